@@ -1,0 +1,1 @@
+"""One answer, claim by claim: against its sources, or without any."""

@@ -1,0 +1,1 @@
+"""The two rule-of-thumb calculators."""

@@ -1,0 +1,77 @@
+"""How pure methods ask for a model's readings without doing any I/O.
+
+A method that may need a model is a `Job`: a generator that yields requests and gets their replies back. It
+uses `entail`, `embed` and `announce` with `yield from`. A host's driver serves the requests, and owns caching,
+progress and cancelling. With the quick engine a job asks for nothing, and `finish` runs it.
+"""
+
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Entail:
+    """Does the premise imply the hypothesis? The reply is an `Entailment`."""
+
+    premise: str
+    hypothesis: str
+
+
+@dataclass(frozen=True, slots=True)
+class Embed:
+    """The reply is a `Vector` of length 1."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entailment:
+    entailment: float
+    contradiction: float
+    neutral: float
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a job has come. `partial` is its result so far, where it has one."""
+
+    label: str
+    done: int
+    total: int
+    partial: object = None
+
+
+Vector = Sequence[float]
+Request = Entail | Embed
+Job = Generator[Sequence[Request] | Progress, Any, T]
+
+
+def entail(pairs: Iterable[tuple[str, str]]) -> Job[list[Entailment]]:
+    """The NLI model's reading of each (premise, hypothesis), however long they are."""
+    replies: list[Entailment] = yield [Entail(*pair) for pair in pairs]
+    return replies
+
+
+def embed(texts: Iterable[str]) -> Job[list[Vector]]:
+    """The embedding of each text, however long it is."""
+    replies: list[Vector] = yield [Embed(text) for text in texts]
+    return replies
+
+
+def announce(progress: Progress) -> Job[None]:
+    """Reports progress. It is also the point at which a driver may cancel."""
+    yield progress
+
+
+def finish(job: Job[T]) -> T:
+    """Runs a job that needs no model."""
+    try:
+        while isinstance(next(job), Progress):
+            pass
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    raise RuntimeError("this job needs a model")

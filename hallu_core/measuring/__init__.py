@@ -1,0 +1,1 @@
+"""Many answers: rates, calibration, thresholds, drift and comparisons."""

@@ -1,0 +1,1 @@
+"""Bytes to documents, rows and token probabilities."""

@@ -1,0 +1,1 @@
+"""Reports as text, HTML, Markdown and charts. A renderer sees only reports."""

@@ -1,0 +1,73 @@
+"""The words that every renderer uses for a report's fixed vocabulary, and the formula of a step."""
+
+from collections.abc import Mapping
+
+from hallu_core.claims import ErrorType, Verdict
+from hallu_core.render.numbers import show, show_exactly
+from hallu_core.report import Kind, Op, Origin, Report, Step
+
+KINDS: dict[Kind, str] = {
+    "rule_of_thumb": "Rule of thumb",
+    "judgement": "The checker’s judgement",
+    "measured": "Measured",
+}
+VERDICTS: dict[Verdict, str] = {
+    "supported": "Supported",
+    "contradicted": "Contradicted",
+    "not_found": "Not found",
+    "skipped": "Not a claim",
+}
+ERROR_TYPES: dict[ErrorType, str] = {
+    "factual": "Differs from the gold answer",
+    "unfaithful": "Unfaithful to the source",
+    "incoherent": "Contradicts itself",
+    "fabricated_entity": "Name or reference not in the sources",
+}
+ORIGINS: dict[Origin, str] = {
+    "heuristic": "from the published heuristic",
+    "paper": "from the cited paper",
+    "fitted": "fitted on labelled data",
+    "ours": "Hallu’s own default",
+}
+
+_SIGNS: dict[Op, str] = {"add": " + ", "subtract": " − ", "multiply": " × ", "divide": " ÷ ", "power": " ^ "}
+
+
+def formula(step: Step, steps: Mapping[str, Step]) -> str:
+    """How a step's value came about, generated from the step itself."""
+    numbers = [show_exactly(steps[name].value) for name in step.inputs]
+    if step.op in _SIGNS:
+        return _SIGNS[step.op].join(numbers) or "nothing to add"
+    match step.op:
+        case "input":
+            return "counted" if step.unit == "count" else "given"
+        case "constant":
+            return f"constant, {ORIGINS[step.origin]}" if step.origin else "constant"
+        case "clamp":
+            return f"{numbers[0]} held between {show(step.params['low'])} and {show(step.params['high'])}"
+        case "round":
+            digits = step.params["digits"]
+            places = f"{digits} decimal{'' if digits == 1 else 's'}" if digits else "a whole number"
+            return f"{numbers[0]} rounded half up to {places}"
+        case "named":
+            params = [
+                f"{key.replace('_', ' ')} {show(v)}" for key, v in step.params.items() if key != "method"
+            ]
+            details = "; ".join(filter(None, [", ".join(numbers), ", ".join(params)]))
+            return f"{step.params['method']} ({details})" if details else str(step.params["method"])
+        case _:
+            return f"{step.op}({', '.join(numbers)})"
+
+
+def proof_lines(report: Report) -> list[tuple[str, str, str]]:
+    """Each step as its label, its formula and its value."""
+    steps = {step.id: step for step in report.steps}
+    return [(step.label, formula(step, steps), _outcome(step)) for step in report.steps]
+
+
+def signature_line(report: Report) -> str:
+    return ", ".join(f"{key.replace('_', ' ')} {show(value)}" for key, value in report.signature.items())
+
+
+def _outcome(step: Step) -> str:
+    return f"none: {step.reason}" if step.value is None else show_exactly(step.value)

@@ -1,0 +1,38 @@
+"""One row of an evaluation file, under Hallu's own field names."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from hallu_core.claims import Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Every field is optional: a method runs where its fields are there."""
+
+    #: The file's own id, or else the row's number counted from 1.
+    id: str
+    #: Where the row stands, for messages: "line 12" or "item 3".
+    place: str
+    question: str | None = None
+    response: str | None = None
+    sources: tuple[str, ...] = ()
+    #: Right answers; any one of them will do.
+    gold: tuple[str, ...] = ()
+    samples: tuple[str, ...] = ()
+    confidence: float | None = None
+    correct: bool | None = None
+    hallucinated: bool | None = None
+    answerable: bool | None = None
+    severity: Severity | None = None
+    #: In UTC.
+    timestamp: datetime | None = None
+    retrieved_ids: tuple[str, ...] = ()
+    relevant_ids: tuple[str, ...] = ()
+    #: For conformal sets: the probability of each option.
+    option_probabilities: Mapping[str, float] = field(default_factory=dict)
+    #: Every short column of the file under its own name, mapped or not, for grouping.
+    columns: Mapping[str, str] = field(default_factory=dict)
+    #: Why the row could not be read. Such a row is counted and listed, and not scored.
+    error: str | None = None

@@ -1,0 +1,1 @@
+"""Sentences, claims, quantities and names, with their offsets."""
