@@ -5,6 +5,8 @@ uses `entail`, `embed` and `announce` with `yield from`. A host's driver serves 
 progress and cancelling. With the quick engine a job asks for nothing, and `finish` runs it.
 """
 
+import math
+import operator
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -59,6 +61,11 @@ def embed(texts: Iterable[str]) -> Job[list[Vector]]:
     """The embedding of each text, however long it is."""
     replies: list[Vector] = yield [Embed(text) for text in texts]
     return replies
+
+
+def cosine(first: Vector, second: Vector) -> float:
+    """The cosine of two embeddings, to the precision that the model has."""
+    return round(math.fsum(map(operator.mul, first, second)), 4)
 
 
 def announce(progress: Progress) -> Job[None]:
