@@ -68,13 +68,14 @@ class Chart:
     """A drawing of one of the report's tables. `x` and `y` name its columns.
 
     - gauge: the headline on a scale; `x` is each band's name and `y` its upper end.
+    - waterfall: a running total, row by row; `y` is the total, then the words for what changed it.
     - bars: one bar for each row; `y` is the value, or the value with the two ends of its interval.
     - lines: one line for each `y` against a numeric `x` (or against the rows' order if `x` is text).
     - reliability: `y` (accuracy, then the bin's count) against `x` (confidence), with the diagonal.
     - heat: running text; `x` is each token and `y` its probability.
     """
 
-    kind: Literal["gauge", "bars", "lines", "reliability", "heat"]
+    kind: Literal["gauge", "waterfall", "bars", "lines", "reliability", "heat"]
     table: str
     x: str
     y: tuple[str, ...]
