@@ -1,0 +1,178 @@
+"""What a written result says and in which order, as blocks that the terminal, Markdown and wikitext draw.
+
+Blocks hold raw text: each format escapes all of it, ours and the user's alike. Charts are not drawn; the
+numbers behind them appear as tables.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hallu_core.claims import Claim, Verdict
+from hallu_core.render.numbers import show, show_exactly
+from hallu_core.render.wording import ERROR_TYPES, KINDS, VERDICTS, proof_lines, signature_line
+from hallu_core.report import Report, Result, Step, Table, Tone
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    #: 1 for a report, 2 for a part of one.
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    #: Opening words, set in bold.
+    lead: str = ""
+    tone: Tone = "neutral"
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    #: For each column, whether it holds numbers and so is aligned right.
+    numeric: tuple[bool, ...]
+
+
+Block = Heading | Paragraph | Items | Grid
+
+_TONES: dict[Verdict, Tone] = {
+    "supported": "good",
+    "contradicted": "bad",
+    "not_found": "caution",
+    "skipped": "neutral",
+}
+
+
+def outline(result: Result, prove: bool) -> Iterator[Block]:
+    """With `prove`, the whole record; without, what a reader acts on."""
+    for report in result.reports.values():
+        yield from _report(report, prove)
+    yield from _listed("Notices", result.notices, level=1)
+    inputs = (f"{i.name}, SHA-256 {i.sha256}" if i.sha256 else i.name for i in result.inputs)
+    yield from _listed("Inputs", tuple(inputs), level=1)
+    yield from _listed("Not run", tuple(f"{item.title}: {item.needs}" for item in result.not_run), level=1)
+
+
+def _report(report: Report, prove: bool) -> Iterator[Block]:
+    yield Heading(report.title, 1)
+    yield Paragraph(report.summary)
+    yield from _figures(report)
+    for warning in report.warnings:
+        yield Paragraph(warning, "Warning:", "caution")
+    yield from _listed("What to do", report.advice)
+    yield from _claims(report, prove)
+    for table in report.tables:
+        if not _is_proof(table, report):
+            yield from _table(table)
+    yield from _listed("Limits", report.caveats)
+    if prove:
+        yield from _proof(report)
+    yield Paragraph(signature_line(report), "Signature:")
+
+
+def _listed(title: str, lines: tuple[str, ...], level: int = 2) -> Iterator[Block]:
+    if lines:
+        yield Heading(title, level)
+        yield Items(lines)
+
+
+def _figures(report: Report) -> Iterator[Block]:
+    headline, *others = (report.step(name) for name in report.figures)
+    about = [KINDS[report.kind]]
+    if engine := report.settings.get("engine"):
+        about.append(f"{engine} engine")
+    if report.higher_is_worse is not None:
+        about.append("higher is worse" if report.higher_is_worse else "higher is better")
+    lead = _figure(headline) + (f", {report.band}" if report.band else "")
+    yield Paragraph(f"({'; '.join(about)})", lead, report.tone)
+    if others:
+        yield Items(tuple(map(_figure, others)))
+
+
+def _figure(step: Step) -> str:
+    value = f"none ({step.reason})" if step.value is None else show(step.value, step.unit)
+    return f"{step.label}: {value}"
+
+
+def _claims(report: Report, every: bool) -> Iterator[Block]:
+    shown = [claim for claim in report.claims if every or claim.flagged or claim.overruled_from]
+    if shown:
+        yield Heading("Claims" if every else "Claims to look at", 2)
+    for claim in shown:
+        yield Paragraph(f"“{claim.text.strip()}”", f"{_verdict(claim)}:", _TONES[claim.verdict])
+        if details := tuple(_details(claim)):
+            yield Items(details)
+
+
+def _verdict(claim: Claim) -> str:
+    return VERDICTS[claim.verdict] + (" (the user’s verdict)" if claim.overruled_from else "")
+
+
+def _details(claim: Claim) -> Iterator[str]:
+    if claim.overruled_from:
+        yield f"The user overruled the checker, which said “{VERDICTS[claim.overruled_from]}”."
+    yield from claim.reasons
+    for passage in claim.evidence:
+        yield f"{', '.join(filter(None, [passage.name, passage.place]))}: “{passage.text.strip()}”"
+    if claim.risk is not None:
+        yield "; ".join(_readings(claim))
+
+
+def _readings(claim: Claim) -> Iterator[str]:
+    yield f"Risk {show(claim.risk, 'share')} by the {claim.engine} engine"
+    if claim.flagged and claim.error_type:
+        yield ERROR_TYPES[claim.error_type].lower()
+    if claim.flagged and claim.severity:
+        yield f"severity {claim.severity}"
+    model = {"entailment": claim.entailment, "contradiction": claim.contradiction, "neutral": claim.neutral}
+    yield from (f"{name} {show(value, 'share')}" for name, value in model.items() if value is not None)
+    if claim.cosine is not None:
+        yield f"cosine {show(claim.cosine)}"
+
+
+def _is_proof(table: Table, report: Report) -> bool:
+    """The points of a scale, a curve or a heat map are for drawing: as text they would bury the finding."""
+    return table.proof or any(
+        chart.table == table.id and chart.kind in ("gauge", "lines", "heat") for chart in report.charts
+    )
+
+
+def _table(table: Table) -> Iterator[Block]:
+    if not table.rows:
+        return
+    yield Heading(table.title, 2)
+    units = [column.unit for column in table.columns]
+    yield Grid(
+        tuple(column.name for column in table.columns),
+        tuple(
+            tuple("" if cell is None and unit == "text" else show(cell, unit) for cell, unit in cells)
+            for cells in (zip(row, units, strict=True) for row in table.rows)
+        ),
+        tuple(unit != "text" for unit in units),
+    )
+    if table.note:
+        yield Paragraph(table.note)
+
+
+def _proof(report: Report) -> Iterator[Block]:
+    yield Heading("Prove it", 2)
+    yield Grid(("Step", "How", "Value"), tuple(proof_lines(report)), (False, False, True))
+    for claim in report.claims:
+        if claim.terms:
+            yield Paragraph(f"“{claim.text.strip()}”", "Terms of the risk, before the logistic function, of")
+            rows = tuple(
+                (term.label, *map(show_exactly, (term.value, term.weight, term.value * term.weight)))
+                for term in claim.terms
+            )
+            yield Grid(("Signal", "Value", "Weight", "Product"), rows, (False, True, True, True))
+    for table in report.tables:
+        if _is_proof(table, report):
+            yield from _table(table)
