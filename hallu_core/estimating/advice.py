@@ -10,7 +10,7 @@ _VERDICTS = {
         "low": "Fine to ship. Spot-check a few answers now and then.",
         "medium": "Reasonable to ship. Measure it on real questions soon after.",
         "high": "A sound design, but a costly error needs evidence: measure it on real questions first.",
-        "critical": "A low score does not clear a safety use. Get a formal evaluation and an expert’s sign-off.",
+        "critical": "A low score does not clear a safety use. Test it formally, and have an expert sign off.",
     },
     "Moderate": {
         "low": "Acceptable for drafts that someone reads before they are used.",
@@ -68,7 +68,7 @@ def fixes(setup: Setup) -> list[str]:
         (setup["task"] != "creative", "Hand sums and live data to tools."),
         (
             setup["task"] in ("code", "numerical", "citations"),
-            "Where the output has a fixed form, use constrained decoding. It secures the form, not the facts.",
+            "For output of a fixed form, use constrained decoding. It secures the form, not the facts.",
         ),
     )
     return [fix for applies, fix in candidates if applies]

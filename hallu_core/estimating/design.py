@@ -111,7 +111,7 @@ def _agent_warning(trace: Trace, score: Step, steps: int) -> str:
     slip = trace.subtract("any_slip", "Some step goes wrong", one, run)
     agent = trace.multiply("agent", f"Over {steps} steps", hundred, slip)
     return (
-        f"For an agent the score is a floor. Over {steps} steps it compounds to {agent.value:.1f} out of 100. "
+        f"For an agent the score is a floor. Over {steps} steps it compounds to {agent.value:.1f}. "
         "That figure is Hallu’s own addition, and assumes that the steps fail independently."
     )
 

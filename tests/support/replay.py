@@ -11,6 +11,10 @@ def _half_up(value, digits):
     return float(Decimal(f"{value:.12f}").quantize(Decimal(10) ** -digits, ROUND_HALF_UP))
 
 
+def _close_to(value):
+    return None if value is None else pytest.approx(value, rel=1e-9, abs=1e-12)
+
+
 OPERATIONS = {
     "add": lambda x, p: math.fsum(x),
     "subtract": lambda x, p: x[0] - x[1],
@@ -36,9 +40,9 @@ def assert_replays(report):
             value = step["value"]
         else:
             value = None if None in inputs else OPERATIONS[step["op"]](inputs, step["params"])
-        assert step["value"] == pytest.approx(value, rel=1e-9, abs=1e-12), step
+        assert step["value"] == _close_to(value), step
         assert value is not None or step["reason"], step
         known[step["id"]] = value
     assert report["values"]
     for name, value in report["values"].items():
-        assert value == pytest.approx(known[name], rel=1e-9, abs=1e-12), name
+        assert value == _close_to(known[name]), name
