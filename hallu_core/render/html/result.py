@@ -1,0 +1,115 @@
+"""A result in its reading order: a plain sentence, the number and its kind, what to do, evidence, Prove it."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from hallu_core.render.html import charts, plots
+from hallu_core.render.html.claims import claims_html
+from hallu_core.render.html.markup import Content, Medium, bullets, folded, h, join
+from hallu_core.render.html.proof import proof_html
+from hallu_core.render.html.tables import table_html
+from hallu_core.render.numbers import show
+from hallu_core.render.wording import KINDS
+from hallu_core.report import Chart, Report, Result, Step
+
+#: Advice past this many points is folded away, so that the first thing to do stands out.
+_ADVICE_SHOWN = 2
+
+
+def result_html(result: Result, medium: Medium = "page") -> Markup:
+    reports = (report_html(report, medium) for report in result.reports.values())
+    return join([notices_html(result), reports, loose_ends_html(result, medium)])
+
+
+def notices_html(result: Result) -> Markup | None:
+    return bullets(result.notices, "warnings")
+
+
+def loose_ends_html(result: Result, medium: Medium) -> Markup:
+    """The inputs with their hashes, and what did not run."""
+    hashed = (
+        [h("bdi", file.name), ": SHA-256 ", h("code", file.sha256)] for file in result.inputs if file.sha256
+    )
+    inputs = bullets(hashed, "plain")
+    missing = bullets(
+        ([h("strong", item.title), f": needs {item.needs}"] for item in result.not_run), "plain"
+    )
+    return join(
+        [
+            inputs and folded("What was read", inputs, medium, class_="aside inputs", open=medium == "file"),
+            missing and folded("What did not run, and what it needs", missing, medium, class_="aside"),
+        ]
+    )
+
+
+def report_html(report: Report, medium: Medium = "page") -> Markup:
+    heading = h("div", h("h2", report.title), " ", _tags(report), class_="heading")
+    content = [heading, h("p", report.summary, class_="finding"), _body(report, medium)]
+    return h("article", content, class_=f"report {report.tone}", data_method=report.method)
+
+
+def folded_report_html(report: Report, controls: Content = None) -> Markup:
+    """A lesser report on the page: its finding shows, and the rest opens on request."""
+    title = [h("h2", report.title), h("span", report.summary)]
+    body = [controls, _tags(report), _body(report, "page")]
+    return folded(title, body, "page", class_=f"report lesser {report.tone}", data_method=report.method)
+
+
+def _tags(report: Report) -> Markup:
+    engine = report.settings.get("engine")
+    tags = [KINDS[report.kind], *([f"{str(engine).capitalize()} engine"] if engine else [])]
+    return h("p", ([h("span", tag, class_="tag"), " "] for tag in tags), class_="tags")
+
+
+def _body(report: Report, medium: Medium) -> Iterator[Content]:
+    yield _figures(report, medium)
+    headline = report.step(report.figures[0]).value
+    for chart in report.charts:
+        if chart.kind == "gauge" and headline is not None and medium != "paste":
+            yield charts.gauge(chart, report.table(chart.table), headline, report.band)
+    yield bullets(report.warnings, "warnings")
+    yield _advice(report, medium)
+    yield claims_html(report, medium)
+    drawn = [chart for chart in report.charts if chart.kind != "gauge"]
+    yield (_chart(chart, report, medium) for chart in drawn)
+    shown = {chart.table for chart in drawn}
+    yield (table_html(table) for table in report.tables if not table.proof and table.id not in shown)
+    yield proof_html(report, medium)
+    if report.caveats:
+        yield h("div", h("h3", "Limits"), bullets(report.caveats, "plain"), class_="limits")
+
+
+def _figures(report: Report, medium: Medium) -> Markup:
+    first, *others = (report.step(name) for name in report.figures)
+    hook = "score" if medium == "page" and report.method == "design_risk" else None
+    number = h("strong", show(first.value, first.unit), data_testid=hook)
+    band = h("span", report.band, class_="band") if report.band else None
+    headline = h("div", h("dt", first.label), h("dd", number, " ", band, _why_none(first)), class_="headline")
+    tiles = (h("div", h("dt", s.label), h("dd", show(s.value, s.unit), _why_none(s))) for s in others)
+    return h("dl", headline, tiles, class_="figures")
+
+
+def _why_none(step: Step) -> Markup | None:
+    return h("small", f" {step.reason}") if step.value is None else None
+
+
+def _advice(report: Report, medium: Medium) -> Markup | None:
+    if not report.advice:
+        return None
+    cut = _ADVICE_SHOWN if len(report.advice) > _ADVICE_SHOWN + 1 else len(report.advice)
+    rest = bullets(report.advice[cut:], "plain", "ol")
+    more = rest and folded("More that you can do", rest, medium, class_="aside")
+    return h(
+        "div", h("h3", "What to do"), (h("p", point) for point in report.advice[:cut]), more, class_="advice"
+    )
+
+
+def _chart(chart: Chart, report: Report, medium: Medium) -> Content:
+    table = report.table(chart.table)
+    if medium == "paste":
+        return table_html(table)
+    if chart.kind in ("bars", "waterfall"):
+        return (charts.bars if chart.kind == "bars" else charts.waterfall)(chart, table)
+    draw = {"heat": charts.heat, "lines": plots.lines, "reliability": plots.reliability}[chart.kind]
+    return [draw(chart, table), folded("The numbers behind it", table_html(table), medium, class_="aside")]
