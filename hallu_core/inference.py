@@ -1,8 +1,8 @@
 """How pure methods ask for a model's readings without doing any I/O.
 
 A method that may need a model is a `Job`: a generator that yields requests and gets their replies back. It
-uses `entail`, `embed` and `announce` with `yield from`. A host's driver serves the requests, and owns caching,
-progress and cancelling. With the quick engine a job asks for nothing, and `finish` runs it.
+uses `entail`, `embed` and `announce` with `yield from`. A host's driver serves the requests, and owns
+caching, progress and cancelling. With the quick engine a job asks for nothing, and `finish` runs it.
 """
 
 import math
@@ -12,6 +12,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+#: Names the models' pinned files and the way they are prepared. It goes into a deep report's signature.
+MODEL_HASH = "764d468e8725"
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,7 +111,7 @@ def _serve(
             for request in asked:
                 if replies is None:
                     raise RuntimeError("a job asked for a model under the quick engine")
-                answers.append((yield from replies.answer(request)))  # type: ignore[misc]
+                answers.append((yield from replies.answer(request)))
 
 
 @cache

@@ -1,0 +1,49 @@
+"""Runs one call with onnxruntime. Each process loads a model once, at its first call."""
+
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from hallu_core.hosts.models.store import read_prepared, require_extra
+from hallu_core.hosts.windows import Call, Output
+
+Encode = Callable[[str, str | None], list[int]]
+
+_loading = threading.Lock()
+
+
+def infer(call: Call) -> Output:
+    with _loading:
+        encode, session = _load(call.model)
+    ids = encode(call.text, call.pair)
+    if len(ids) > call.limit:
+        return Output(len(ids), ())
+    return Output(len(ids), session.run(None, {"input_ids": [ids]})[0][0].tolist())
+
+
+@cache
+def _load(model: str) -> tuple[Encode, Any]:
+    require_extra()
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Rows are spread over processes, which scales better than threads inside so small a model.
+    options.intra_op_num_threads = 1
+    # On x86 without VNNI the fast int8 kernel can overflow, which would change results by machine.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    graph = read_prepared(f"{model}.onnx")
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    return _encoder(read_prepared(f"{model}.tokenizer.json").decode()), session
+
+
+def _encoder(definition: str) -> Encode:
+    """Version 1 of `tokenizers` changed its interface, and packages beside ours may hold it below that."""
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_str(definition)
+    if not hasattr(tokenizer, "compile"):
+        return lambda text, pair: tokenizer.encode(text, pair).ids
+    compiled = tokenizer.compile()
+    return lambda text, pair: compiled.encode(text if pair is None else (text, pair)).ids

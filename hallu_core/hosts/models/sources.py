@@ -1,0 +1,127 @@
+"""The published files that the models are made from, pinned by revision and hash, and how they are got."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hallu_core.errors import Cancelled, HalluError
+from hallu_core.hosts.files import file_error
+
+#: Raise it with any change to what `preparation` writes, so that old folders are not taken for new ones.
+RECIPE = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    repository: str
+    revision: str
+    name: str
+    size: int
+    sha256: str
+
+
+_NLI = ("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
+_EMBEDDING = ("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
+SOURCES = {
+    "nli_config": Source(
+        *_NLI, "config.json", 1_053, "8d9f07bf7ba54a6fc3b1962483056f94c39dcf188db4cf61843e1c88f94b2342"
+    ),
+    "nli_tokenizer": Source(
+        *_NLI, "tokenizer.json", 8_656_624, "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964"
+    ),
+    "nli_weights": Source(
+        *_NLI,
+        "model.safetensors",
+        283_353_172,
+        "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+    ),
+    "embedding_tokenizer": Source(
+        *_EMBEDDING,
+        "tokenizer.json",
+        711_661,
+        "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    ),
+    "embedding_graph": Source(
+        *_EMBEDDING,
+        "onnx/model_quantized.onnx",
+        22_972_370,
+        "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    ),
+}
+
+
+def recipe_hash() -> str:
+    """What `inference.MODEL_HASH` must be."""
+    pins = [str(RECIPE), *(source.sha256 for source in SOURCES.values())]
+    return hashlib.sha256(" ".join(pins).encode()).hexdigest()[:12]
+
+
+def _sha256_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise file_error("read", path, error) from None
+
+
+def find_in(folder: Path, source: Source) -> Path:
+    """The file at any depth of a folder. It is known by its hash, so any layout and any name will do."""
+    if not folder.is_dir():
+        raise HalluError(f"“{folder}” is not a folder. Name the folder that holds the models' files.")
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.stat().st_size == source.size and _sha256_of(path) == source.sha256:
+            return path
+    raise HalluError(
+        f"“{folder}” has no intact copy of {source.name} from {source.repository}. "
+        f"Copy that file there, at revision {source.revision}."
+    )
+
+
+def download(source: Source, on_bytes: Callable[[int], object]) -> Path:
+    """The file in Hugging Face's own cache, which keeps what an interrupted run had fetched."""
+    # The second try replaces a cached copy that has been damaged.
+    for again in (False, True):
+        path = _from_hub(source, on_bytes, again)
+        if _sha256_of(path) == source.sha256:
+            return path
+    raise HalluError(
+        f"The download of {source.name} from {source.repository} does not match its pinned hash. "
+        "A proxy may be altering it: try another network, or prepare the models from a local folder."
+    )
+
+
+def _from_hub(source: Source, on_bytes: Callable[[int], object], again: bool) -> Path:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Silent(tqdm):
+        """Passes on the count of bytes, and draws nothing."""
+
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **{**options, "disable": True})  # type: ignore[no-untyped-call]
+            self.fetched = options.get("initial", 0)
+
+        def update(self, n: float | None = 1) -> None:
+            self.fetched += int(n or 0)
+            on_bytes(min(self.fetched, source.size))
+
+    try:
+        return Path(
+            hf_hub_download(
+                source.repository,
+                source.name,
+                revision=source.revision,
+                force_download=again,
+                tqdm_class=Silent,
+            )
+        )
+    except Cancelled:
+        raise
+    except Exception as error:  # The client's HTTP library, and so its errors, differ between its versions.
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        raise HalluError(
+            f"Could not fetch {source.name} of {source.repository} from Hugging Face ({cause}). "
+            "Check the connection and the disk and try again, or prepare the models from a local folder."
+        ) from error
