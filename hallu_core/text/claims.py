@@ -1,0 +1,137 @@
+"""Splits an answer into the claims to check and the stretches that are none, with offsets in code points.
+
+A claim is a sentence, a list item or a table row. A sentence is split further at a semicolon, and where a
+refusal turns into a guess. Claims are not rewritten, so a pronoun stays a pronoun.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from hallu_core.text import asides
+from hallu_core.text.markup import blanked, is_table_rule, table_cells, without_marks
+from hallu_core.text.sentences import Span, split_sentences, trimmed
+from hallu_core.text.words import UNSPACED, normalise
+
+_FENCED = re.compile(r"^[ \t]*+(```|~~~)[^\n`]*+\n(?:(?![ \t]*+\1)[^\n]*+\n)*+[ \t]*+\1", re.MULTILINE)
+_QUOTED = re.compile(r"“[^“”\n]{1,600}+”|(?<![\w\"])\"[^\"\n]{1,600}+\"")
+_TURN = re.compile(
+    r";\s|(?:,\s|\s[—–-]\s|—)(?=(?:but|however|though|although|yet|so|and (?:it|the|they))\b)|\s(?=but\b)"
+)
+_CONCESSION = re.compile(r"(?:While|Although|Though|Even though)\b[^,]{1,200},\s")
+_COUNTED_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
+_BOLD_LINE = re.compile(r"(\*\*|__)[^*_]{1,80}\1:?")
+_ASSERTS = re.compile(r"\d|\b(?:is|are|was|were|has|have|had|will|can|cannot|must|not)\b|[.!]\W*$")
+_SHORTEST_CLAUSE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    start: int
+    end: int
+    text: str
+    #: Why it is no claim; None for a claim.
+    skip: str | None = None
+    #: For a table's row, the names of the columns.
+    header: tuple[str, ...] = ()
+
+
+def split_claims(text: str) -> list[Segment]:
+    code = [Span(*block.span()) for block in _FENCED.finditer(text)]
+    prose = blanked(text, code)
+    tables = list(_table_rows(prose))
+    prose = blanked(prose, [(row.start, row.end) for row in tables])
+    segments = [_segment(text, trimmed(text, *block), asides.CODE) for block in code]
+    segments += [row for row in tables if row.skip != asides.NO_WORDS]
+    for sentence in _whole_quotes(prose, split_sentences(prose)):
+        segments += [_segment(text, span, _why_skipped(prose, span)) for span in _clauses(prose, sentence)]
+    return _settled(sorted(segments, key=lambda segment: segment.start))
+
+
+def count_claims(text: str) -> int:
+    return sum(segment.skip is None for segment in split_claims(text))
+
+
+def count_words(text: str) -> int:
+    """Words between spaces. In a script without spaces, two characters count as a word."""
+    return sum(any(map(str.isalnum, word)) for word in _COUNTED_WORD.findall(text))
+
+
+def is_refusal(text: str) -> bool:
+    """Whether the whole answer abstains: it says that it cannot answer, and asserts nothing."""
+    reasons = {segment.skip for segment in split_claims(text)}
+    return asides.REFUSAL in reasons and None not in reasons
+
+
+def _segment(text: str, span: Span, skip: str | None) -> Segment:
+    return Segment(span.start, span.end, text[span.start : span.end], skip)
+
+
+def _table_rows(text: str) -> Iterator[Segment]:
+    if "|" not in text:
+        return
+    lines = text.split("\n")
+    header: tuple[str, ...] = ()
+    start = 0
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        span = trimmed(text, start, start + len(line))
+        start += len(line) + 1
+        if "|" not in line:
+            header = ()
+        elif is_table_rule(line):
+            yield _segment(text, span, asides.NO_WORDS)
+        elif is_table_rule(following):
+            header = tuple(table_cells(line))
+            yield _segment(text, span, asides.HEADING)
+        elif header and any(map(str.isalnum, line)):
+            yield replace(_segment(text, span, None), header=header)
+
+
+def _whole_quotes(text: str, sentences: list[Span]) -> list[Span]:
+    """Joins the sentences of one quotation, which has to be looked up whole."""
+    quotes = [quote.span() for quote in _QUOTED.finditer(text)][::-1]
+    joined: list[Span] = []
+    for sentence in sentences:
+        while quotes and quotes[-1][1] <= sentence.start:
+            quotes.pop()
+        if joined and quotes and quotes[-1][0] < joined[-1].end:
+            joined[-1] = Span(joined[-1].start, sentence.end)
+        else:
+            joined.append(sentence)
+    return joined
+
+
+def _clauses(text: str, sentence: Span) -> list[Span]:
+    """The sentence in two parts, if it has two that stand alone or an aside joined to a claim."""
+    written = text[sentence.start : sentence.end]
+    turn = _CONCESSION.match(written) or _TURN.search(written)
+    if turn is None or '"' in written or "“" in written:
+        return [sentence]
+    first, second = written[: turn.end()], written[turn.end() :]
+    if turn[0][0] == ";":
+        apart = min(len(first.split()), len(second.split())) >= _SHORTEST_CLAUSE and "(" not in first
+    else:
+        apart = asides.refuses(normalise(first)) != asides.refuses(normalise(second))
+    cut = sentence.start + turn.end()
+    halves = [trimmed(text, sentence.start, cut), trimmed(text, cut, sentence.end)]
+    return halves if apart and all(half.start < half.end for half in halves) else [sentence]
+
+
+def _why_skipped(text: str, span: Span) -> str | None:
+    written = text[span.start : span.end]
+    marked = text[max(span.start - 8, 0) : span.start].rstrip(" \t").endswith("#")
+    alone = text[span.end : span.end + 1] in ("\n", "\r")
+    if marked or (alone and _BOLD_LINE.fullmatch(written)):
+        title = without_marks(written).strip().lstrip("0123456789. ")
+        if not _ASSERTS.search(title):
+            return asides.HEADING
+    return asides.why_no_claim(without_marks(written))
+
+
+def _settled(segments: list[Segment]) -> list[Segment]:
+    """A refusal that goes on only to say where else to ask is still a refusal."""
+    claims = [segment for segment in segments if segment.skip is None]
+    refusing = any(segment.skip == asides.REFUSAL for segment in segments)
+    if refusing and all(asides.refers_elsewhere(claim.text) for claim in claims):
+        return [replace(segment, skip=segment.skip or asides.PLEASANTRY) for segment in segments]
+    return segments

@@ -1,0 +1,35 @@
+"""Blanks Markdown and HTML marks out of a text. Each becomes spaces, so every offset stays true."""
+
+import re
+from collections.abc import Iterable
+
+_MARK = re.compile(
+    r"[*`]++|~~|(?<!\w)_++|(?<!_)_++(?!\w)|\||!?\[(?=[^\[\]\n]{1,200}\]\()|\](?=\()"
+    r"|</?(?:b|i|u|em|strong|mark|code|br|p|li|ul|ol|span|sub|sup) ?/?>"
+)
+_RULE = re.compile(r"[ \t|:]*+-[-|: \t]*+")
+
+
+def without_marks(text: str) -> str:
+    return _MARK.sub(lambda mark: " " * len(mark[0]), text)
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """The text with spaces in place of these stretches."""
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        start = max(start, done)
+        if start < end:
+            pieces += [text[done:start], " " * (end - start)]
+            done = end
+    return "".join(pieces) + text[done:]
+
+
+def is_table_rule(line: str) -> bool:
+    """Whether this is the line of dashes under a Markdown table's header."""
+    return "|" in line and _RULE.fullmatch(line.rstrip()) is not None
+
+
+def table_cells(line: str) -> list[str]:
+    cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
+    return [" ".join(without_marks(cell.replace("\\|", "/")).split()) for cell in cells]

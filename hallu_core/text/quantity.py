@@ -1,0 +1,127 @@
+"""A number, date or time of day read from a text, and when two of them are the same."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from hallu_core.text.units import CURRENCIES, POUND, Unit
+
+Hedge = Literal["about", "over", "under"]
+
+#: How far "about" stretches, and how far a bound may lie from the figure that it stands for (ours).
+_ABOUT = 0.1
+_BOUND = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    start: int
+    end: int
+    kind: Literal["number", "date", "time"]
+    #: The number as written, with its scale; minutes after midnight; or a date as YYYYMMDD, 0 where unknown.
+    amount: float
+    unit: Unit | None = None
+    #: The place of the last digit written: 100,000 for "2.5 million". For a time, 720 if am or pm is not said.
+    step: float = 1.0
+    hedge: Hedge | None = None
+    #: Written in words, as counts often are that the source never spells out ("three reasons").
+    spelled: bool = False
+    #: The other reading of a date such as 03/04/2021, or of a number such as 1.500.
+    alternative: float | None = None
+
+    @property
+    def dimension(self) -> str | None:
+        return self.unit.dimension if self.unit else None
+
+    @property
+    def value(self) -> float:
+        """The amount in its dimension's base unit."""
+        return self.amount * self.unit.size + self.unit.offset if self.unit else self.amount
+
+    @property
+    def year(self) -> int:
+        """The year that it names or could name; otherwise 0."""
+        if self.kind == "date":
+            return int(self.amount) // 10_000
+        bare = self.kind == "number" and self.unit is None and self.end - self.start == 4
+        return int(self.amount) if bare and 1000 <= self.amount <= 2200 else 0
+
+
+def agrees(claimed: Quantity, stated: Quantity) -> bool:
+    """Whether what a source states bears out what is claimed. A claim may be vaguer, but not more exact."""
+    if claimed.kind == "number" == stated.kind:
+        return _same_number(claimed, stated)
+    if claimed.kind == "date" == stated.kind:
+        readings = [(a, b) for a in _readings(claimed) for b in _readings(stated)]
+        return any(_same_date(int(a), int(b)) for a, b in readings)
+    if claimed.kind == "time" == stated.kind:
+        return (claimed.amount - stated.amount) % (720 if 720 in (claimed.step, stated.step) else 1440) == 0
+    if "date" in (claimed.kind, stated.kind):
+        return claimed.kind == "number" and claimed.year == stated.year != 0
+    time, number = (claimed, stated) if claimed.kind == "time" else (stated, claimed)
+    return number.unit is None and number.amount <= 24 and (number.amount * 60 - time.amount) % 720 == 0
+
+
+def comparable(first: Quantity, second: Quantity) -> bool:
+    """Whether they are the same sort of thing, so that one could stand in the other's place."""
+    if first.year or second.year:
+        return bool(first.year and second.year) or first.kind == second.kind == "date"
+    money = first.dimension in CURRENCIES and second.dimension in CURRENCIES
+    relabelled = first.amount == second.amount and None not in (first.unit, second.unit)
+    return first.kind == second.kind and (first.dimension == second.dimension or money or relabelled)
+
+
+def _readings(quantity: Quantity) -> tuple[float, ...]:
+    return (quantity.amount,) if quantity.alternative is None else (quantity.amount, quantity.alternative)
+
+
+def _same_date(claimed: int, stated: int) -> bool:
+    """A source often gives the year once, far from the day, so a year is compared only if both have one."""
+    (year, rest), (stated_year, stated_rest) = divmod(claimed, 10_000), divmod(stated, 10_000)
+    if year and stated_year and year != stated_year:
+        return False
+    return rest == stated_rest or (rest % 100 == 0 and rest // 100 == stated_rest // 100)
+
+
+def _same_number(claimed: Quantity, stated: Quantity) -> bool:
+    amount = _in_unit_of(claimed, stated)
+    if amount is None or {claimed.hedge, stated.hedge} == {"over", "under"}:
+        return False
+    if math.isclose(claimed.amount, amount, rel_tol=1e-9) or claimed.alternative == amount:
+        return True
+    if claimed.amount == stated.alternative:
+        return True
+    if claimed.year or ((claimed.unit is None) != (stated.unit is None) and claimed.step >= 1):
+        return claimed.amount >= 20 and abs(claimed.amount - amount) < 0.5
+    return _rounds_to(claimed, amount, converted=claimed.unit != stated.unit)
+
+
+def _in_unit_of(claimed: Quantity, stated: Quantity) -> float | None:
+    mine, theirs = claimed.unit, stated.unit
+    if mine is None or theirs is None or mine == theirs:
+        return stated.amount
+    if mine.dimension == theirs.dimension:
+        return (stated.value - mine.offset) / mine.size
+    # "Degrees" names no scale, and a pound may be money.
+    dimensions = {mine.dimension, theirs.dimension}
+    vague = dimensions in ({"degrees", "temperature"}, {"USD", "CAD"}, {"USD", "AUD"})
+    return stated.amount if vague or (POUND in (mine, theirs) and "GBP" in dimensions) else None
+
+
+def _rounds_to(claimed: Quantity, amount: float, converted: bool) -> bool:
+    gap, size = amount - claimed.amount, abs(amount)
+    if claimed.hedge == "over":
+        return 0 <= gap <= _BOUND * size and _is_round(claimed)
+    if claimed.hedge == "under":
+        return 0 <= -gap <= _BOUND * size and _is_round(claimed)
+    if claimed.hedge == "about" and abs(gap) <= _ABOUT * size and _is_round(claimed):
+        return True
+    # With one digit, rounding changes too much: "2 mg" is not 2.4 mg.
+    near = abs(gap) <= (0.2 if claimed.hedge else 0.03) * size
+    return (abs(gap) <= claimed.step / 2 and near) or (converted and abs(gap) <= 0.015 * size)
+
+
+def _is_round(quantity: Quantity) -> bool:
+    """Whether it looks rounded: "over 400" may stand for 420, and "over 417" does not."""
+    digits = round(abs(quantity.amount) / quantity.step)
+    return digits < 10 or digits % 5 == 0 or (quantity.step > 1 and digits < 100)

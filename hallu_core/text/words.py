@@ -1,0 +1,125 @@
+"""Words with their offsets, and the terms by which two texts are compared.
+
+A term is a content word's Snowball stem (Porter 2001). The stemmer and the function words are English; other
+languages are compared by whole words, and scripts without spaces by pairs of characters.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from hallu_core.text.lexicon import FUNCTION_WORDS, IRREGULAR, NUMBER_WORDS
+
+#: Thai, Lao, kana and Han characters, as the inside of a character class.
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+# `\w` leaves out combining accents, and the vowel signs of Hebrew, Arabic and the Indic scripts.
+_MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u00ad"
+_LETTER = rf"[^\W\d_{UNSPACED}]"
+_WORD = re.compile(
+    rf"(?:[A-Za-z]\.){{2,6}}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|['’]{_LETTER}+)*+"
+    rf"|\d+(?:[.,]\d+)*+(?:st|nd|rd|th)?|[{UNSPACED}]+"
+)
+_UNSPACED_START = re.compile(f"[{UNSPACED}]")
+_HYPHENATED = re.compile(r"\b[A-Za-z]++[-‐‑][A-Za-z]++")
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*+\r?\n[ \t]*+(?=[^\W\dA-Z_])")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_PLAIN_MARKS = str.maketrans("‘’‚“”„‐‑‒–—−", "'''\"\"\"------")
+_BRITISH = re.compile(r"(?<=...)(?:our(?=$|s$|ed$|ing$|ite|abl|ful)|is(?=e[ds]?$|ing$|ation)|tre(?=s?$))")
+_AMERICAN = {"our": "or", "is": "iz", "tre": "ter"}
+_LONGEST_STEMMED = 40
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    #: Lower case, without accents.
+    form: str
+    #: Empty for a function word.
+    term: str
+
+
+def unwrap(text: str) -> str:
+    """The text without its page layout: ligatures, line breaks, end-of-line hyphens and runs of spaces."""
+    if "\n" in text:
+        text = _BROKEN_WORD.sub("", text)
+    if not text.isascii():
+        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def normalise(text: str) -> str:
+    """The text without layout, case, Latin accents or typographic quotes and dashes."""
+    return _fold(unwrap(text))
+
+
+def words(text: str) -> list[Word]:
+    found = []
+    plain = text.isascii()
+    for match in _WORD.finditer(text):
+        written = match[0]
+        if plain or not _UNSPACED_START.match(written):
+            found.append(Word._make(match.span() + _read(written)))
+        else:
+            found += [Word(at, at + len(pair), pair, pair) for at, pair in _pairs(written, match.start())]
+    return found
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the content words, in order. Numbers are among them, as digits."""
+    if not text.isascii():
+        return [word.term for word in words(text) if word.term]
+    return [term for _, term in map(_read, _WORD.findall(text)) if term]
+
+
+def term_of(word: str) -> str:
+    return _read(word)[1]
+
+
+def compounds(text: str) -> list[str]:
+    """The term of each hyphenated word when written solid, so that "Wi-Fi" meets "WiFi"."""
+    if text.isascii() and "-" not in text:
+        return []
+    return [term for found in _HYPHENATED.findall(text) if (term := term_of(_fold(found).replace("-", "")))]
+
+
+def _pairs(run: str, start: int) -> Iterator[tuple[int, str]]:
+    return ((start + at, run[at : at + 2]) for at in range(max(len(run) - 1, 1)))
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.translate(_PLAIN_MARKS).casefold())
+    bare = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f" and letter != "\u00ad")
+    return unicodedata.normalize("NFC", bare)
+
+
+@lru_cache(maxsize=100_000)
+def _read(written: str) -> tuple[str, str]:
+    """A word's form and its term."""
+    form = _fold(written)
+    if written[0].isdigit():
+        return form, form.replace(",", "").rstrip("stndrh")
+    form = form.replace(".", "")
+    base = form.partition("'")[0] if form.endswith(("'s", "'re", "'ve", "'ll", "'d", "'m")) else form
+    if base in NUMBER_WORDS:
+        return form, str(NUMBER_WORDS[base])
+    # "US" and "WHO" are names, though "us" and "who" are function words.
+    acronym = base in ("us", "who", "it") and written.isupper()
+    if (base in FUNCTION_WORDS and not acronym) or base.endswith("n't"):
+        return form, ""
+    if not base.isascii() or len(base) > _LONGEST_STEMMED:
+        return form, base
+    base = IRREGULAR.get(base, base)
+    return form, _stemmer()(_BRITISH.sub(lambda found: _AMERICAN[found[0]], base))
+
+
+@cache
+def _stemmer() -> Callable[[str], str]:
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    # A stemmer holds the word that it is working on, so threads cannot share one.
+    return lambda word: str(EnglishStemmer().stemWord(word))
