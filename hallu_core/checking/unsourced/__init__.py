@@ -1,0 +1,1 @@
+"""Checks that need no source: other samples, token probabilities, verification, critics and ensembles."""

@@ -1,0 +1,94 @@
+"""Small structured text as it is pasted from a chatbot, a notebook or a spreadsheet.
+
+It is held whole in memory; evaluation files are streamed by `readers.tables` instead.
+"""
+
+import ast
+import csv
+import json
+import re
+import warnings
+from collections import Counter
+from typing import Any
+
+_FENCED = re.compile(r"^[ \t]*```[\w-]*[ \t]*\n(.*?)\n[ \t]*```", re.DOTALL | re.MULTILINE)
+_TABLE_RULE = re.compile(r"[\s|:-]*")
+_OPENING = re.compile(r"^[ \t]*(?=[\[{])", re.MULTILINE)
+_NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)\s?(%?)", re.IGNORECASE)
+_NEXT = re.compile(r"[\s,]*(?=[\[{])")
+
+
+def unfence(text: str) -> str:
+    """The inside of the first Markdown code block, or else the whole text; with plain line ends."""
+    lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    block = _FENCED.search(lines) if lines.count("```") > 1 else None
+    return (block[1] if block else lines).strip("\n ")
+
+
+def json_values(text: str) -> list[Any] | None:
+    """The values of JSON, JSON Lines or a Python literal, or None if the text is none of these.
+
+    Prose may stand before and after the values, but a broken value is never passed over.
+    """
+    opening = _OPENING.search(text)
+    if opening is None:
+        return None
+    rest = text[opening.end() :]
+    return _decoded(rest) or _literal(rest)
+
+
+def table_cells(text: str) -> list[list[str]]:
+    """The rows of a Markdown table, or of text separated by tabs, semicolons or commas, without blank ones."""
+    lines = text.split("\n")
+    barred = [line.strip() for line in lines if line.lstrip().startswith("|")]
+    if barred:
+        rows = [line.strip("|").split("|") for line in barred if not _TABLE_RULE.fullmatch(line)]
+    else:
+        rows = max((_split(lines, delimiter) for delimiter in "\t;,"), key=_rows_of_one_width)
+    cells = ([cell.strip() for cell in row] for row in rows)
+    return [row for row in cells if any(row)]
+
+
+def pasted_number(cell: str) -> float | None:
+    """The value of `0.85`, `0,85`, `8.5e-1` or `85%`, or None if the cell is not a number."""
+    number = _NUMBER.fullmatch(cell.strip().replace("−", "-"))
+    if number is None:
+        return None
+    value = float(number[1].replace(",", "."))
+    return round(value / 100, 14) if number[2] else value
+
+
+def _decoded(text: str) -> list[Any] | None:
+    values, position = [], 0
+    decoder = json.JSONDecoder()
+    try:
+        while True:
+            value, end = decoder.raw_decode(text, position)
+            values.append(value)
+            following = _NEXT.match(text, end) or _OPENING.search(text, end)
+            if following is None:
+                return values
+            position = following.end()
+    except (ValueError, RecursionError):
+        return None
+
+
+def _literal(text: str) -> list[Any] | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return [ast.literal_eval(text.strip())]
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+
+
+def _split(lines: list[str], delimiter: str) -> list[list[str]]:
+    try:
+        return list(csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return []
+
+
+def _rows_of_one_width(rows: list[list[str]]) -> int:
+    """How well a delimiter fits: the most rows that it cuts into the same number of cells."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values(), default=0)
