@@ -6,6 +6,7 @@ read in windows. The limit is that no single window sees two facts that stand fa
 
 import math
 import re
+import unicodedata
 from array import array
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ EMBEDDING_TOKENS = 256
 
 # Far more characters than fit either model. Longer texts are cut before they are tokenised at all.
 _MOST_CHARACTERS = 8_000
-_BREAKS = (re.compile(r"[.!?]\s+|[。！？\n]"), re.compile(r"\s+"))
+_BREAKS = (re.compile(r"[.!?] |。"), re.compile(" "))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +53,8 @@ Calls = Generator[Call, Output, T]
 def calls_for(request: Request) -> Calls[Entailment | Vector]:
     """The calls that answer a request."""
     if isinstance(request, Embed):
-        return _unit((yield from _embedding_sum(_encodable(request.text))))
-    return (yield from _entailment(_encodable(request.premise), _encodable(request.hypothesis)))
+        return _unit((yield from _embedding_sum(_tidy(request.text))))
+    return (yield from _entailment(_tidy(request.premise), _tidy(request.hypothesis)))
 
 
 def _entailment(premise: str, hypothesis: str) -> Calls[Entailment]:
@@ -117,6 +118,6 @@ def _unit(values: Sequence[float]) -> Vector:
     return array("f", (value / length for value in values))
 
 
-def _encodable(text: str) -> str:
-    """JSON can carry half a surrogate pair, which no tokenizer takes."""
-    return text.encode("utf-8", "replace").decode()
+def _tidy(text: str) -> str:
+    """Spares the hosts' tokenizers what they treat differently: odd spaces, ligatures, lone surrogates."""
+    return " ".join(unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()).split())
