@@ -1,0 +1,70 @@
+"""Gathers what both forms of the site are made of: bundled scripts, the Python runtime and the notices."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from hallu_core.hosts.site.bytecode import python_zips
+from hallu_core.hosts.site.context import PACKAGE
+from hallu_core.hosts.site.notices import notices
+from hallu_core.hosts.site.npm import deep_packages, run_script, runtime_packages
+
+MAIN = "js/main.js"
+_ENGINE_SCRIPTS = {"pyscript.js": "js/worker/pyscript.js", "worker.js": "js/worker/thread.js"}
+_DEEP_SCRIPTS = {"deep.js": "js/deep/index.js"}
+
+
+@dataclass(frozen=True)
+class Parts:
+    site: Path
+    assets: Mapping[str, bytes]  # bundled scripts and style sheets, by their path in site/
+    engine: Mapping[str, bytes]  # the files that the page's scripts ask for by name
+    deep_engine: Mapping[str, bytes]  # more of those, which the one-file app leaves out
+    notices: bytes
+
+    def asset(self, path: str) -> bytes:
+        if path == "notices.txt":
+            return self.notices
+        return self.assets[path] if path in self.assets else (self.site / path).read_bytes()
+
+
+def gather(site: Path, deep: bool) -> Parts:
+    modules = [runtime_packages(), deep_packages()] if deep else [runtime_packages()]
+    deep_scripts = _DEEP_SCRIPTS if deep else {}
+    assets = {path.relative_to(site).as_posix(): str(path) for path in [site / MAIN, *site.rglob("*.css")]}
+    assets["report.css"] = str(PACKAGE / "render" / "html" / "report.css")  # exported reports share it
+    entries = [*assets.values(), *_ENGINE_SCRIPTS.values(), *deep_scripts.values()]
+    job = {"site": str(site), "entries": entries, "modules": [str(folder) for folder in modules]}
+    bundled = run_script("bundle.mjs", job, "bundle the page's scripts")
+    outputs = {entry: text.encode() for entry, text in bundled["outputs"].items()}
+    pyodide = modules[0] / "pyodide"
+    engine = {
+        **{name: outputs[entry] for name, entry in _ENGINE_SCRIPTS.items()},
+        **{name: (pyodide / name).read_bytes() for name in ("pyodide.asm.mjs", "pyodide.asm.wasm")},
+        **python_zips(),
+        "worker.py": (site / "worker.py").read_bytes(),
+    }
+    return Parts(
+        site=site,
+        assets={name: outputs[entry] for name, entry in assets.items()},
+        engine=engine,
+        deep_engine={name: outputs[entry] for name, entry in deep_scripts.items()},
+        notices=notices([Path(folder) for folder in bundled["packages"]], deep).encode(),
+    )
+
+
+def file_table(files: Mapping[str, bytes], places: Mapping[str, Mapping[str, object]]) -> str:
+    """The element from which js/files.js learns where each file is and what it must contain."""
+    table = {
+        name: {"size": len(data), "sha256": hashlib.sha256(data).hexdigest(), **places[name]}
+        for name, data in files.items()
+    }
+    return f'<script type="application/json" id="hallu-files">{json.dumps(table)}</script>'
+
+
+def replace_once(page: str, old: str, new: str) -> str:
+    if page.count(old) != 1:
+        raise RuntimeError(f"expected {old!r} exactly once in the page")
+    return page.replace(old, new)

@@ -1,0 +1,93 @@
+// Fetches the engine's files by name. The build lists them in the page, with their sizes and hashes; in the
+// one-file app their addresses are data: URLs.
+
+// Slow connections are fine. One on which no byte of any file has arrived for this long is not.
+const STALL_MS = 45_000;
+
+let table;
+let lastByteAt = 0;
+let failedImports = 0;
+
+/** The {url, size, sha256} of a file, or undefined if this build does not have it. */
+export function locate(name) {
+  table ??= JSON.parse(document.getElementById("hallu-files").textContent);
+  const entry = table[name];
+  return entry && (isEmbedded(entry) ? entry : { ...entry, url: new URL(entry.url, document.baseURI).href });
+}
+
+export function isEmbedded({ url }) {
+  return url.startsWith("data:");
+}
+
+/** A file's bytes, checked against its hash. Rejects with a message for the user. */
+export async function download(name) {
+  const entry = locate(name);
+  // The second try goes past the browser's cache, which may hold a damaged copy.
+  for (const cache of ["default", "reload"]) {
+    const bytes = await receive(name, entry, cache);
+    if (await isIntact(bytes, entry)) return bytes;
+  }
+  throw new Error(`The file ${name} is damaged.`);
+}
+
+/** An address from which a module can be imported. */
+export async function moduleURL(name) {
+  const entry = locate(name);
+  return isEmbedded(entry) ? scriptURL(await download(name)) : entry.url;
+}
+
+export async function importModule(name) {
+  const url = await moduleURL(name);
+  try {
+    // Browsers remember a failed import by its address, so a retry needs a new one.
+    return await import(failedImports ? `${url}#${failedImports}` : url);
+  } catch (error) {
+    failedImports += 1;
+    throw new Error(`The file ${name} did not load (${error.message}).`);
+  }
+}
+
+export function scriptURL(bytes) {
+  return URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }));
+}
+
+async function receive(name, entry, cache) {
+  const stalled = new AbortController();
+  lastByteAt = performance.now();
+  const watch = setInterval(() => performance.now() - lastByteAt > STALL_MS && stalled.abort(), 1000);
+  let response;
+  try {
+    response = await fetch(entry.url, { cache, signal: stalled.signal });
+    if (response.ok) return await readAll(response.body, entry);
+  } catch {
+    if (isEmbedded(entry)) throw new Error(`The copy of ${name} in this file is damaged.`);
+    const cause = stalled.signal.aborted ? "stopped arriving" : "could not be fetched";
+    throw new Error(`The file ${name} ${cause}. Check the connection.`);
+  } finally {
+    clearInterval(watch);
+  }
+  throw new Error(`The site answered ${response.status} for the file ${name}. Reloading the page may help.`);
+}
+
+async function readAll(body, { gzip }) {
+  const reader = (gzip ? body.pipeThrough(new DecompressionStream("gzip")) : body).getReader();
+  const chunks = [];
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    chunks.push(part.value);
+    lastByteAt = performance.now();
+  }
+  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let offset = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return bytes;
+}
+
+async function isIntact(bytes, { size, sha256 }) {
+  if (bytes.length !== size) return false;
+  if (!crypto.subtle) return true; // a page on plain HTTP cannot hash
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === sha256;
+}

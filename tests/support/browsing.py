@@ -1,0 +1,82 @@
+"""What the page tests share: a served site, a browser, and a watch on what must never happen in a page."""
+
+import shutil
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from hallu_core.hosts.site.serve import open_server
+
+# Python starts in about a second, but CI machines are shared.
+PATIENCE_MS = 90_000
+SUB_PATH = "team/hallu"
+
+
+class Served:
+    """A folder on a loopback port. The site in it is at SUB_PATH, as on GitHub Pages."""
+
+    def __init__(self, root, handler=None):
+        self.root = Path(root)
+        self.folder = self.root / SUB_PATH
+        self._server = open_server(self.root, 0)
+        if handler:
+            self._server.RequestHandlerClass = lambda *args: handler(*args, directory=str(root))
+        self.port = self._server.server_port
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.url = f"{self.origin}/{SUB_PATH}/"
+        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+@dataclass
+class Watch:
+    """Collects requests to other origins, policy violations and uncaught errors in a browser context."""
+
+    origins: set = field(default_factory=set)
+    problems: list = field(default_factory=list)
+    requests: list = field(default_factory=list)
+
+    def attach(self, context):
+        context.on("request", lambda request: self.requests.append(request.url))
+        context.on("weberror", lambda event: self.problems.append(f"uncaught: {event.error}"))
+        context.on("console", self._console)
+
+    def _console(self, message):
+        if "Content Security Policy" in message.text:
+            self.problems.append(message.text[:500])
+
+    def findings(self):
+        network = [urlsplit(url) for url in self.requests if not url.startswith(("blob:", "data:", "file:"))]
+        foreign = [url.geturl() for url in network if f"{url.scheme}://{url.netloc}" not in self.origins]
+        return self.problems + [f"request to another origin: {url}" for url in foreign]
+
+
+def first_on_path(*names):
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch_chromium(playwright, *args):
+    """The system's Chromium if there is one, or else Playwright's own."""
+    path = first_on_path("chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=path, args=list(args))
+
+
+def wait_for(page, name, value):
+    """Waits for <html data-NAME=VALUE> in a page or a frame."""
+    expect(page.locator("html")).to_have_attribute(f"data-{name}", value, timeout=PATIENCE_MS)
+
+
+def wait_ready(page):
+    wait_for(page, "engine", "ready")
