@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from hallu_core.claims import ErrorType, Verdict
+from hallu_core.claims import Claim, ErrorType, Verdict
 from hallu_core.render.numbers import show, show_exactly
 from hallu_core.report import Kind, Op, Origin, Report, Step
 
@@ -63,6 +63,26 @@ def proof_lines(report: Report) -> list[tuple[str, str, str]]:
     """Each step as its label, its formula and its value."""
     steps = {step.id: step for step in report.steps}
     return [(step.label, formula(step, steps), _outcome(step)) for step in report.steps]
+
+
+def claim_reasons(claim: Claim) -> tuple[str, ...]:
+    if claim.overruled_from is None:
+        return claim.reasons
+    return (f"The user overruled the checker, which said “{VERDICTS[claim.overruled_from]}”.", *claim.reasons)
+
+
+def claim_readings(claim: Claim) -> str:
+    """A checked claim's risk, type of error and severity, and what the models read, on one line."""
+    parts = [f"Risk {show(claim.risk, 'share')} by the {claim.engine} engine"]
+    if claim.flagged and claim.error_type:
+        parts.append(ERROR_TYPES[claim.error_type].lower())
+    if claim.flagged and claim.severity:
+        parts.append(f"severity {claim.severity}")
+    model = {"entailment": claim.entailment, "contradiction": claim.contradiction, "neutral": claim.neutral}
+    parts += [f"{name} {show(value, 'share')}" for name, value in model.items() if value is not None]
+    if claim.cosine is not None:
+        parts.append(f"cosine {show(claim.cosine)}")
+    return "; ".join(parts)
 
 
 def signature_line(report: Report) -> str:

@@ -7,8 +7,7 @@ from markupsafe import Markup
 
 from hallu_core.claims import Claim, Evidence, Severity, Verdict
 from hallu_core.render.html.markup import Content, Medium, bullets, folded, h, join
-from hallu_core.render.numbers import show
-from hallu_core.render.wording import ERROR_TYPES, VERDICTS
+from hallu_core.render.wording import VERDICTS, claim_readings, claim_reasons
 from hallu_core.report import Report
 
 #: So that colour is never the only signal.
@@ -21,14 +20,14 @@ def claims_html(report: Report, medium: Medium) -> Markup | None:
     # Only the check against sources can be overruled, and only its marks are the page's `claim` hooks.
     live = medium == "page" and report.method == "grounding"
     numbered = list(enumerate(report.claims))
-    cards = [_card(n, claim, medium, live) for n, claim in sorted(numbered, key=lambda c: _rank(c[1]))]
+    cards = [_card(n, claim, live) for n, claim in sorted(numbered, key=lambda c: _rank(c[1]))]
     listed = h("div", h("h3", "Claim by claim, the doubtful first"), cards, class_="cards")
     if report.text is None:
         return h("div", listed, class_="claims")
     text = h("p", _marked(report.text, numbered, medium, live), class_="marked", dir="auto")
     present = [verdict for verdict in _SIGNS if any(claim.verdict == verdict for claim in report.claims)]
     key = bullets((h("span", _verdict(v), class_=f"claim {v}") for v in present), "key")
-    answer = h("div", h("h3", "The answer"), text, None if medium == "paste" else key, class_="answer")
+    answer = h("div", h("h3", "The answer"), text, key, class_="answer")
     return h("div", answer, listed, class_="claims beside")
 
 
@@ -44,10 +43,6 @@ def _marked(text: str, claims: list[tuple[int, Claim]], medium: Medium, live: bo
             continue  # It overlaps the last mark, or has no place in the text; its card still shows it.
         yield text[at : claim.start]
         at = claim.end
-        if medium == "paste":
-            words = text[claim.start : at]
-            yield [h("strong", words), f" [{VERDICTS[claim.verdict].lower()}]"] if claim.flagged else words
-            continue
         yield h(
             "span",
             _with_cues(text, claim),
@@ -77,44 +72,25 @@ def _verdict(verdict: Verdict) -> Markup:
     return join([h("span", _SIGNS[verdict], aria_hidden="true"), " ", VERDICTS[verdict]])
 
 
-def _card(n: int, claim: Claim, medium: Medium, live: bool) -> Markup:
+def _card(n: int, claim: Claim, live: bool) -> Markup:
     title = [
         h("span", _verdict(claim.verdict), ", by you" if claim.overruled_from else None, class_="verdict"),
         " ",
         h("span", claim.text, class_="words", dir="auto"),
     ]
     body = [
-        bullets(claim.reasons, "reasons"),
+        bullets(claim_reasons(claim), "reasons"),
         map(_evidence, claim.evidence),
-        h("p", " · ".join(_facts(claim)), class_="note") if claim.risk is not None else None,
+        h("p", claim_readings(claim), class_="note") if claim.risk is not None else None,
         _overrule(n, claim) if live else None,
     ]
     wanted = claim.flagged or claim.overruled_from is not None
-    return folded(title, body, medium, class_=f"card {claim.verdict}", open=wanted, data_card=str(n))
+    return folded(title, body, class_=f"card {claim.verdict}", open=wanted, data_card=str(n))
 
 
 def _evidence(evidence: Evidence) -> Markup:
     where = ", ".join(filter(None, [evidence.name, evidence.place]))
     return h("blockquote", h("p", evidence.text, dir="auto"), h("cite", where))
-
-
-def _facts(claim: Claim) -> Iterator[str]:
-    if claim.overruled_from:
-        yield f"The checker said: {VERDICTS[claim.overruled_from].lower()}"
-    yield f"Risk {show(claim.risk, 'share')}"
-    if claim.flagged and claim.error_type:
-        yield ERROR_TYPES[claim.error_type]
-    if claim.flagged and claim.severity:
-        yield f"Severity {claim.severity}"
-    if claim.entailment is not None:
-        readings = (
-            ("entailment", claim.entailment),
-            ("contradiction", claim.contradiction),
-            ("neutral", claim.neutral),
-        )
-        yield "NLI " + ", ".join(f"{name} {show(value, 'share')}" for name, value in readings)
-    if claim.cosine is not None:
-        yield f"Cosine {claim.cosine:.2f}"
 
 
 def _overrule(n: int, claim: Claim) -> Markup:

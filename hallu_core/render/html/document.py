@@ -1,6 +1,6 @@
-"""A result to take away: one self-contained file, or a fragment to paste into a wiki's editor."""
+"""A result as one self-contained HTML file."""
 
-from importlib.resources import files
+import pkgutil
 
 from markupsafe import Markup
 
@@ -20,12 +20,8 @@ _HEAD = Markup(
 
 def to_html(result: Result, date: str | None = None) -> str:
     """The whole report. `date` makes it a dated record; a result holds no time of its own."""
-    styles = Markup(files(__package__).joinpath("report.css").read_text(encoding="utf-8"))
+    styles = Markup((pkgutil.get_data(__name__, "report.css") or b"").decode())
     head = h("head", _HEAD, h("title", "Hallu report"), h("style", styles))
     made = h("p", f"Made with Hallu {__version__}", f" on {date}" if date else None, ".", class_="note")
     body = h("body", h("main", h("h1", "Hallu report"), made, result_html(result, "file"), class_="sheet"))
     return f"<!doctype html>\n{h('html', head, body, lang='en')}\n"
-
-
-def to_rich_text(result: Result) -> str:
-    return str(result_html(result, "paste"))

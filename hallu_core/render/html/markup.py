@@ -5,16 +5,17 @@ from typing import Literal, TypeAlias
 
 from markupsafe import Markup, escape
 
-#: `page` has controls and test hooks; `file` stands alone; `paste` has no drawings and nothing folded,
-#: because wiki editors drop both.
-Medium = Literal["page", "file", "paste"]
+from hallu_core.render.controls import visible
+
+#: The `page` has controls and test hooks; a `file` stands alone.
+Medium = Literal["page", "file"]
 Content: TypeAlias = "str | Iterable[Content] | None"
 
 
 def h(tag: str, *children: Content, **attributes: str | float | bool | None) -> Markup:
     """An element. `class_` gives `class` and `data_id` gives `data-id`; None and False are left out."""
     written = "".join(
-        f' {name.rstrip("_").replace("_", "-")}="{"" if value is True else escape(value)}"'
+        f' {name.rstrip("_").replace("_", "-")}="{"" if value is True else join(str(value))}"'
         for name, value in attributes.items()
         if value is not None and value is not False
     )
@@ -22,8 +23,10 @@ def h(tag: str, *children: Content, **attributes: str | float | bool | None) -> 
 
 
 def join(content: Content) -> Markup:
+    if isinstance(content, Markup):
+        return content
     if content is None or isinstance(content, str):
-        return escape(content or "")
+        return escape(visible(content or ""))
     return Markup("".join([join(item) for item in content]))
 
 
@@ -33,8 +36,6 @@ def bullets(items: Iterable[Content], class_: str, tag: str = "ul") -> Markup | 
     return h(tag, listed, class_=class_) if listed else None
 
 
-def folded(title: Content, body: Content, medium: Medium, **attributes: str | bool | None) -> Markup:
+def folded(title: Content, body: Content, **attributes: str | bool | None) -> Markup:
     """Content that opens on request."""
-    if medium == "paste":
-        return h("div", h("p", h("strong", title)), body)
     return h("details", h("summary", title), h("div", body, class_="unfolded"), **attributes)

@@ -25,16 +25,14 @@ def proof_html(report: Report, medium: Medium) -> Markup:
     drawn = {chart.table for chart in report.charts if chart.kind != "gauge"}
     body = [
         table_html(steps),
-        [_terms(claim, medium) for claim in report.claims if claim.terms and medium != "paste"],
+        [_terms(claim) for claim in report.claims if claim.terms],
         [table_html(table) for table in report.tables if table.proof and table.id not in drawn],
         h("p", f"Signature: {signature_line(report)}", class_="note"),
     ]
-    return folded(
-        "Prove it", body, medium, class_="proof", data_testid="prove-it" if medium == "page" else None
-    )
+    return folded("Prove it", body, class_="proof", data_testid="prove-it" if medium == "page" else None)
 
 
-def _terms(claim: Claim, medium: Medium) -> Markup:
+def _terms(claim: Claim) -> Markup:
     total = math.fsum(term.value * term.weight for term in claim.terms)
     rows: list[tuple[Cell, ...]] = [(t.label, t.value, t.weight, t.value * t.weight) for t in claim.terms]
     note = (
@@ -42,6 +40,4 @@ def _terms(claim: Claim, medium: Medium) -> Markup:
         "The weights were fitted on labelled data."
     )
     table = table_html(Table("terms", "Terms of the risk", _TERM_COLUMNS, tuple(rows), note))
-    return folded(
-        [f"Risk {show(claim.risk, 'share')}: ", h("bdi", claim.text)], table, medium, class_="terms"
-    )
+    return folded([f"Risk {show(claim.risk, 'share')}: ", h("bdi", claim.text)], table, class_="terms")

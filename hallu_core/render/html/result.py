@@ -1,4 +1,4 @@
-"""A result in its reading order: a plain sentence, the number and its kind, what to do, evidence, Prove it."""
+"""A result in reading order: a plain sentence, the number and its kind, what to do, evidence, Prove it."""
 
 from collections.abc import Iterator
 
@@ -11,10 +11,12 @@ from hallu_core.render.html.proof import proof_html
 from hallu_core.render.html.tables import table_html
 from hallu_core.render.numbers import show
 from hallu_core.render.wording import KINDS
-from hallu_core.report import Chart, Report, Result, Step
+from hallu_core.report import Chart, Report, Result, Step, Table
 
 #: Advice past this many points is folded away, so that the first thing to do stands out.
 _ADVICE_SHOWN = 2
+#: Tables whose first column is the number of a row that the page can open.
+_ROW_TABLES = ("worst", "worst_wrong")
 
 
 def result_html(result: Result, medium: Medium = "page") -> Markup:
@@ -32,13 +34,11 @@ def loose_ends_html(result: Result, medium: Medium) -> Markup:
         [h("bdi", file.name), ": SHA-256 ", h("code", file.sha256)] for file in result.inputs if file.sha256
     )
     inputs = bullets(hashed, "plain")
-    missing = bullets(
-        ([h("strong", item.title), f": needs {item.needs}"] for item in result.not_run), "plain"
-    )
+    missing = bullets(([h("strong", item.title), f": {item.needs}"] for item in result.not_run), "plain")
     return join(
         [
-            inputs and folded("What was read", inputs, medium, class_="aside inputs", open=medium == "file"),
-            missing and folded("What did not run, and what it needs", missing, medium, class_="aside"),
+            inputs and folded("What was read", inputs, class_="aside inputs", open=medium == "file"),
+            missing and folded("What did not run, and what it needs", missing, class_="aside"),
         ]
     )
 
@@ -49,11 +49,11 @@ def report_html(report: Report, medium: Medium = "page") -> Markup:
     return h("article", content, class_=f"report {report.tone}", data_method=report.method)
 
 
-def folded_report_html(report: Report, controls: Content = None) -> Markup:
+def folded_report_html(report: Report) -> Markup:
     """A lesser report on the page: its finding shows, and the rest opens on request."""
     title = [h("h2", report.title), h("span", report.summary)]
-    body = [controls, _tags(report), _body(report, "page")]
-    return folded(title, body, "page", class_=f"report lesser {report.tone}", data_method=report.method)
+    body = [_tags(report), _body(report, "page")]
+    return folded(title, body, class_=f"report lesser {report.tone}", data_method=report.method)
 
 
 def _tags(report: Report) -> Markup:
@@ -66,15 +66,15 @@ def _body(report: Report, medium: Medium) -> Iterator[Content]:
     yield _figures(report, medium)
     headline = report.step(report.figures[0]).value
     for chart in report.charts:
-        if chart.kind == "gauge" and headline is not None and medium != "paste":
+        if chart.kind == "gauge" and headline is not None:
             yield charts.gauge(chart, report.table(chart.table), headline, report.band)
     yield bullets(report.warnings, "warnings")
-    yield _advice(report, medium)
+    yield _advice(report)
     yield claims_html(report, medium)
     drawn = [chart for chart in report.charts if chart.kind != "gauge"]
-    yield (_chart(chart, report, medium) for chart in drawn)
+    yield (_chart(chart, report) for chart in drawn)
     shown = {chart.table for chart in drawn}
-    yield (table_html(table) for table in report.tables if not table.proof and table.id not in shown)
+    yield (_table(table, medium) for table in report.tables if not table.proof and table.id not in shown)
     yield proof_html(report, medium)
     if report.caveats:
         yield h("div", h("h3", "Limits"), bullets(report.caveats, "plain"), class_="limits")
@@ -94,22 +94,29 @@ def _why_none(step: Step) -> Markup | None:
     return h("small", f" {step.reason}") if step.value is None else None
 
 
-def _advice(report: Report, medium: Medium) -> Markup | None:
+def _advice(report: Report) -> Markup | None:
     if not report.advice:
         return None
     cut = _ADVICE_SHOWN if len(report.advice) > _ADVICE_SHOWN + 1 else len(report.advice)
     rest = bullets(report.advice[cut:], "plain", "ol")
-    more = rest and folded("More that you can do", rest, medium, class_="aside")
+    more = rest and folded("More that you can do", rest, class_="aside")
     return h(
         "div", h("h3", "What to do"), (h("p", point) for point in report.advice[:cut]), more, class_="advice"
     )
 
 
-def _chart(chart: Chart, report: Report, medium: Medium) -> Content:
+def _table(table: Table, medium: Medium) -> Markup | None:
+    if not table.rows:
+        return None
+    if medium == "page" and table.id in _ROW_TABLES:
+        buttons = [h("button", "Open in Check", type="button", data_row=str(row[0])) for row in table.rows]
+        return table_html(table, buttons, "Action")
+    return table_html(table)
+
+
+def _chart(chart: Chart, report: Report) -> Content:
     table = report.table(chart.table)
-    if medium == "paste":
-        return table_html(table)
     if chart.kind in ("bars", "waterfall"):
         return (charts.bars if chart.kind == "bars" else charts.waterfall)(chart, table)
     draw = {"heat": charts.heat, "lines": plots.lines, "reliability": plots.reliability}[chart.kind]
-    return [draw(chart, table), folded("The numbers behind it", table_html(table), medium, class_="aside")]
+    return [draw(chart, table), folded("The numbers behind it", table_html(table), class_="aside")]

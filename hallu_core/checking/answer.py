@@ -1,0 +1,106 @@
+"""Checks one answer by every method that its inputs allow, and lists the others with what they need.
+
+The methods stay apart: their figures are never blended into one score.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from hallu_core.checking.engines import COSINE_THRESHOLD, ground
+from hallu_core.checking.evidence import SourceIndex, index_sources
+from hallu_core.checking.grounding import Overrule, grounding_report
+from hallu_core.checking.quick import Grounding
+from hallu_core.checking.unsourced.consistency_report import consistency_report
+from hallu_core.checking.unsourced.critic import critic_report
+from hallu_core.checking.unsourced.ensemble import ensemble_report
+from hallu_core.checking.unsourced.tokens import tokens_report
+from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.claims import Engine
+from hallu_core.documents import Document
+from hallu_core.errors import HalluError
+from hallu_core.inference import Job
+from hallu_core.readers.tokens import read_tokens
+from hallu_core.readers.vectors import read_vectors
+from hallu_core.readers.verdicts import read_verdicts
+from hallu_core.report import InputFile, NotRun, Report, Result
+
+_METHODS = (
+    NotRun("grounding", "Check against sources", "Give the sources that the answer should rest on."),
+    NotRun("consistency", "Self-consistency", "Give other answers to the same question."),
+    NotRun("tokens", "Token probabilities", "Give the API response, with its log-probabilities."),
+    NotRun("verification", "Chain of verification", "Give your model’s replies to the verification prompts."),
+    NotRun("critic", "A critic’s verdicts", "Give the verdicts of another judge."),
+    NotRun("ensemble", "Ensemble disagreement", "Give the probabilities from several models or runs."),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CheckInput:
+    """`tokens`, `critic` and `ensemble` are the text of what the user's tool wrote."""
+
+    answer: str
+    sources: Sequence[Document] = ()
+    question: str | None = None
+    samples: Sequence[str] = ()
+    sample_logprobs: Sequence[float] | None = None
+    tokens: str | None = None
+    allowed: Sequence[str] = ()
+    critic: str | None = None
+    ensemble: str | None = None
+    replies: Replies | None = None
+    engine: Engine = "quick"
+    cosine_threshold: float = COSINE_THRESHOLD
+    #: By a claim's position in the report, or by its text, which outlasts edits to the rest of the answer.
+    overrules: Mapping[int | str, Overrule] = field(default_factory=dict)
+
+
+def check_answer(given: CheckInput, index: SourceIndex | None = None) -> Job[Result]:
+    """`index` saves reading `given.sources` again when only the answer has changed."""
+    _require_answer(given)
+    reports = list(_reports_without_a_model(given))
+    if given.replies is not None:
+        stage = yield from verify(given.answer, given.question, given.replies, given.engine)
+        reports += [stage.report] if stage.report else []
+    if given.samples:
+        arguments = given.answer, given.samples, given.question, given.engine, given.sample_logprobs
+        reports.append((yield from consistency_report(*arguments)))
+    # With nothing else to say, the check against sources says that it had none.
+    if given.sources or not reports:
+        index = index_sources(given.sources) if index is None else index
+        found = yield from ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
+        reports.append(overruled_report(found, index, given.overrules))
+    return _result(reports, given.sources)
+
+
+def overruled_report(found: Grounding, index: SourceIndex, overrules: Mapping[int | str, Overrule]) -> Report:
+    by_position = {key: overrule for key, overrule in overrules.items() if isinstance(key, int)}
+    by_text = {n: overrules[claim.text] for n, claim in enumerate(found.claims) if claim.text in overrules}
+    return grounding_report(found, index, by_text | by_position)
+
+
+def _require_answer(given: CheckInput) -> None:
+    reads_answer = given.sources or given.samples or given.replies is not None
+    stands_alone = any(text is not None for text in (given.tokens, given.critic, given.ensemble))
+    if not given.answer.strip() and (reads_answer or not stands_alone):
+        raise HalluError("The answer is empty. Give the text that you want checked.", "answer")
+    if given.allowed and given.tokens is None:
+        raise HalluError("Allowed answers need token probabilities to mask. Give those too.", "allowed")
+
+
+def _reports_without_a_model(given: CheckInput) -> Iterator[Report]:
+    if given.tokens is not None:
+        yield tokens_report(read_tokens(given.tokens), given.allowed)
+    if given.critic is not None:
+        yield critic_report(read_verdicts(given.critic), given.answer or None)
+    if given.ensemble is not None:
+        yield ensemble_report(read_vectors(given.ensemble))
+
+
+def _result(reports: Sequence[Report], sources: Sequence[Document]) -> Result:
+    ran = {report.method: report for report in reports}
+    return Result(
+        {item.method: ran[item.method] for item in _METHODS if item.method in ran},
+        not_run=tuple(item for item in _METHODS if item.method not in ran),
+        notices=tuple(warning for source in sources for warning in source.warnings),
+        inputs=tuple(InputFile(source.name, source.sha256) for source in sources),
+    )
