@@ -16,7 +16,9 @@ from typing import BinaryIO
 
 from hallu_core.errors import HalluError
 
-STDOUT, STDERR = 1, 2
+STDIN, STDOUT, STDERR = 0, 1, 2
+#: These name the standard streams on every system, whether or not it has such files.
+STANDARD_INPUT, STANDARD_OUTPUT = Path("/dev/stdin"), Path("/dev/stdout")
 
 _FIXES = {
     errno.ENOENT: "there is no such file or folder. Check the path.",
@@ -37,13 +39,15 @@ def file_error(verb: str, path: Path | str, error: OSError, field: str | None = 
 
 def open_input(path: Path, field: str | None = None) -> BinaryIO:
     try:
-        return path.open("rb")
+        return os.fdopen(os.dup(STDIN), "rb") if path == STANDARD_INPUT else path.open("rb")
     except OSError as error:
         raise file_error("read", path, error, field) from None
 
 
 def is_stream(path: Path, descriptor: int) -> bool:
     """Whether a path, such as /dev/stdout, names a stream that this process already has open."""
+    if path == STANDARD_OUTPUT:
+        return descriptor == STDOUT
     try:
         return os.path.samestat(path.stat(), os.fstat(descriptor))
     except OSError:

@@ -9,7 +9,14 @@ from dataclasses import dataclass
 
 from hallu_core.claims import Claim, Verdict
 from hallu_core.render.numbers import show, show_exactly
-from hallu_core.render.wording import ERROR_TYPES, KINDS, VERDICTS, proof_lines, signature_line
+from hallu_core.render.wording import (
+    KINDS,
+    VERDICTS,
+    claim_readings,
+    claim_reasons,
+    proof_lines,
+    signature_line,
+)
 from hallu_core.report import Report, Result, Step, Table, Tone
 
 
@@ -103,39 +110,25 @@ def _figure(step: Step) -> str:
 
 
 def _claims(report: Report, every: bool) -> Iterator[Block]:
-    shown = [claim for claim in report.claims if every or claim.flagged or claim.overruled_from]
+    numbered = enumerate(report.claims, 1)
+    shown = [(number, claim) for number, claim in numbered if every or claim.flagged or claim.overruled_from]
     if shown:
         yield Heading("Claims" if every else "Claims to look at", 2)
-    for claim in shown:
-        yield Paragraph(f"“{claim.text.strip()}”", f"{_verdict(claim)}:", _TONES[claim.verdict])
-        if details := tuple(_details(claim)):
+    for number, claim in shown:
+        whose = " (the user’s verdict)" if claim.overruled_from else ""
+        lead = f"{number}. {VERDICTS[claim.verdict]}{whose}:"
+        yield Paragraph(f"“{claim.text.strip()}”", lead, _TONES[claim.verdict])
+        if details := tuple(_details(claim, report)):
             yield Items(details)
 
 
-def _verdict(claim: Claim) -> str:
-    return VERDICTS[claim.verdict] + (" (the user’s verdict)" if claim.overruled_from else "")
-
-
-def _details(claim: Claim) -> Iterator[str]:
-    if claim.overruled_from:
-        yield f"The user overruled the checker, which said “{VERDICTS[claim.overruled_from]}”."
-    yield from claim.reasons
+def _details(claim: Claim, report: Report) -> Iterator[str]:
+    yield from claim_reasons(claim)
     for passage in claim.evidence:
         yield f"{', '.join(filter(None, [passage.name, passage.place]))}: “{passage.text.strip()}”"
-    if claim.risk is not None:
-        yield "; ".join(_readings(claim))
-
-
-def _readings(claim: Claim) -> Iterator[str]:
-    yield f"Risk {show(claim.risk, 'share')} by the {claim.engine} engine"
-    if claim.flagged and claim.error_type:
-        yield ERROR_TYPES[claim.error_type].lower()
-    if claim.flagged and claim.severity:
-        yield f"severity {claim.severity}"
-    model = {"entailment": claim.entailment, "contradiction": claim.contradiction, "neutral": claim.neutral}
-    yield from (f"{name} {show(value, 'share')}" for name, value in model.items() if value is not None)
-    if claim.cosine is not None:
-        yield f"cosine {show(claim.cosine)}"
+    # A report with no engine holds an outside critic's verdicts, whose risks are in its table.
+    if claim.risk is not None and "engine" in report.settings:
+        yield claim_readings(claim)
 
 
 def _is_proof(table: Table, report: Report) -> bool:
@@ -165,9 +158,11 @@ def _table(table: Table) -> Iterator[Block]:
 def _proof(report: Report) -> Iterator[Block]:
     yield Heading("Prove it", 2)
     yield Grid(("Step", "How", "Value"), tuple(proof_lines(report)), (False, False, True))
-    for claim in report.claims:
+    for number, claim in enumerate(report.claims, 1):
         if claim.terms:
-            yield Paragraph(f"“{claim.text.strip()}”", "Terms of the risk, before the logistic function, of")
+            yield Paragraph(
+                "its risk is the logistic function of the sum of these products.", f"Claim {number}:"
+            )
             rows = tuple(
                 (term.label, *map(show_exactly, (term.value, term.weight, term.value * term.weight)))
                 for term in claim.terms
