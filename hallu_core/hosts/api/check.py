@@ -1,0 +1,140 @@
+"""Checking one answer, with its sources or without."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, get_args
+
+from hallu_core.checking.answer import CheckInput, check_answer
+from hallu_core.checking.engines import COSINE_THRESHOLD
+from hallu_core.checking.grounding import Overrule
+from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.claims import Engine, Verdict
+from hallu_core.errors import HalluError
+from hallu_core.hosts.api.arguments import OnProgress, Text, as_list, expect, expect_engine
+from hallu_core.hosts.api.inputs import Inputs
+from hallu_core.hosts.api.progress import relay
+from hallu_core.hosts.drivers import run
+from hallu_core.readers.decoding import clean_text
+from hallu_core.report import Result
+
+
+def check(
+    answer: Text | None = None,
+    *,
+    sources: Text | Iterable[Text] = (),
+    samples: Text | Iterable[Text] = (),
+    question: str | None = None,
+    engine: Engine = "quick",
+    cosine_threshold: float = COSINE_THRESHOLD,
+    overrules: Mapping[int, Verdict] | None = None,
+    sample_logprobs: Iterable[float] | None = None,
+    tokens: Text | None = None,
+    allowed: str | Iterable[str] = (),
+    critic: Text | None = None,
+    ensemble: Text | None = None,
+    plan: Text | None = None,
+    plan_answers: Text | None = None,
+    revision: Text | None = None,
+    on_progress: OnProgress | None = None,
+) -> Result:
+    """Runs every check that the inputs allow, and lists the others under `not_run`.
+
+    Wherever text is taken, a `str` is the text itself and a `Path` is a file. Where a list is taken, one
+    item may stand alone.
+
+    Args:
+        answer: The answer to check. Only `tokens`, `critic` and `ensemble` can do without it.
+        sources: What it should rest on: text, Markdown, HTML, JSON, CSV, xlsx, PDF or Word. Citations
+            such as [2] count them from 1. Gives the report `grounding`.
+        samples: Other answers to the same question. Gives `consistency`.
+        question: What was asked. It lets a bare answer, such as "In 1932", be read as a statement.
+        engine: quick, or deep after `models()`.
+        cosine_threshold: With the deep engine, the embedding cosine below which to warn.
+        overrules: Your own verdicts on claims of `grounding`, numbered from 1 as printed: `{2: "supported"}`.
+        sample_logprobs: The total log-probability of the answer and then of each sample, as weights.
+        tokens: An API's JSON reply with token probabilities. Gives `tokens`.
+        allowed: The only answers allowed, to which those probabilities are masked.
+        critic: Another checker's verdicts. Gives `critic`.
+        ensemble: Several probability vectors. Gives `ensemble`.
+        plan: Your model's reply to the first `verification_prompt`.
+        plan_answers: Its reply to the second. With `plan`, gives `verification`.
+        revision: Its reply to the third.
+        on_progress: Called with what is being done and the share of it that is done.
+
+    Raises:
+        HalluError: An input is empty, of the wrong type or cannot be read. Its `field` says which.
+    """
+    expect_engine(engine)
+    expect("cosine_threshold", cosine_threshold, int | float, "a number")
+    inputs = Inputs()
+    request = CheckInput(
+        answer=inputs.optional_text("answer", answer) or "",
+        sources=inputs.documents(as_list("sources", sources)),
+        samples=tuple(inputs.text("samples", sample) for sample in as_list("samples", samples)),
+        question=_question(question),
+        engine=engine,
+        cosine_threshold=cosine_threshold,
+        sample_logprobs=_each("sample_logprobs", sample_logprobs, int | float, "numbers") or None,
+        tokens=inputs.optional_text("tokens", tokens),
+        allowed=_each("allowed", allowed, str, "texts"),
+        critic=inputs.optional_text("critic", critic),
+        ensemble=inputs.optional_text("ensemble", ensemble),
+        replies=_replies(inputs, plan, plan_answers, revision) if plan or plan_answers or revision else None,
+        overrules=_overrules(overrules),
+    )
+    result = run(check_answer(request), engine, relay(on_progress))
+    claims = len(result["grounding"].claims) if "grounding" in result.reports else 0
+    if any(not 1 <= number <= claims for number in overrules or ()):
+        raise HalluError(
+            f"There is no such claim. The check against sources has {claims}, numbered from 1.",
+            "overrules",
+        )
+    return replace(result, notices=(*inputs.notices, *result.notices), inputs=(*inputs.files, *result.inputs))
+
+
+def verification_prompt(
+    answer: Text, *, question: str | None = None, plan: Text | None = None, plan_answers: Text | None = None
+) -> str:
+    """The next prompt of a chain of verification, to send to your own model in a new conversation.
+
+    The first reply is the `plan`, the second the `plan_answers` and the third the `revision`. Pass those
+    that you have here for the next prompt, and to `check` for the score.
+
+    Raises:
+        HalluError: A reply cannot be read, or no prompt is left because nothing needs revising.
+    """
+    inputs = Inputs()
+    replies = _replies(inputs, plan, plan_answers, None)
+    stage = run(verify(inputs.text("answer", answer), _question(question), replies, "quick"), "quick")
+    if stage.prompt is None:
+        raise HalluError(f"No prompt is left. {stage.instruction}")
+    return stage.prompt
+
+
+def _question(question: str | None) -> str | None:
+    expect("question", question, str | None, "text")
+    return clean_text(question) if question else None
+
+
+def _overrules(verdicts: Mapping[int, Verdict] | None) -> dict[int | str, Overrule]:
+    expect("overrules", verdicts, Mapping | None, "a dict from claims’ numbers to verdicts")
+    overrules: dict[int | str, Overrule] = {}
+    for number, verdict in (verdicts or {}).items():
+        expect("overrules", number, int, "keyed by claims’ numbers")
+        if verdict not in get_args(Verdict):
+            known = ", ".join(get_args(Verdict))
+            raise HalluError(f"{verdict!r} is not a verdict. Choose one of: {known}.", "overrules")
+        overrules[number - 1] = Overrule(verdict, None)
+    return overrules
+
+
+def _each(field: str, values: object, kind: Any, wanted: str) -> tuple[Any, ...]:
+    items = tuple(as_list(field, values))
+    for item in items:
+        expect(field, item, kind, f"made of {wanted}")
+    return items
+
+
+def _replies(inputs: Inputs, plan: Text | None, answers: Text | None, revision: Text | None) -> Replies:
+    replies = {"plan": plan, "plan_answers": answers, "revision": revision}
+    return Replies(*(inputs.optional_text(field, reply) or "" for field, reply in replies.items()))

@@ -1,0 +1,93 @@
+"""Streams rows from their reader through the scorers into a tally."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from hallu_core.claims import Engine
+from hallu_core.errors import HalluError
+from hallu_core.hosts.api.arguments import OnProgress, expect, expect_callback, expect_engine
+from hallu_core.hosts.api.inputs import short_names
+from hallu_core.hosts.api.tables import ColumnMapping, Rows, opened, path_of
+from hallu_core.hosts.parallel import score_rows
+from hallu_core.measuring.compare import compare_runs
+from hallu_core.measuring.options import MeasureOptions
+from hallu_core.measuring.scoring import ScoredRow
+from hallu_core.measuring.summary import summarise
+from hallu_core.measuring.tally import Tally
+from hallu_core.readers.tables import RowFile
+from hallu_core.report import Result
+
+OnScored = Callable[[ScoredRow], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """How rows are read and scored."""
+
+    engine: Engine
+    mapping: ColumnMapping | None
+    jobs: int | None
+    executor: Executor | None
+    on_progress: OnProgress | None
+
+    def __post_init__(self) -> None:
+        expect_engine(self.engine)
+        if self.jobs is not None and (type(self.jobs) is not int or self.jobs < 1):
+            raise HalluError(f"Jobs must be a whole number from 1, not {self.jobs!r}.", "jobs")
+        expect("executor", self.executor, Executor | None, "a concurrent.futures.Executor")
+        expect_callback("on_progress", self.on_progress)
+
+
+def measure_rows(rows: Rows, scoring: Scoring, options: MeasureOptions, on_scored: OnScored | None) -> Result:
+    (name,) = short_names([path_of("rows", rows) or Path("rows")])
+    with opened("rows", rows, name, scoring.mapping) as (table, origin):
+        if options.by is not None:
+            options = replace(options, by=table.column(options.by))
+        tally = _tally(table, scoring, options.by, on_scored)
+    result = summarise(tally, options)
+    return replace(result, notices=(*_notices(table), *result.notices), inputs=(origin,))
+
+
+def compare_rows(
+    a: Rows, b: Rows, scoring: Scoring, on_row: Callable[[str, dict[str, Any]], object] | None
+) -> Result:
+    def scored_in(run: str, scored: ScoredRow) -> None:
+        if on_row:
+            on_row(run, scored.to_dict())
+
+    name_a, name_b = short_names([path_of("a", a) or Path("run A"), path_of("b", b) or Path("run B")])
+    # Both are opened first, so that a fault in the second does not wait for the first to be scored.
+    with (
+        opened("a", a, name_a, scoring.mapping) as (table_a, origin_a),
+        opened("b", b, name_b, scoring.mapping) as (table_b, origin_b),
+    ):
+        result = compare_runs(
+            _tally(table_a, scoring, None, partial(scored_in, "a")),
+            _tally(table_b, scoring, None, partial(scored_in, "b")),
+        )
+    notices = [f"Run {run}: {text}" for run, t in (("A", table_a), ("B", table_b)) for text in _notices(t)]
+    return replace(result, notices=(*notices, *result.notices), inputs=(origin_a, origin_b))
+
+
+def _tally(table: RowFile, scoring: Scoring, by: str | None, on_scored: OnScored | None) -> Tally:
+    tally = Tally(scoring.engine, by)
+    with closing(score_rows(table.rows(), scoring.engine, scoring.jobs, scoring.executor)) as results:
+        for scored in results:
+            tally.add(scored)
+            if on_scored:
+                on_scored(scored)
+            if scoring.on_progress:
+                scoring.on_progress(
+                    f"Scoring {table.name}", len(tally) / table.total if table.total else None
+                )
+    return tally
+
+
+def _notices(table: RowFile) -> tuple[str, ...]:
+    columns = ", ".join(f"{field} from “{column}”" for field, column in table.mapping.items())
+    return (f"Read {columns}.", *table.notices)
