@@ -1,0 +1,67 @@
+"""What a rule is given, and what it finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from hallu_core.checking.evidence import Passage, SourceIndex
+from hallu_core.claims import Cue, Evidence
+from hallu_core.text.statement import Statement
+
+Kind = Literal[
+    "figure_differs", "figure_missing", "name_differs", "name_missing", "negation", "opposite",
+    "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference",
+]  # fmt: skip
+
+_CONTRADICTING = ("figure_differs", "name_differs", "negation", "opposite", "field_differs", "days_differ")
+_LONGEST_QUOTED = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Kind
+    #: A plain sentence for the user.
+    reason: str
+    #: Offsets into the claim's own text.
+    cues: tuple[Cue, ...]
+    #: A hard finding flags its claim whatever the model says; a soft one is only a signal.
+    hard: bool
+    #: The passage that shows it, if one does.
+    evidence: Evidence | None = None
+
+    @property
+    def contradicts(self) -> bool:
+        return self.kind in _CONTRADICTING
+
+
+@dataclass(frozen=True)
+class Case:
+    """A claim with all that bears on it."""
+
+    #: The claim with Markdown and citation marks blanked out.
+    claim: Statement
+    #: The terms that it is looked up by: its own, and for a bare answer the question's too.
+    topic: frozenset[str]
+    question: Statement
+    index: SourceIndex
+    #: The best first.
+    passages: Sequence[Passage]
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return frozenset(word.term for word in self.claim.content)
+
+    def written(self, start: int, end: int) -> str:
+        return quoted(self.claim.text[start:end])
+
+
+def quoted(text: str) -> str:
+    """Someone's words, for use inside a reason."""
+    words = " ".join(text.split())
+    return f"“{words}”" if len(words) <= _LONGEST_QUOTED else f"“{words[:_LONGEST_QUOTED].rstrip()}…”"
+
+
+def share(wanted: frozenset[str], held: frozenset[str]) -> float:
+    """How much of `wanted` is in `held`; 1 if nothing is wanted."""
+    return len(wanted & held) / len(wanted) if wanted else 1.0

@@ -1,0 +1,148 @@
+"""Reads one claim against the sources: its passages, what the rules find, and the signals for the model."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from hallu_core.checking.evidence import Passage, SourceIndex
+from hallu_core.checking.findings.citations import Citation, citation_findings, find_citations
+from hallu_core.checking.findings.fields import field_findings
+from hallu_core.checking.findings.figures import figure_findings
+from hallu_core.checking.findings.finding import Case, Finding
+from hallu_core.checking.findings.names import name_findings
+from hallu_core.checking.findings.polarity import polarity_findings
+from hallu_core.checking.findings.quotes import Quote, find_quotes, quote_findings
+from hallu_core.checking.findings.references import Reference, find_references, reference_findings
+from hallu_core.checking.findings.schedule import schedule_findings
+from hallu_core.checking.signals import Place, missing_words, read_signals
+from hallu_core.text.claims import Segment
+from hallu_core.text.markup import blanked, table_cells, without_marks
+from hallu_core.text.quantities import agrees
+from hallu_core.text.statement import Statement, read_statement
+from hallu_core.text.tables import table_fact
+from hallu_core.text.words import Word, normalise, unwrap
+
+_PASSAGES = 6
+# A claim of so few content words is a bare answer, and is looked up together with its question.
+_BARE = 3
+_SOURCES = (
+    r"(?:(?:the|these|this|your|both|all) )?(?:(?:given|provided|above|available|structured) ){0,2}"
+    r"(?:passages?|documents?|sources?|context|text|article|information|data|excerpts?)"
+    r"(?: (?:provided|given|above))?(?: in the (?:given |provided )?\w+s)?"
+)
+_FRAME = re.compile(
+    rf"\b(?:based on|according to|as (?:stated|mentioned|noted|described) in) +(?:{_SOURCES}\b|(?=  ))"
+    rf"|^\W*+{_SOURCES} (?:also )?(?:says?|states?|mentions?|notes?|explains?|indicates?|suggests?)(?: that)?\b"
+    r"|^\W*+(?:in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)|answer:|summary:"
+    r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",
+    re.IGNORECASE,
+)
+_EMPTY_BRACKETS = re.compile(r"[(\[][\s,;&]*+(?:and\s*+)?[)\]]")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    segment: Segment
+    #: The claim as a sentence that stands alone: no Markdown or citation marks, and a bare answer with its question.
+    hypothesis: str
+    statement: Statement
+    #: The best first.
+    passages: tuple[Passage, ...]
+    findings: tuple[Finding, ...]
+    signals: Mapping[str, float]
+    #: Its content words that no source has.
+    missing: tuple[Word, ...]
+    #: A source says the same words in the same order, and no rule objects. Such a claim is never flagged.
+    copied: bool
+    citations: tuple[Citation, ...]
+    quotes: tuple[Quote, ...]
+    references: tuple[Reference, ...]
+
+    @property
+    def cited(self) -> tuple[int, ...]:
+        return tuple(sorted({number for citation in self.citations for number in citation.sources}))
+
+    @property
+    def hard(self) -> bool:
+        return any(finding.hard for finding in self.findings)
+
+
+def read_claims(
+    segments: Sequence[Segment], index: SourceIndex, question: str | None
+) -> list[Reading | None]:
+    """A reading for each claim, and None for each segment that is skipped."""
+    asked = read_statement(unwrap(question or ""))
+    count = sum(segment.skip is None for segment in segments)
+    readings: list[Reading | None] = []
+    number = 0
+    for segment in segments:
+        readings.append(None if segment.skip else _read(segment, index, asked, Place(number, count)))
+        number += segment.skip is None
+    return readings
+
+
+def _read(segment: Segment, index: SourceIndex, question: Statement, place: Place) -> Reading:
+    references = find_references(segment.text, index)
+    text = blanked(segment.text, [(each.start, each.end) for each in references])
+    citations = find_citations(text, index)
+    text = without_marks(blanked(text, [(each.start, each.end) for each in citations]))
+    text = blanked(text, [frame.span() for frame in _FRAME.finditer(text)])
+    if segment.header:
+        text = table_fact(text, segment.header, table_cells(segment.text)).sentence
+    claim = read_statement(text)
+    bare = place.count == 1 and len(claim.content) <= _BARE and bool(question.words)
+    topic = claim.terms | question.terms if bare else claim.terms
+    case = Case(claim, topic, question, index, index.search(topic, _PASSAGES))
+    quotes = find_quotes(case)
+    findings = [] if _is_verbatim(case) else _content_findings(case)
+    findings += [*quote_findings(case, quotes), *citation_findings(case, citations, quotes)]
+    if segment.header:
+        findings = [replace(finding, cues=()) for finding in findings]
+    findings = sorted([*findings, *reference_findings(references)], key=lambda finding: not finding.hard)
+    hypothesis = unwrap(_EMPTY_BRACKETS.sub("", text)).lstrip(",:; ").replace(" .", ".").replace(" ,", ",")
+    missing = missing_words(case)
+    return Reading(
+        segment,
+        f"{question.text} {hypothesis}" if bare else hypothesis,
+        claim,
+        tuple(case.passages),
+        tuple(findings),
+        read_signals(case, findings, missing, place),
+        () if segment.header else tuple(missing),
+        not any(finding.hard for finding in findings) and _is_copied(case),
+        tuple(citations),
+        tuple(quotes),
+        tuple(references),
+    )
+
+
+def _content_findings(case: Case) -> list[Finding]:
+    rules = (field_findings, figure_findings, schedule_findings, polarity_findings, name_findings)
+    return [finding for rule in rules for finding in rule(case)]
+
+
+def _is_verbatim(case: Case) -> bool:
+    """Whether the claim is a whole sentence of a source, which no other sentence there can then refute."""
+    held = [passage for passage in case.passages if case.claim.terms <= passage.terms]
+    return any(_bare(passage.sentence) == _bare(case.claim.text) for passage in held)
+
+
+def _bare(text: str) -> str:
+    return normalise(text).strip(" .,!\"'()")
+
+
+def _is_copied(case: Case) -> bool:
+    claim = case.claim
+    run = _run(claim)
+    for passage in case.passages[:3]:
+        if not case.content <= passage.terms:
+            continue
+        stated = passage.statement
+        figures = all(any(agrees(mine, theirs) for theirs in stated.quantities) for mine in claim.quantities)
+        if figures and run in _run(stated) and (claim.content or claim.quantities):
+            return True
+    return False
+
+
+def _run(statement: Statement) -> str:
+    return "".join(f" {word.term}" for word in statement.content) + " "

@@ -1,0 +1,196 @@
+"""Turns a claim's reading and its model terms into a verdict, and the verdicts into a judgement of the answer.
+
+Both engines end here. Two rules bound the model: a hard finding always flags, and a copied claim never does.
+Each enters as one more term, so a claim's risk stays the logistic function of its terms.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from hallu_core.checking.coherence import contradictions
+from hallu_core.checking.findings.finding import quoted
+from hallu_core.checking.model import (
+    ANSWER_LABELS,
+    Model,
+    answer_signals,
+    log_odds,
+    logistic,
+    logit,
+    weighted,
+)
+from hallu_core.checking.reading import Reading
+from hallu_core.checking.severity import suggest_severity
+from hallu_core.claims import Claim, Cue, Engine, Evidence, Term, Verdict
+from hallu_core.report import Cell
+from hallu_core.text.claims import Segment
+from hallu_core.trace import stable
+
+Status = Literal["scored", "abstained", "no_source"]
+
+#: The least risk of a claim with a hard finding, and the most of a copied one (ours).
+HARD_FLOOR = 0.55
+COPIED_CEILING = 0.05
+_MOST_EVIDENCE = 3
+_MOST_WORDS_LISTED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Grounding:
+    """An answer checked against its sources. `risk` and `flagged` are None where there was nothing to check."""
+
+    answer: str
+    status: Status
+    claims: tuple[Claim, ...]
+    risk: float | None
+    flagged: bool | None
+    engine: Engine = "quick"
+    #: Parallel to `claims`; None for one that is skipped.
+    readings: tuple[Reading | None, ...] = field(default=(), repr=False, compare=False)
+    #: The answer's risk is the logistic function of these.
+    terms: tuple[Term, ...] = ()
+    #: The risk from which a claim is flagged.
+    threshold: float | None = None
+    #: The positions in `claims` of each pair that contradict each other.
+    contradictions: tuple[tuple[int, int], ...] = ()
+    #: What the deep engine adds to the report: the whole answer's cosine, and its own words and settings.
+    cosine: float | None = None
+    warnings: tuple[str, ...] = ()
+    caveats: tuple[str, ...] = ()
+    settings: Mapping[str, Cell] = field(default_factory=dict)
+
+
+def skipped(segment: Segment, reason: str | None = None) -> Claim:
+    why = segment.skip or reason
+    return Claim(segment.start, segment.end, segment.text, "skipped", None, (why,) if why else ())
+
+
+def judge(
+    reading: Reading,
+    terms: Sequence[Term],
+    threshold: float,
+    engine: Engine = "quick",
+    contradicted: bool = False,
+) -> Claim:
+    """`contradicted` says that the engine has its own grounds to call a flagged claim contradicted."""
+    segment = reading.segment
+    terms = _bounded(reading, tuple(terms), threshold)
+    risk = stable(logistic(log_odds(terms)))
+    claim = Claim(segment.start, segment.end, segment.text, "supported", risk, terms=terms, engine=engine)
+    if risk < threshold:
+        return replace(claim, reasons=_why_supported(reading), evidence=_evidence(reading, ()))
+    findings = [finding for finding in reading.findings if finding.hard or not reading.hard]
+    contradicted = contradicted or any(finding.contradicts and finding.hard for finding in findings)
+    verdict: Verdict = "contradicted" if contradicted else "not_found"
+    reasons = [finding.reason for finding in findings if finding.hard] or [
+        _why_not_found(reading),
+        *(finding.reason for finding in findings),
+    ]
+    cues = [cue for finding in findings for cue in finding.cues]
+    cues += [] if reading.hard else [Cue(word.start, word.end) for word in reading.missing]
+    invented = any(
+        finding.kind in ("name_missing", "reference") or (finding.kind == "citation" and not finding.evidence)
+        for finding in findings
+        if finding.hard
+    )
+    return replace(
+        claim,
+        verdict=verdict,
+        reasons=tuple(dict.fromkeys(reasons)),
+        evidence=_evidence(
+            reading, [finding.evidence for finding in findings if finding.evidence and finding.hard]
+        ),
+        cues=_placed(cues, segment),
+        error_type="fabricated_entity" if invented else "unfaithful",
+        severity=suggest_severity(reading),
+    )
+
+
+def assemble(
+    answer: str,
+    claims: Sequence[Claim],
+    readings: Sequence[Reading | None],
+    model: Model,
+    engine: Engine = "quick",
+) -> Grounding:
+    """The judgement of the whole answer, from its judged claims."""
+    risks = [claim.risk for claim in claims if claim.risk is not None]
+    if not risks:
+        return Grounding(answer, "abstained", tuple(claims), None, False, engine, tuple(readings))
+    pairs = tuple(contradictions({at: each.statement for at, each in enumerate(readings) if each}))
+    marked = list(claims)
+    for first, second in pairs:
+        marked[first] = _incoherent(marked[first], claims[second])
+        marked[second] = _incoherent(marked[second], claims[first])
+    terms = weighted(answer_signals(risks), model.answer_weights, ANSWER_LABELS)
+    risk, flagged = stable(logistic(log_odds(terms))), any(claim.flagged for claim in claims)
+    # Two claims that the sources both bear out are about different things, or the sources disagree.
+    pairs = tuple(pair for pair in pairs if claims[pair[0]].flagged or claims[pair[1]].flagged)
+    return Grounding(
+        answer, "scored", tuple(marked), risk, flagged, engine, tuple(readings), terms, model.threshold, pairs
+    )
+
+
+def _bounded(reading: Reading, terms: tuple[Term, ...], threshold: float) -> tuple[Term, ...]:
+    total, floor, ceiling = log_odds(terms), logit(max(HARD_FLOOR, threshold + 0.01)), logit(COPIED_CEILING)
+    if reading.hard and total < floor:
+        return (*terms, Term("Rule: a definite finding always flags", round(floor - total, 6), 1.0))
+    if reading.copied and total > ceiling:
+        return (*terms, Term("Rule: a copied claim is never flagged", round(total - ceiling, 6), -1.0))
+    return terms
+
+
+def _why_supported(reading: Reading) -> tuple[str, ...]:
+    if reading.copied:
+        main = "A source says this in the same words."
+    elif reading.missing:
+        main = f"The sources have much of its wording, though not {_listed(reading)}."
+    else:
+        main = "The sources have its words, or words like them."
+    skips = [f"The quotation skips {quoted(words)}." for quote in reading.quotes for words in quote.skipped]
+    return (main, *skips)
+
+
+def _why_not_found(reading: Reading) -> str:
+    if reading.missing:
+        return f"These words were not found in the sources: {_listed(reading)}."
+    return "Its words are in the sources, but no passage was found that says this."
+
+
+def _listed(reading: Reading) -> str:
+    text = reading.segment.text
+    words = list(dict.fromkeys(text[word.start : word.end] for word in reading.missing))
+    more = len(words) - _MOST_WORDS_LISTED
+    return ", ".join(map(quoted, words[:_MOST_WORDS_LISTED])) + (f" and {more} more" if more > 0 else "")
+
+
+def _evidence(reading: Reading, first: Sequence[Evidence]) -> tuple[Evidence, ...]:
+    """The passages that show a finding, then those that each add some of the claim's words."""
+    chosen, wanted = list(first), set(reading.statement.terms)
+    passages = sorted(
+        reading.passages, key=lambda passage: bool(reading.cited) and passage.source not in reading.cited
+    )
+    for passage in passages:
+        if not chosen or (len(wanted & passage.terms) > (len(wanted) > 2) and passage.evidence not in chosen):
+            chosen.append(passage.evidence)
+        if passage.evidence in chosen:
+            wanted -= passage.terms
+    return tuple(dict.fromkeys(chosen))[:_MOST_EVIDENCE]
+
+
+def _placed(cues: Sequence[Cue], segment: Segment) -> tuple[Cue, ...]:
+    """The cues as offsets into the answer, in order, with those that touch joined."""
+    joined: list[Cue] = []
+    for start, end in sorted((segment.start + cue.start, segment.start + cue.end) for cue in cues):
+        if joined and start <= joined[-1].end + 1:
+            joined[-1] = Cue(joined[-1].start, max(end, joined[-1].end))
+        else:
+            joined.append(Cue(start, end))
+    return tuple(joined)
+
+
+def _incoherent(claim: Claim, other: Claim) -> Claim:
+    if not claim.flagged or claim.error_type == "incoherent":
+        return claim
+    reason = f"The answer also says {quoted(other.text)}, and the two cannot both hold."
+    return replace(claim, error_type="incoherent", reasons=(*claim.reasons, reason))
