@@ -1,1 +1,1 @@
-"""Many answers: rates, calibration, thresholds, drift and comparisons."""
+"""Many answers: each row is scored by itself, added to a compact tally, and the tally is summarised."""

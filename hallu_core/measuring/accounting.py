@@ -1,0 +1,47 @@
+"""What became of every row. The four outcomes add up to the file's rows by construction."""
+
+from hallu_core.measuring.shares import counted
+from hallu_core.measuring.tally import Tally
+from hallu_core.report import Column, Report, Table
+from hallu_core.trace import Trace
+
+_OUTCOMES = {
+    "scored": "Checked against sources",
+    "abstained": "Declined to answer",
+    "no_source": "Without sources",
+    "error": "Could not be scored",
+}
+
+
+def rows_report(tally: Tally) -> Report:
+    trace = Trace()
+    counts = {status: tally.count(status) for status in _OUTCOMES}
+    parts = [trace.count(status, label, counts[status]) for status, label in _OUTCOMES.items()]
+    trace.add("total", "Rows in the file", *parts, unit="count")
+    outcomes = ", ".join(f"{counts[s]:,} {label.lower()}" for s, label in _OUTCOMES.items() if counts[s])
+    bad = counts["error"]
+    return Report(
+        "rows",
+        "Rows",
+        "measured",
+        f"{counted(len(tally), 'row')}: {outcomes}." if outcomes else "The file has no rows.",
+        trace.steps,
+        ("total", *_OUTCOMES),
+        tone="caution" if bad else "neutral",
+        advice=("Mend the rows listed here and measure again: no other figure includes them.",)
+        if bad
+        else (),
+        tables=(_bad_rows(tally, bad),) if bad else (),
+        settings=tally.signature,
+    )
+
+
+def _bad_rows(tally: Tally, bad: int) -> Table:
+    listed = len(tally.bad_rows)
+    return Table(
+        "bad_rows",
+        "Rows that could not be scored",
+        (Column("Row", "count"), Column("Id"), Column("Place"), Column("Cause")),
+        tuple(tally.bad_rows),
+        f"The first {listed:,} of {bad:,}. The export of scored rows has them all." if listed < bad else None,
+    )

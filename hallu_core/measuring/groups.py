@@ -1,0 +1,109 @@
+"""The file's own columns, kept as codes so that any figure can be broken down by one of them."""
+
+from array import array
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from hallu_core.errors import HalluError
+from hallu_core.report import Cell, Column, Table
+
+#: A column with more values than this is text or an id. It is forgotten, unless it was asked for.
+MOST_VALUES = 1000
+MOST_GROUPS_SHOWN = 200
+#: More bars than this cannot be read.
+MOST_BARS = 20
+BLANK = "(blank)"
+
+
+class Numbered(Protocol):
+    @property
+    def number(self) -> int: ...
+
+
+T = TypeVar("T")
+Record = TypeVar("Record", bound=Numbered)
+
+
+def find_column(name: str, columns: Iterable[str]) -> str:
+    """The column that a user means, whatever its case."""
+    known = list(columns)
+    for column in [name] if name in known else known:
+        if column.strip().casefold() == name.strip().casefold():
+            return column
+    choices = f"The columns are: {', '.join(known)}." if known else "The file has no column of short values."
+    raise HalluError(f"There is no column “{name}” to group by. {choices}", "by")
+
+
+@dataclass(frozen=True, slots=True)
+class Groups(Generic[T]):
+    """Records by the value that their rows have in a column, in the order of those values."""
+
+    column: str
+    members: Mapping[str, list[T]]
+    #: Says so if small groups were left out.
+    note: str | None
+
+    def table(
+        self, title: str, columns: Iterable[Column], cells: Iterable[Iterable[Cell]], note: str = ""
+    ) -> Table:
+        """The table "by", from each group's cells."""
+        rows = tuple((name, *row) for name, row in zip(self.members, cells, strict=True))
+        notes = " ".join(filter(None, [note, self.note])) or None
+        return Table("by", f"{title} by {self.column}", (Column("Group"), *columns), rows, notes)
+
+
+class Columns:
+    """Every row's value in each column that has few enough of them."""
+
+    def __init__(self, keep: str | None) -> None:
+        self._keep = keep.strip().casefold() if keep else None
+        self._codes: dict[str, array[int]] = {}
+        self._values: dict[str, dict[str, int]] = {}
+        self._forgotten: list[str] = []
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._codes)
+
+    def add(self, number: int, cells: Mapping[str, str]) -> None:
+        for name, value in cells.items():
+            if name not in self._codes:
+                if name in self._forgotten:
+                    continue
+                self._codes[name], self._values[name] = array("H"), {"": 0}
+                if name.strip().casefold() == self._keep:
+                    self._codes[name] = array("I")
+            codes, values = self._codes[name], self._values[name]
+            if len(codes) < number - 1:
+                codes.extend([0] * (number - 1 - len(codes)))
+            codes.append(values.setdefault(value, len(values)))
+            if len(values) > MOST_VALUES + 1 and name.strip().casefold() != self._keep:
+                del self._codes[name], self._values[name]
+                self._forgotten.append(name)
+
+    def find(self, name: str) -> str:
+        column = find_column(name, [*self._codes, *self._forgotten])
+        if column in self._forgotten:
+            raise HalluError(
+                f"The column “{column}” has more than {MOST_VALUES:,} different values, too many to group "
+                f"by. Choose one of: {', '.join(self._codes) or 'none has few enough'}.",
+                "by",
+            )
+        return column
+
+    def split(self, name: str, records: Iterable[Record]) -> Groups[Record]:
+        column = self.find(name)
+        codes, values = self._codes[column], [value or BLANK for value in self._values[column]]
+        members: dict[str, list[Record]] = {}
+        for record in records:
+            code = codes[record.number - 1] if record.number <= len(codes) else 0
+            members.setdefault(values[code], []).append(record)
+        shown = sorted(members, key=lambda value: -len(members[value]))[:MOST_GROUPS_SHOWN]
+        note = f"The {len(shown)} largest of {len(members):,} groups." if len(shown) < len(members) else None
+        return Groups(column, {value: members[value] for value in sorted(shown, key=_natural)}, note)
+
+
+def _natural(value: str) -> tuple[bool, int, str]:
+    """Sorts 2 before 10."""
+    return (False, len(value), value) if value.isdecimal() else (True, 0, value.casefold())

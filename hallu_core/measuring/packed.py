@@ -1,0 +1,46 @@
+"""Lists that hold a few bytes for each row, where Python's own would hold a few hundred."""
+
+import struct
+from array import array
+from collections.abc import Callable, Iterator
+from itertools import starmap
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T", bound=tuple[Any, ...])
+
+
+class Packed(Generic[T]):
+    """Named tuples of numbers. `layout` has a `struct` code for each field."""
+
+    def __init__(self, kind: Callable[..., T], layout: str) -> None:
+        self._kind = kind
+        self._layout = "<" + layout
+        self._data = bytearray()
+
+    def append(self, record: T) -> None:
+        self._data += struct.pack(self._layout, *record)
+
+    def __len__(self) -> int:
+        return len(self._data) // struct.calcsize(self._layout)
+
+    def __iter__(self) -> Iterator[T]:
+        # A copy, since a bytearray cannot grow while an iterator looks into it.
+        return starmap(self._kind, struct.iter_unpack(self._layout, bytes(self._data)))
+
+
+class Texts:
+    """Strings, end to end."""
+
+    def __init__(self) -> None:
+        self._data = bytearray()
+        self._ends = array("Q", [0])
+
+    def append(self, text: str) -> None:
+        self._data += text.encode("utf-8", "surrogatepass")
+        self._ends.append(len(self._data))
+
+    def __getitem__(self, place: int) -> str:
+        return self._data[self._ends[place] : self._ends[place + 1]].decode("utf-8", "surrogatepass")
+
+    def __iter__(self) -> Iterator[str]:
+        return (self[place] for place in range(len(self._ends) - 1))

@@ -1,0 +1,106 @@
+"""Runs every method that a tally's columns allow, the headline first, and lists the others."""
+
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
+from types import MappingProxyType
+from typing import NamedTuple
+
+from hallu_core.measuring.abstention import abstention_lab
+from hallu_core.measuring.accounting import rows_report
+from hallu_core.measuring.accuracy import grading_report
+from hallu_core.measuring.agreement import agreement_report, corrected_report, grader_report, read_labels
+from hallu_core.measuring.calibration import calibration_report
+from hallu_core.measuring.certified import certified_report
+from hallu_core.measuring.conformal import conformal_report
+from hallu_core.measuring.drift import drift_report
+from hallu_core.measuring.gate import gate_report
+from hallu_core.measuring.options import MeasureOptions
+from hallu_core.measuring.origin import origin_report
+from hallu_core.measuring.rates import hallucination_report
+from hallu_core.measuring.records import UNKNOWN
+from hallu_core.measuring.retrieval import retrieval_report
+from hallu_core.measuring.sampling import consistency_report
+from hallu_core.measuring.singleton import singleton_report
+from hallu_core.measuring.tally import Tally
+from hallu_core.report import NotRun, Report, Result
+
+_DEFAULTS = MeasureOptions()
+_CONFIDENCE = "Give each answer a confidence, with a gold answer or a mark of whether it is correct."
+_NOT_RUN = (
+    NotRun("hallucination", "Hallucination rate", "Give answers with their sources."),
+    NotRun(
+        "corrected_rate", "Corrected rate", "Give a person’s label on a random sample of the checked answers."
+    ),
+    NotRun("agreement", "Agreement with people", "Give a person’s label on some of the checked answers."),
+    NotRun("grading", "Answers against gold", "Give answers with their gold answers."),
+    NotRun(
+        "retrieval", "Retrieval", "Give sources with gold answers, or retrieved and relevant passage ids."
+    ),
+    NotRun("calibration", "Calibration", _CONFIDENCE),
+    NotRun("abstention", "When to abstain", _CONFIDENCE),
+    NotRun("certified_threshold", "Certified threshold", _CONFIDENCE),
+    NotRun("conformal", "Conformal sets", "Give gold answers, with option probabilities or sampled answers."),
+    NotRun("consistency", "Consistency between samples", "Give other samples of each answer."),
+    NotRun("drift", "Drift", "Give answers with timestamps."),
+)
+
+
+class _Part(NamedTuple):
+    method: str
+    #: The part runs if this is true or holds anything.
+    rows: object
+    report: Callable[[], Report]
+    #: The options that the report depends on.
+    key: Hashable = None
+
+
+def summarise(
+    tally: Tally, options: MeasureOptions = _DEFAULTS, labels: Mapping[int, bool] = MappingProxyType({})
+) -> Result:
+    """`labels` says, by row number, whether an answer holds a hallucination; it goes before the file's.
+
+    A second call computes only the reports whose options or labels have changed.
+    """
+    if options.by is not None:
+        tally.columns.find(options.by)
+    parts = _parts(tally, options, labels)
+    reports = {part.method: tally.remember(part.method, part.key, part.report) for part in parts if part.rows}
+    return Result(reports, tuple(part for part in _NOT_RUN if part.method not in reports))
+
+
+def _parts(tally: Tally, options: MeasureOptions, labels: Mapping[int, bool]) -> list[_Part]:
+    given = tuple(labels.items())
+    known = tally.remember("labels", given, lambda: read_labels(tally, labels))
+    by, seed, share, limit = options.by, options.seed, options.singleton_share, options.max_rate
+    marked = any(row.label != UNKNOWN for row in tally.graded)
+
+    def on(report: Callable[[Tally, MeasureOptions], Report]) -> Callable[[], Report]:
+        return partial(report, tally, options)
+
+    return [
+        _Part(
+            "hallucination", tally.checked, on(hallucination_report), (by, seed, *options.severity_weights)
+        ),
+        _Part("corrected_rate", known.random, partial(corrected_report, tally, known), given),
+        _Part("agreement", known.every, partial(agreement_report, tally, known), given),
+        _Part("grading", tally.graded, on(grading_report), by),
+        _Part("grader_agreement", marked, partial(grader_report, tally)),
+        _Part("retrieval", tally.retrieved, on(retrieval_report), (by, seed)),
+        _Part("error_origin", tally.faults and tally.checked, partial(origin_report, tally)),
+        _Part("calibration", tally.outcomes, on(calibration_report), (by, seed)),
+        _Part("abstention", tally.outcomes, on(abstention_lab), (by, options.wrong_cost, options.threshold)),
+        _Part("singleton_floor", share is not None, partial(singleton_report, share or 0), share),
+        _Part(
+            "certified_threshold",
+            tally.outcomes,
+            on(certified_report),
+            (by, options.target_error, options.delta),
+        ),
+        _Part(
+            "conformal", tally.choices, on(conformal_report), (options.set_error, options.max_set_size, seed)
+        ),
+        _Part("consistency", tally.sampled, on(consistency_report), (by, seed)),
+        _Part("drift", tally.dated, on(drift_report), (options.window, seed)),
+        _Part("rows", True, partial(rows_report, tally)),
+        _Part("gate", limit is not None, partial(gate_report, tally, limit or 0), limit),
+    ]
