@@ -4,12 +4,15 @@ import { launch } from "./launch.js";
 
 // How long Python may take to notice a cancel before the worker is replaced.
 const CANCEL_MS = 3000;
+// The page recomputes after a restart, so an input that kills Python could do so for ever.
+const MOST_DEATHS_A_MINUTE = 2;
 
 const listeners = new Set();
 const pending = new Map();
 let status = { state: "loading" };
 let session;
 let lastId = 0;
+let deaths = [];
 
 /** Starts Python, once. Resolves when it runs, and rejects if it cannot; onState hears of both. */
 export function start() {
@@ -88,7 +91,8 @@ function begin(why) {
 // A worker that ran is replaced. One that never started would only fail again, so the user decides.
 function died(current, why) {
   if (current.life.signal.aborted) return;
-  if (status.state === "running") {
+  deaths = [...deaths.filter((time) => Date.now() - time < 60_000), Date.now()];
+  if (status.state === "running" && deaths.length <= MOST_DEATHS_A_MINUTE) {
     restart(why);
   } else {
     end(why);
@@ -105,7 +109,8 @@ function end(why) {
 
 // Python answers a cancel as soon as its event loop turns. If it does not, it is stuck.
 function stop(worker, id, current) {
-  const timer = setTimeout(() => died(current, "Python was restarted to stop a long task."), CANCEL_MS);
+  const replace = () => current.life.signal.aborted || restart("Python was restarted to stop a long task.");
+  const timer = setTimeout(replace, CANCEL_MS);
   worker.cancel(id).finally(() => clearTimeout(timer));
 }
 

@@ -4,15 +4,23 @@
 // Slow connections are fine. One on which no byte of any file has arrived for this long is not.
 const STALL_MS = 45_000;
 
-let table;
 let lastByteAt = 0;
 let failedImports = 0;
 
 /** The {url, size, sha256} of a file, or undefined if this build does not have it. */
 export function locate(name) {
-  table ??= JSON.parse(document.getElementById("hallu-files").textContent);
-  const entry = table[name];
-  return entry && (isEmbedded(entry) ? entry : { ...entry, url: new URL(entry.url, document.baseURI).href });
+  return fileTable()[name];
+}
+
+/** The worker has no document to read this from, and sets it from the page's. */
+export function fileTable() {
+  if (!globalThis.halluFiles) {
+    globalThis.halluFiles = JSON.parse(document.getElementById("hallu-files").textContent);
+    for (const entry of Object.values(globalThis.halluFiles)) {
+      if (!isEmbedded(entry)) entry.url = new URL(entry.url, document.baseURI).href;
+    }
+  }
+  return globalThis.halluFiles;
 }
 
 export function isEmbedded({ url }) {
@@ -30,14 +38,15 @@ export async function download(name) {
   throw new Error(`The file ${name} is damaged.`);
 }
 
-/** An address from which a module can be imported. */
-export async function moduleURL(name) {
+/** What to import a module from: its address, or its bytes if it is embedded. */
+export async function moduleSource(name) {
   const entry = locate(name);
-  return isEmbedded(entry) ? scriptURL(await download(name)) : entry.url;
+  if (!entry) throw new Error("This copy of Hallu was built without it.");
+  return isEmbedded(entry) ? download(name) : entry.url;
 }
 
-export async function importModule(name) {
-  const url = await moduleURL(name);
+export async function importModule(name, source) {
+  const url = typeof source === "string" ? source : scriptURL(source);
   try {
     // Browsers remember a failed import by its address, so a retry needs a new one.
     return await import(failedImports ? `${url}#${failedImports}` : url);

@@ -1,6 +1,6 @@
 // Starts one worker: fetches its files, all at once, and serves its requests for them.
 
-import { download, importModule, isEmbedded, locate, scriptURL } from "./files.js";
+import { download, fileTable, importModule, locate, moduleSource, scriptURL } from "./files.js";
 
 const FIRST_FILES = ["worker.js", "worker.py", "core.zip", "python_stdlib.zip", "pyodide.asm.wasm"];
 // Counted from when the large files have arrived, so it does not depend on the connection.
@@ -31,7 +31,7 @@ export async function launch({ signal, onProgress, onDeath }) {
 
 async function startPython(early, listeners) {
   const [{ startWorker }, script] = await Promise.all([
-    importModule("pyscript.js"),
+    moduleSource("pyscript.js").then((source) => importModule("pyscript.js", source)),
     early.get("worker.js"),
     early.get("worker.py"),
   ]);
@@ -63,6 +63,7 @@ function attend(worker, early, { signal, onProgress, onDeath }) {
   const handlers = {
     bytes: ({ id, name }) => reply(id, () => early.get(name) ?? download(name)),
     module: ({ id, name }) => reply(id, () => moduleSource(name)),
+    table: ({ id }) => reply(id, fileTable),
     progress: ({ id, update }) => onProgress(id, JSON.parse(update)),
     failure: ({ why }) => onDeath(why),
     lock: ({ name }) => navigator.locks.request(name, () => onDeath("The browser stopped Python.")),
@@ -74,10 +75,4 @@ function attend(worker, early, { signal, onProgress, onDeath }) {
   });
   if (signal.aborted) worker.terminate();
   signal.addEventListener("abort", () => worker.terminate());
-}
-
-function moduleSource(name) {
-  const entry = locate(name);
-  if (!entry) throw new Error("This copy of Hallu was built without it.");
-  return isEmbedded(entry) ? download(name) : entry.url;
 }

@@ -3,13 +3,12 @@
 Any test that opens a page fails on a request to another origin, a policy violation or an uncaught error.
 """
 
-import os
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
-from support.browsing import PATIENCE_MS, SUB_PATH, Served, Watch, launch_chromium, wait_ready
+from support.browsing import PATIENCE_MS, SUB_PATH, Served, Watch, launch_chromium, shared_folder, wait_ready
 
 from hallu_core.hosts.site.build import build
 from hallu_core.hosts.site.npm import install
@@ -18,8 +17,7 @@ expect.set_options(timeout=20_000)
 
 
 def served_build(tmp_path_factory, name, deep):
-    base = tmp_path_factory.getbasetemp()
-    root = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    root = shared_folder(tmp_path_factory) / name
     with FileLock(f"{root}.lock"):
         if not (root / SUB_PATH / "index.html").exists():
             build(root / SUB_PATH, deep)
@@ -64,7 +62,7 @@ def watch():
 
 @pytest.fixture
 def new_page(browser, watch):
-    """new_page(*origins, **context_options): a blank page, with empty storage, that may contact those origins."""
+    """new_page(*origins, **options): a blank page with empty storage, which may contact those origins."""
     contexts = []
 
     def create(*origins, **options):

@@ -1,5 +1,6 @@
 """What the page tests share: a served site, a browser, and a watch on what must never happen in a page."""
 
+import os
 import shutil
 import threading
 from dataclasses import dataclass, field
@@ -63,14 +64,23 @@ class Watch:
         return self.problems + [f"request to another origin: {url}" for url in foreign]
 
 
+def shared_folder(tmp_path_factory):
+    """A temporary folder that all of a run's parallel workers see."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
 def first_on_path(*names):
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def chromium_path():
+    """The system's Chromium if there is one. With None, Playwright takes its own."""
+    return first_on_path("chromium", "chromium-browser", "google-chrome")
+
+
 def launch_chromium(playwright, *args):
-    """The system's Chromium if there is one, or else Playwright's own."""
-    path = first_on_path("chromium", "chromium-browser", "google-chrome")
-    return playwright.chromium.launch(executable_path=path, args=list(args))
+    return playwright.chromium.launch(executable_path=chromium_path(), args=list(args))
 
 
 def wait_for(page, name, value):
@@ -80,3 +90,10 @@ def wait_for(page, name, value):
 
 def wait_ready(page):
     wait_for(page, "engine", "ready")
+
+
+def framing_page(wiki, url, attributes=""):
+    """The address of a page of the served folder `wiki` that shows `url` in a frame."""
+    frame = f'<iframe src="{url}" width="1100" height="900" {attributes}></iframe>'
+    (wiki.root / "index.html").write_text(f'<!doctype html><link rel="icon" href="data:,">{frame}')
+    return wiki.origin

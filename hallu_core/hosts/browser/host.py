@@ -34,7 +34,7 @@ class Host:
         self._page.progress(self._call_id, json.dumps(update, allow_nan=False))
 
     async def pause(self) -> None:
-        """Lets other calls run, and raises Cancelled if the user has stopped this one. Cheap to call often."""
+        """Lets other calls run, and raises Cancelled if this one was stopped. Cheap to call often."""
         if time.monotonic() - self._yielded >= _YIELD_SECONDS:
             await asyncio.sleep(0)
             self._yielded = time.monotonic()

@@ -29,11 +29,4 @@ def _build_file(target: Path, deep: bool) -> None:
 
 def _build_folder(target: Path, deep: bool) -> None:
     earlier_files(target)  # a wrong folder is refused before the slow steps
-    files = hosted_files(gather(SITE, deep), deep)
-    write_folder(target, {**(_model_files() if deep else {}), **files})
-
-
-def _model_files() -> dict[str, Path]:
-    from hallu_core.hosts.models import site_files  # needs the optional packages of the deep engine
-
-    return dict(site_files())
+    write_folder(target, hosted_files(gather(SITE, deep)))

@@ -6,7 +6,6 @@ whatever its owner adds (a CNAME file, a .git folder) stays.
 
 import contextlib
 import json
-import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -34,7 +33,7 @@ def earlier_files(folder: Path) -> list[str]:
     return []
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes | Path]) -> None:
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """All files are written aside first, so a full disk or an interruption leaves the earlier build whole."""
     earlier = earlier_files(folder)
     try:
@@ -65,12 +64,9 @@ def _record(folder: Path, draft: Path, names: Iterable[str]) -> None:
     (draft / RECORD).replace(folder / RECORD)
 
 
-def _write(path: Path, content: bytes | Path) -> None:
+def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    if isinstance(content, Path):
-        shutil.copyfile(content, path)
-    else:
-        path.write_bytes(content)
+    path.write_bytes(content)
 
 
 def _remove(folder: Path, names: Iterable[str]) -> None:

@@ -22,17 +22,21 @@ DOWNLOAD = "hallu.html"
 _AT_ROOT = ("notices.txt", "manifest.webmanifest", "icon.svg", "icon-192.png", "icon-512.png")
 
 
-def hosted_files(parts: Parts, deep: bool) -> dict[str, bytes]:
+def hosted_files(parts: Parts) -> dict[str, bytes]:
     """The site's files by path, in an order in which none is written before a file that it needs."""
+    deep = bool(parts.models)
     files = {name: parts.asset(name) for name in _AT_ROOT}
 
     def place(name: str, data: bytes) -> str:
-        path = name if name in _AT_ROOT else f"assets/{fingerprint(data)[:12]}/{PurePosixPath(name).name}"
+        path = name if name in _AT_ROOT else _path("assets", name, data)
         files[path] = data
         return path
 
     engine = {**parts.engine, **parts.deep_engine}
-    table = file_table(engine, {name: {"url": place(name, data)} for name, data in engine.items()})
+    # The service worker leaves this folder alone: the page keeps the models in a cache of their own.
+    models = {name: _path("models", name, data) for name, data in parts.models.items()}
+    paths = {name: place(name, data) for name, data in engine.items()} | models
+    table = file_table({**engine, **parts.models}, {name: {"url": path} for name, path in paths.items()})
     context = PageContext(
         csp=hosted_policy(),
         asset=lambda path: place(path, parts.asset(path)),
@@ -48,10 +52,15 @@ def hosted_files(parts: Parts, deep: bool) -> dict[str, bytes]:
     plan = {"id": release, "isolate": deep, "pages": list(pages), "files": _integrities(files)}
     return {
         **files,
+        **{path: parts.models[name] for name, path in models.items()},
         DOWNLOAD: single_file(parts),
         **{name: _with_head(page, release).encode() for name, page in pages.items()},
         "sw.js": f"const RELEASE = {json.dumps(plan, indent=2)};\n\n{worker}".encode(),
     }
+
+
+def _path(folder: str, name: str, data: bytes) -> str:
+    return f"{folder}/{fingerprint(data)[:12]}/{PurePosixPath(name).name}"
 
 
 def _integrities(files: Mapping[str, bytes]) -> dict[str, str]:

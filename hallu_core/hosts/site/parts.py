@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from hallu_core.hosts.models import site_files
 from hallu_core.hosts.site.bytecode import python_zips
 from hallu_core.hosts.site.context import PACKAGE
 from hallu_core.hosts.site.notices import notices
@@ -22,6 +23,7 @@ class Parts:
     assets: Mapping[str, bytes]  # bundled scripts and style sheets, by their path in site/
     engine: Mapping[str, bytes]  # the files that the page's scripts ask for by name
     deep_engine: Mapping[str, bytes]  # more of those, which the one-file app leaves out
+    models: Mapping[str, bytes]  # and those that are downloaded only when the user asks
     notices: bytes
 
     def asset(self, path: str) -> bytes:
@@ -31,6 +33,7 @@ class Parts:
 
 
 def gather(site: Path, deep: bool) -> Parts:
+    models = _models() if deep else {}
     modules = [runtime_packages(), deep_packages()] if deep else [runtime_packages()]
     deep_scripts = _DEEP_SCRIPTS if deep else {}
     assets = {path.relative_to(site).as_posix(): str(path) for path in [site / MAIN, *site.rglob("*.css")]}
@@ -51,8 +54,15 @@ def gather(site: Path, deep: bool) -> Parts:
         assets={name: outputs[entry] for name, entry in assets.items()},
         engine=engine,
         deep_engine={name: outputs[entry] for name, entry in deep_scripts.items()},
+        models=models,
         notices=notices([Path(folder) for folder in bundled["packages"]], deep).encode(),
     )
+
+
+def _models() -> dict[str, bytes]:
+    runtime = deep_packages() / "onnxruntime-web" / "dist" / "ort-wasm-simd-threaded.wasm"
+    files = {**site_files(), runtime.name: runtime}
+    return {f"deep/{name}": path.read_bytes() for name, path in files.items()}
 
 
 def file_table(files: Mapping[str, bytes], places: Mapping[str, Mapping[str, object]]) -> str:

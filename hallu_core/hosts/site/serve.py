@@ -43,7 +43,7 @@ class SiteServer(ThreadingHTTPServer):
 
 
 def serve(port: int, deep: bool, on_ready: Callable[[str], None]) -> None:
-    """Builds the site, tells `on_ready` its address, and serves it until interrupted. Port 0 is any free one."""
+    """Builds the site, tells `on_ready` its address, and serves until interrupted. Port 0 is any."""
     with tempfile.TemporaryDirectory(prefix="hallu-") as folder, open_server(Path(folder), port) as server:
         build(Path(folder), deep)
         on_ready(f"http://{LOOPBACK}:{server.server_port}/")

@@ -1,4 +1,4 @@
-"""The whole app as one HTML file, with the quick engine: every other file is inside it as a `data:` address."""
+"""The whole app as one HTML file, with the quick engine. Every other file is in it as a `data:` address."""
 
 import base64
 import gzip

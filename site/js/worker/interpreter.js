@@ -3,7 +3,7 @@
 import { loadPyodide, version } from "pyodide";
 import { info } from "pyodide/lock";
 
-import { scriptURL } from "../files.js";
+import { importModule } from "../files.js";
 import { ask, tell } from "./messages.js";
 
 const FROM_PAGE = "hallu://runtime/";
@@ -14,7 +14,7 @@ globalThis.interpreterModule = { version, loadPyodide: load };
 async function load(options) {
   holdLock();
   const [{ default: createPyodideModule }, wasm, stdlib, core] = await Promise.all([
-    importModule("pyodide.asm.mjs"),
+    importFromPage("pyodide.asm.mjs"),
     ...["pyodide.asm.wasm", "python_stdlib.zip", "core.zip"].map((name) => ask("bytes", name)),
   ]);
   const responses = {
@@ -44,7 +44,7 @@ function pageModule(pyodide) {
     progress: (id, update) => tell("progress", { id, update }),
     install: (name) =>
       outcome(async () => pyodide.FS.writeFile(`/lib/${name}`, await ask("bytes", name), { canOwn: true })),
-    deep: () => outcome(() => importModule("deep.js")),
+    deep: () => outcome(importDeep),
     read(file, start, end) {
       try {
         return new FileReaderSync().readAsArrayBuffer(file.slice(start, end));
@@ -63,18 +63,15 @@ async function outcome(action) {
   }
 }
 
-const imported = new Map();
-let attempts = 0;
+async function importFromPage(name) {
+  return importModule(name, await ask("module", name));
+}
 
-async function importModule(name) {
-  if (!imported.has(name)) {
-    const source = await ask("module", name);
-    // Browsers remember a failed import by its address, so each attempt has its own.
-    const url = typeof source === "string" ? `${source}#${++attempts}` : scriptURL(source);
-    const failed = (error) => Promise.reject(new Error(`The file ${name} did not load (${error.message}).`));
-    imported.set(name, await import(url).catch(failed));
-  }
-  return imported.get(name);
+let deep;
+
+async function importDeep() {
+  globalThis.halluFiles ??= await ask("table");
+  return (deep ??= await importFromPage("deep.js"));
 }
 
 // A killed worker sends no event, but its locks are released, and the page can wait for that.

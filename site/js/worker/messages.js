@@ -17,7 +17,7 @@ export function tell(kind, details) {
   postMessage({ hallu: kind, ...details });
 }
 
-/** Asks the page for a file's "bytes", or for a "module" as its address or bytes. */
+/** Asks the page for a file's "bytes", the source of a "module", or the "table" of files. */
 export function ask(kind, name) {
   return new Promise((resolve, reject) => {
     waiting.set(++lastId, { resolve, reject });
