@@ -1,0 +1,64 @@
+"""Whether a reply holds the numbers and dates of an expected answer, by value.
+
+A rounded number or a coarser date passes ("2012" for "9 September 2012") unless the reply also gives a
+different day in that year.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from hallu_core.checking.matching.reply import Reply, Sentence
+from hallu_core.text.quantities import Quantity, agrees, comparable
+
+_PERIOD = re.compile(r"(?P<decade>['’]?s\b)|[ -]century", re.IGNORECASE)
+# The ends of a range, or feet and inches, stand no further apart than " to " or " and ".
+_TOGETHER = 5
+
+
+def is_among(value: Quantity, others: Sequence[Quantity]) -> bool:
+    """Whether it is one of the others, perhaps rounded or with more or less of the date."""
+    return any(agrees(value, other) or agrees(other, value) for other in others)
+
+
+def has_values(wanted: Sequence[Quantity], text: str, reply: Reply) -> bool:
+    """`wanted` are values of `text`. One will do, unless the reply pairs it with another than the text does."""
+    missing = [value for value in wanted if not _given(value, text, reply.values)]
+    if len(missing) == len(wanted):
+        return False
+    return not any(_mispaired(sentence, wanted, missing) for sentence in reply.sentences)
+
+
+def has_rival(wanted: Sequence[Quantity], given: Sequence[Quantity]) -> bool:
+    """Whether a value is given that could stand in a wanted one's place, and is none of them."""
+    return any(
+        any(comparable(value, other) for other in wanted) and not is_among(value, wanted) for value in given
+    )
+
+
+def _given(value: Quantity, text: str, given: Sequence[Quantity]) -> bool:
+    if any(agrees(value, other) and (other.year or not value.year) for other in given):
+        return True
+    if any(other.year in _years(value, text) for other in given if other.year):
+        return True
+    dates = [other for other in given if other.kind == value.kind == "date" and other.year in (value.year, 0)]
+    return is_among(value, dates or given)
+
+
+def _years(value: Quantity, text: str) -> range:
+    """The years of "the 1980s" or "the 18th century"; empty for any other value."""
+    period = _PERIOD.match(text, value.end)
+    if period is None or not 0 < value.amount < 3000:
+        return range(0)
+    amount = int(value.amount)
+    if period["decade"]:
+        return range(amount, amount + (100 if amount % 100 == 0 and amount < 2000 else 10))
+    return range(amount * 100 - 100, amount * 100 + 1)
+
+
+def _mispaired(sentence: Sentence, wanted: Sequence[Quantity], missing: Sequence[Quantity]) -> bool:
+    for pair in pairwise(sentence.values):
+        strangers = [value for value in pair if not is_among(value, wanted)]
+        if pair[1].start - pair[0].end <= _TOGETHER and len(strangers) == 1 and has_rival(missing, strangers):
+            return True
+    return False

@@ -1,0 +1,117 @@
+"""Whether a reply holds the words of an expected answer.
+
+People accept a part of a name ("Orwell" for "George Orwell") but not a rival that shares the part ("Lance
+Armstrong" for "Neil Armstrong"), so a word counts only where its neighbours do not conflict.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from hallu_core.checking.matching.likeness import alike
+from hallu_core.checking.matching.reply import Reply, Sentence
+from hallu_core.text.lexicon import listed
+from hallu_core.text.words import Word, term_of
+
+#: The share of the expected words that a reply must hold, unless it says nothing else.
+ENOUGH = 1 / 3
+
+_JOINS = (" ", "-", ". ", " of ", " of the ")
+#: Titles, and kinds of places and bodies: many names share them, and people leave them out.
+_GENERIC = listed(
+    """mr mrs ms miss dr doctor prof professor sir dame lord lady king queen prince princess emperor president
+    prime minister senator governor justice judge general admiral captain colonel saint st pope jr sr actor
+    actress singer author city county state states republic kingdom river lake sea ocean mount mt mountain
+    mountains island islands university college school company club fc street party band"""
+)
+
+
+def has_words(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:
+    """`known` holds the question's terms, which a reply may repeat without answering."""
+    found = _found(expected.words, reply)
+    new = [word for word in expected.words if word.term not in known] or expected.words
+    telling = [word for word in new if word.form not in _GENERIC] or new
+    hits = [word for word in telling if word in found]
+    if not hits:
+        return _abbreviated(expected, reply, known)
+    if len(hits) < len(telling) and all(_conflicts(expected, reply, found, hits, known)):
+        return False
+    said = [word for word in reply.words if word.term not in known]
+    return len(hits) >= ENOUGH * len(telling) or all(among(word, expected.words) for word in said)
+
+
+def among(word: Word, words: Sequence[Word]) -> bool:
+    return any(alike(word.term, other.term) for other in words)
+
+
+def _found(words: Sequence[Word], reply: Reply) -> set[Word]:
+    found = {word for word in words if any(alike(word.term, term) for term in reply.terms)}
+    return found.union(
+        *(pair for pair in pairwise(words) if term_of(pair[0].form + pair[1].form) in reply.terms)
+    )
+
+
+def _conflicts(
+    expected: Sentence, reply: Reply, found: set[Word], hits: list[Word], known: frozenset[str]
+) -> Iterator[bool]:
+    """For each place where the reply has an expected word: does a rival stand in for a missing neighbour?"""
+    places = [(place, word) for place, word in enumerate(expected.words) if word in hits]
+    for sentence in reply.sentences:
+        for at, word in enumerate(sentence.words):
+            for place in (place for place, hit in places if alike(hit.term, word.term)):
+                pairs = (
+                    (side, _beyond(expected, place, side, found), _beyond(sentence, at, side, expected.words))
+                    for side in (-1, 1)
+                )
+                yield any(
+                    wanted
+                    and given
+                    and given.term not in known
+                    and _rivals(expected, wanted, sentence, given, side)
+                    for side, wanted, given in pairs
+                )
+
+
+def _beyond(sentence: Sentence, place: int, side: int, shared: Sequence[Word] | set[Word]) -> Word | None:
+    """The first word on one side, in an unbroken run, that the two texts do not share."""
+    words = sentence.words
+    # What follows a comma is a wider place, and "Munich, Bavaria" is "Munich, Germany".
+    joins = (*_JOINS, ", ") if side < 0 else _JOINS
+    while 0 <= place + side < len(words) and sentence.between(words[place], words[place + side]) in joins:
+        place += side
+        if not among(words[place], list(shared)):
+            return None if words[place].form in _GENERIC else words[place]
+    return None
+
+
+def _rivals(expected: Sentence, wanted: Word, sentence: Sentence, given: Word, side: int) -> bool:
+    short, long = sorted((wanted.form, given.form), key=len)
+    # "Dan" may be "Daniel", and "R." may be "Richard".
+    if side < 0 and long.startswith(short[:3]):
+        return False
+    if expected.capitalised(wanted):
+        return sentence.capitalised(given) or sentence.statement.text.islower()
+    return len(expected.words) == 2 and not given.form.endswith(("ed", "ly"))
+
+
+def _abbreviated(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:
+    """Whether one is the other's initials, as "UK" is for "United Kingdom"."""
+    text = expected.statement.text
+    if len(expected.words) == 1 and text.isupper():
+        short = expected.words[0].form
+        runs = (name.words for sentence in reply.sentences for name in sentence.statement.names)
+        return any(
+            _initials([word for word in run if word in reply.words]) == short for run in runs if len(run) > 1
+        )
+    if len(expected.words) < 2 or not all(map(expected.capitalised, expected.words)):
+        return False
+    return any(
+        word.form == _initials(expected.words)
+        and word.term not in known
+        and sentence.statement.text[word.start : word.end].isupper()
+        for sentence in reply.sentences
+        for word in sentence.words
+    )
+
+
+def _initials(words: Sequence[Word]) -> str:
+    return "".join(word.form[0] for word in words)

@@ -1,0 +1,175 @@
+"""An answer against other samples from the same model: self-consistency and semantic entropy.
+
+A claim's risk is its mean lack of support in the samples (SelfCheckGPT, Manakul et al. 2023). Entropy is over
+groups of one meaning, the answer among them (Farquhar et al. 2024). A model can be consistently wrong.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from hallu_core.checking.matching.reply import Reply, read_phrase, read_reply
+from hallu_core.checking.unsourced.entropy import entropy
+from hallu_core.checking.unsourced.meaning import group_by_meaning
+from hallu_core.checking.unsourced.support import Support, read_support
+from hallu_core.claims import Claim, Engine, Evidence, Verdict
+from hallu_core.errors import HalluError
+from hallu_core.inference import Job, Progress, announce
+from hallu_core.limits import MAX_SAMPLES
+from hallu_core.text.claims import Segment, split_claims
+from hallu_core.trace import stable
+
+#: A claim is flagged when its mean lack of support is above this.
+THRESHOLD = 0.5
+_QUOTED_SAMPLES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Consistency:
+    """Positions count the answer as 0 and the samples from 1. Blank samples are in no group."""
+
+    claims: tuple[Claim, ...]
+    #: For each claim, its support in each sample; empty for a skipped one.
+    supports: tuple[tuple[float, ...], ...]
+    #: The positions in each group of one meaning, the answer's group first.
+    meanings: tuple[tuple[int, ...], ...]
+    #: Each group's size, or its sequence probabilities relative to the likeliest sample's.
+    weights: tuple[float, ...]
+
+    @property
+    def groups(self) -> int:
+        return len(self.meanings)
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        return tuple(weight / math.fsum(self.weights) for weight in self.weights)
+
+    @property
+    def entropy(self) -> float:
+        return stable(entropy(self.shares))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The `consistency` object of a scored row."""
+        claims = [
+            {"start": claim.start, "end": claim.end, "risk": claim.risk}
+            for claim in self.claims
+            if claim.risk is not None
+        ]
+        return {"entropy": self.entropy, "groups": self.groups, "claims": claims}
+
+
+def check_consistency(
+    answer: str,
+    samples: Sequence[str],
+    question: str | None,
+    engine: Engine,
+    sample_logprobs: Sequence[float] | None = None,
+) -> Job[Consistency]:
+    """`sample_logprobs` has the log-probability of the whole answer, and then of each sample."""
+    _require_samples(samples, sample_logprobs)
+    texts = {0: answer} | {n: sample for n, sample in enumerate(samples, 1) if sample.strip()}
+    positions = list(texts)
+    groups = yield from group_by_meaning(list(texts.values()), question, engine)
+    meanings = tuple(tuple(positions[n] for n in group) for group in groups)
+    replies = {n: read_reply(texts[n], keep_denied=True) for n in positions[1:]}
+    segments = split_claims(answer)
+    # Where the answer is one claim, a sample that means the same bears it out, in whatever words.
+    agreeing = meanings[0] if sum(segment.skip is None for segment in segments) == 1 else ()
+    claims, shares = [], []
+    for done, segment in enumerate(segments):
+        yield from announce(Progress("Comparing the claims with the samples", done, len(segments)))
+        supports = (
+            {} if segment.skip else (yield from _supports(segment, replies, agreeing, question, engine))
+        )
+        claims.append(_claim(segment, supports, engine))
+        shares.append(tuple(round(support.share, 6) for support in supports.values()))
+    return Consistency(tuple(claims), tuple(shares), meanings, _weights(meanings, sample_logprobs))
+
+
+def _supports(
+    segment: Segment, replies: dict[int, Reply], agreeing: Sequence[int], question: str | None, engine: Engine
+) -> Job[dict[int, Support]]:
+    claim = read_phrase(segment.text)
+    supports = {n: read_support(claim, reply) for n, reply in replies.items()}
+    yield from ()
+    return {
+        n: Support(1.0, False, support.closest) if n in agreeing else support
+        for n, support in supports.items()
+    }
+
+
+def _claim(segment: Segment, supports: dict[int, Support], engine: Engine) -> Claim:
+    if segment.skip:
+        return Claim(
+            segment.start, segment.end, segment.text, "skipped", None, (segment.skip,), engine=engine
+        )
+    risk = stable(1 - fmean(round(support.share, 6) for support in supports.values()))
+    agree = sum(support.share >= THRESHOLD for support in supports.values())
+    differ = sum(support.share < THRESHOLD and support.differs for support in supports.values())
+    silent = len(supports) - agree - differ
+    verdict: Verdict = (
+        "supported" if risk <= THRESHOLD else "contradicted" if differ > silent else "not_found"
+    )
+    # A flagged claim is shown beside the samples that differ, and any other beside those that agree.
+    ranked = sorted(
+        supports.items(), key=lambda item: (verdict != "supported" and not item[1].differs, -item[1].share)
+    )
+    evidence = (
+        Evidence(n, f"sample {n}", None, support.closest)
+        for n, support in ranked[:_QUOTED_SAMPLES]
+        if support.closest
+    )
+    reasons = (_tally(agree, differ, silent),)
+    return Claim(
+        segment.start, segment.end, segment.text, verdict, risk, reasons, tuple(evidence), engine=engine
+    )
+
+
+def _tally(agree: int, differ: int, silent: int) -> str:
+    total = agree + differ + silent
+    if total == 1:
+        return (
+            f"The other sample {'agrees' if agree else 'says otherwise' if differ else 'does not say this'}."
+        )
+    counts = (
+        (agree, "agrees", "agree"),
+        (differ, "says otherwise", "say otherwise"),
+        (silent, "does not say this", "do not say this"),
+    )
+    said = ", ".join(f"{count} {one if count == 1 else many}" for count, one, many in counts if count)
+    return f"Of the {total} other samples, {said}."
+
+
+def _weights(meanings: Sequence[Sequence[int]], logprobs: Sequence[float] | None) -> tuple[float, ...]:
+    if logprobs is None:
+        return tuple(len(group) for group in meanings)
+    # Relative to the likeliest, since the probability of a long text is too small for a float.
+    top = max(logprobs[n] for group in meanings for n in group)
+    return tuple(
+        stable(math.fsum(math.exp(max(logprobs[n] - top, -700)) for n in group)) for group in meanings
+    )
+
+
+def _require_samples(samples: Sequence[str], logprobs: Sequence[float] | None) -> None:
+    if not any(sample.strip() for sample in samples):
+        raise HalluError(
+            "The samples are empty. Give at least one other answer to the same question.", "samples"
+        )
+    if len(samples) > MAX_SAMPLES:
+        raise HalluError(
+            f"There are {len(samples):,} samples, and the limit is {MAX_SAMPLES}. Five to twenty are enough.",
+            "samples",
+        )
+    if logprobs is not None and len(logprobs) != len(samples) + 1:
+        raise HalluError(
+            f"Give {len(samples) + 1} log-probabilities, one for the answer and then one for each sample, "
+            f"not {len(logprobs)}.",
+            "samples",
+        )
+    if logprobs is not None and not all(-math.inf < value <= 0 for value in logprobs):
+        raise HalluError(
+            "A log-probability must be a number that is 0 or less. Give logarithms, not probabilities.",
+            "samples",
+        )

@@ -1,0 +1,147 @@
+"""Groups answers by meaning, for semantic entropy (Farquhar et al. 2024).
+
+The deep engine asks whether two answers, each read after the question, entail each other. The quick engine has
+only a rule of words and values, which knows no synonyms and so finds too many groups rather than too few.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hallu_core.checking.matching.answer import yes_or_no
+from hallu_core.checking.matching.reply import Sentence, read_phrase
+from hallu_core.checking.matching.values import has_rival
+from hallu_core.claims import Engine
+from hallu_core.inference import Entailment, Job, Progress, announce, entail
+from hallu_core.text.claims import is_refusal
+from hallu_core.text.lexicon import listed
+from hallu_core.text.quantities import Quantity, agrees
+from hallu_core.text.words import normalise
+
+#: Words that frame an answer and add nothing to it.
+_FRAMING = listed(
+    "answer think believe guess say sure course yes correct right actually definitely certainly"
+)
+#: Words that make another thing of the name or the fact that they go with.
+_QUALIFIERS = listed(
+    """north south east west northern southern eastern western new old upper lower jr sr junior senior vice former
+    half almost false wrong untrue incorrect unlikely"""
+)
+#: Function words that decide a meaning.
+_TURNING = listed("before after above below over under more less most least up down all some or")
+_LINKS = listed("and or is was are were with")
+_ASKS_FOR_A_NAME = re.compile(r"\b(?:who|whom|where)\b", re.IGNORECASE)
+_ASKS_FOR_A_VALUE = re.compile(
+    r"\b(?:when|how (?:many|much|old|long|far|tall|high)|wh\w+ (?:year|date))\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    """What an answer adds to its question."""
+
+    text: str
+    refusal: bool
+    yes: bool | None
+    negated: bool
+    values: tuple[Quantity, ...]
+    terms: frozenset[str]
+    names: frozenset[str]
+    qualifiers: frozenset[str]
+    forms: tuple[str, ...]
+
+
+def same_answer(first: str, second: str, question: str | None = None) -> bool:
+    """The quick rule: the same values and polarity, and the words of one among those of the other."""
+    asked = read_phrase(question or "")
+    return _alike(_read(first, asked), _read(second, asked), question or "")
+
+
+def group_by_meaning(texts: Sequence[str], question: str | None, engine: Engine) -> Job[list[list[int]]]:
+    """The positions of the texts in each group, in order. The groups do not depend on the texts' order."""
+    asked = read_phrase(question or "")
+    counts = Counter(text.strip() for text in texts)
+    groups: list[list[_Answer]] = []
+    for done, text in enumerate(sorted(counts, key=lambda text: (-counts[text], len(text), text))):
+        yield from announce(Progress("Grouping the samples by meaning", done, len(counts)))
+        answer = _read(text, asked)
+        for group in groups:
+            if (yield from _belongs(answer, group, question or "", engine)):
+                group.append(answer)
+                break
+        else:
+            groups.append([answer])
+    members = ({answer.text for answer in group} for group in groups)
+    return sorted([n for n, text in enumerate(texts) if text.strip() in group] for group in members)
+
+
+def entailed(reading: Entailment) -> bool:
+    return reading.entailment > max(reading.contradiction, reading.neutral)
+
+
+def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: Engine) -> Job[bool]:
+    # "Smith" is like "John Smith" and like "Adam Smith", and must not bring those two together.
+    if engine == "quick" or answer.refusal or group[0].refusal:
+        return all(_alike(answer, member, question) for member in group)
+    first = group[0]
+    if answer.forms and normalise(answer.text).rstrip(".") == normalise(first.text).rstrip("."):
+        return True
+    # A small NLI model reads past a changed digit.
+    if has_rival(answer.values, first.values) and has_rival(first.values, answer.values):
+        return False
+    one, other = (f"{question} {each.text}".strip() for each in (answer, first))
+    return entailed((yield from entail([(one, other)]))[0]) and entailed(
+        (yield from entail([(other, one)]))[0]
+    )
+
+
+def _read(text: str, asked: Sentence) -> _Answer:
+    phrase = read_phrase(text)
+    known = asked.statement.terms
+    words = [word for word in phrase.words if word.form not in _FRAMING] or phrase.words
+    # To "tea or coffee?" every answer is made of the question's words.
+    new = [word for word in words if word.term not in known] or words
+    values = [value for value in phrase.values if not any(agrees(value, other) for other in asked.values)]
+    forms = tuple(word.form for word in phrase.statement.words)
+    return _Answer(
+        text,
+        is_refusal(text),
+        yes_or_no(text),
+        phrase.negated,
+        tuple(values or (() if any(word.term not in known for word in words) else phrase.values)),
+        frozenset(word.term for word in new),
+        frozenset(word.term for word in new if phrase.capitalised(word)),
+        (_QUALIFIERS | _TURNING).intersection(forms).difference(word.form for word in asked.statement.words),
+        forms,
+    )
+
+
+def _alike(first: _Answer, second: _Answer, question: str) -> bool:
+    if first.refusal or second.refusal:
+        return first.refusal == second.refusal
+    if first.yes is not None and second.yes is not None:
+        return first.yes == second.yes and not has_rival(first.values, second.values)
+    if (first.negated, first.qualifiers) != (second.negated, second.qualifiers) or _swapped(first, second):
+        return False
+    if not (_covers(first.values, second.values) and _covers(second.values, first.values)):
+        return False
+    if first.values and _ASKS_FOR_A_VALUE.search(question):
+        return True
+    if first.names and first.names == second.names and _ASKS_FOR_A_NAME.search(question):
+        return True
+    if not (first.terms or first.values) or not (second.terms or second.values):
+        return first.text.casefold().rstrip(".") == second.text.casefold().rstrip(".")
+    return first.terms <= second.terms or second.terms <= first.terms
+
+
+def _covers(values: Sequence[Quantity], others: Sequence[Quantity]) -> bool:
+    return all(any(agrees(value, other) for other in others) for value in values)
+
+
+def _swapped(first: _Answer, second: _Answer) -> bool:
+    """The same words with two of them exchanged, as in "Ann beat Bo" and "Bo beat Ann"."""
+    if sorted(first.forms) != sorted(second.forms):
+        return False
+    moved = [n for n, (a, b) in enumerate(zip(first.forms, second.forms, strict=True)) if a != b]
+    return len(moved) == 2 and not _LINKS.issuperset(first.forms[moved[0] + 1 : moved[1]])
