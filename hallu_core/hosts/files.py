@@ -11,6 +11,7 @@ import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -37,7 +38,7 @@ def file_error(verb: str, path: Path | str, error: OSError, field: str | None = 
     return HalluError(f"Cannot {verb} “{path}”: {fix}", field)
 
 
-def open_input(path: Path, field: str | None = None) -> BinaryIO:
+def open_input(path: Path, field: str | None = None) -> BufferedReader:
     try:
         return os.fdopen(os.dup(STDIN), "rb") if path == STANDARD_INPUT else path.open("rb")
     except OSError as error:

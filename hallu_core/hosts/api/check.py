@@ -66,6 +66,8 @@ def check(
     """
     expect_engine(engine)
     expect("cosine_threshold", cosine_threshold, int | float, "a number")
+    if not -1 <= cosine_threshold <= 1:
+        raise HalluError("The cosine threshold must be from −1 to 1, such as 0.85.", "cosine_threshold")
     inputs = Inputs()
     request = CheckInput(
         answer=inputs.optional_text("answer", answer) or "",
@@ -82,6 +84,8 @@ def check(
         replies=_replies(inputs, plan, plan_answers, revision) if plan or plan_answers or revision else None,
         overrules=_overrules(overrules),
     )
+    if request.sample_logprobs and not request.samples:
+        raise HalluError("Log-probabilities weigh samples. Give the samples too.", "sample_logprobs")
     result = run(check_answer(request), engine, relay(on_progress))
     claims = len(result["grounding"].claims) if "grounding" in result.reports else 0
     if any(not 1 <= number <= claims for number in overrules or ()):

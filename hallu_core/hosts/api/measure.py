@@ -32,7 +32,7 @@ def measure(
     window: Window | None = None,
     singleton_share: float | None = None,
     seed: int = _DEFAULT.seed,
-    jobs: int | None = 1,
+    jobs: int | None = None,
     executor: Executor | None = None,
     on_row: Callable[[dict[str, Any]], object] | None = None,
     on_progress: OnProgress | None = None,
@@ -59,10 +59,9 @@ def measure(
         window: Drift's time window: hour, day, week, month or year. None chooses it from the dates.
         singleton_share: The share of the facts asked about that training showed exactly once.
         seed: For bootstraps and permutation tests.
-        jobs: How many processes to start; None uses every core. With more than one, a script needs the
-            usual `if __name__ == "__main__":` guard.
+        jobs: How many processes to use; None is one for each core. A small file starts none.
         executor: Scores the rows in place of those processes, such as Dask's `client.get_executor()`.
-            It is left running.
+            It is left running. `jobs` then says how many workers it has.
         on_row: Called with each scored row in order, as the dict that `--rows` writes.
         on_progress: Called with what is being done and the share of it that is done.
 
@@ -96,7 +95,7 @@ def compare(
     *,
     engine: Engine = "quick",
     mapping: ColumnMapping | None = None,
-    jobs: int | None = 1,
+    jobs: int | None = None,
     executor: Executor | None = None,
     on_row: Callable[[str, dict[str, Any]], object] | None = None,
     on_progress: OnProgress | None = None,

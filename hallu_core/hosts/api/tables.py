@@ -45,18 +45,16 @@ def opened(
             path = stack.enter_context(_spooled(path))
         table = open_table(lambda: open_input(path), name, mapping or {})
         with open_input(path) as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
         yield table, InputFile(name, digest)
 
 
-def _records(field: str, rows: object) -> Iterator[Mapping[str, Any]]:
+def _records(field: str, rows: object) -> Iterable[Mapping[str, Any]]:
     if hasattr(rows, "columns") and hasattr(rows, "to_dict"):
         raise HalluError("A data frame iterates over its columns. Pass frame.to_dict('records').", field)
     if not isinstance(rows, Iterable) or isinstance(rows, Mapping | bytes | bytearray):
         refuse(field, "a path or an iterable of dicts", rows)
-    for record in rows:
-        expect(field, record, Mapping, "made of dicts")
-        yield record
+    return rows
 
 
 @contextmanager

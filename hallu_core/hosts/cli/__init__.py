@@ -84,18 +84,13 @@ def _explain(error: HalluError, args: Namespace) -> str:
     if error.field is None or error.field not in args:
         return str(error)
     if error.field == "mapping":
-        return f"{error} Name a column with --map FIELD=COLUMN."
+        return f"{error} To map, pass --map NAME=VALUE."
     return f"{_FLAGS.get(error.field, '--' + error.field.replace('_', '-'))}: {error}"
 
 
 @contextmanager
 def _termination_raised() -> Iterator[None]:
-    command = os.getpid()
-
     def terminate(*_: object) -> None:
-        if os.getpid() != command:
-            # A forked worker inherits this handler, and has nothing to clean up.
-            os._exit(TERMINATED)
         raise _Terminated
 
     previous = signal.signal(signal.SIGTERM, terminate)
