@@ -34,9 +34,14 @@ class Embed:
 
 @dataclass(frozen=True, slots=True)
 class Entailment:
+    """The NLI model's three probabilities, and a second opinion from the same pass."""
+
     entailment: float
     contradiction: float
     neutral: float
+    #: Uncalibrated log-odds that people would mark some of the hypothesis as unsupported, from a small head
+    #: that was fitted on labelled answers and reads the model's states word by word.
+    doubt: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,8 @@ EMBEDDING_TOKENS = 256
 
 # Far more characters than fit either model. Longer texts are cut before they are tokenised at all.
 _MOST_CHARACTERS = 8_000
+# In lower case these are ordinary text, and cannot pass for the end of the premise.
+_CONTROL_TOKEN = re.compile(r"\[(?:CLS|SEP|PAD|UNK|MASK)\]")
 _BREAKS = (re.compile(r"[.!?] |。"), re.compile(" "))
 
 
@@ -40,7 +42,7 @@ class Call:
 class Output:
     """`values` is empty when the input has more tokens than the call's limit.
 
-    Otherwise it is the embedding, or the logits of entailment, contradiction and neutral, in that order.
+    Otherwise it is the embedding, or the logits of entailment, contradiction and neutral, and the doubt.
     """
 
     tokens: int
@@ -60,7 +62,7 @@ def calls_for(request: Request) -> Calls[Entailment | Vector]:
 def _entailment(premise: str, hypothesis: str) -> Calls[Entailment]:
     output, excess = yield from _attempt(Call("nli", premise, hypothesis, NLI_TOKENS))
     if output is not None:
-        return _softmax(output.values)
+        return _reading(output.values)
     readings = []
     if 3 * len(hypothesis) > len(premise):
         # Every part of a long hypothesis has to hold, so the weakest part decides.
@@ -108,9 +110,11 @@ def _break_near(text: str, place: int, reach: int) -> int:
     return place
 
 
-def _softmax(logits: Sequence[float]) -> Entailment:
+def _reading(values: Sequence[float]) -> Entailment:
+    logits = values[:3]
     odds = [math.exp(logit - max(logits)) for logit in logits]
-    return Entailment(*(round(value / math.fsum(odds), 6) for value in odds))
+    shares = [value / math.fsum(odds) for value in odds]
+    return Entailment(*(round(value, 6) for value in (*shares, *values[3:])))
 
 
 def _unit(values: Sequence[float]) -> Vector:
@@ -120,4 +124,5 @@ def _unit(values: Sequence[float]) -> Vector:
 
 def _tidy(text: str) -> str:
     """Spares the hosts' tokenizers what they treat differently: odd spaces, ligatures, lone surrogates."""
-    return " ".join(unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()).split())
+    plain = " ".join(unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()).split())
+    return _CONTROL_TOKEN.sub(lambda match: match[0].lower(), plain)
