@@ -49,11 +49,11 @@ def report_html(report: Report, medium: Medium = "page") -> Markup:
     return h("article", content, class_=f"report {report.tone}", data_method=report.method)
 
 
-def folded_report_html(report: Report) -> Markup:
+def folded_report_html(report: Report, open: bool = False) -> Markup:
     """A lesser report on the page: its finding shows, and the rest opens on request."""
     title = [h("h2", report.title), h("span", report.summary)]
     body = [_tags(report), _body(report, "page")]
-    return folded(title, body, class_=f"report lesser {report.tone}", data_method=report.method)
+    return folded(title, body, class_=f"report lesser {report.tone}", open=open, data_method=report.method)
 
 
 def _tags(report: Report) -> Markup:

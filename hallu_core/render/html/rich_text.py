@@ -1,4 +1,4 @@
-"""A result as plain, classless HTML, which the editors of Confluence, SharePoint and mail keep when pasted."""
+"""A result as classless HTML, which the editors of Confluence, SharePoint and mail keep when pasted."""
 
 from hallu_core.render.html.markup import Content, h, join
 from hallu_core.render.outline import Block, Grid, Heading, Items, Paragraph, outline

@@ -1,0 +1,114 @@
+"""The Measure view: one run or two, the abstention lab, and the rows that open in Check."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from markupsafe import Markup
+
+from hallu_core.errors import HalluError
+from hallu_core.hosts.browser.host import Host
+from hallu_core.hosts.browser.views import examples, runs
+from hallu_core.hosts.browser.views.exports import export
+from hallu_core.hosts.browser.views.forms import Form, Reply, error_entry, number, optional_text
+from hallu_core.hosts.browser.views.labelling import next_to_label
+from hallu_core.hosts.browser.views.mapping import mapping_html
+from hallu_core.measuring.abstention import abstention_lab
+from hallu_core.measuring.compare import compare_runs
+from hallu_core.measuring.options import MeasureOptions
+from hallu_core.measuring.provenance import with_origins
+from hallu_core.measuring.singleton import singleton_report
+from hallu_core.measuring.summary import summarise
+from hallu_core.render.html.markup import join
+from hallu_core.render.html.result import folded_report_html, loose_ends_html, notices_html, report_html
+from hallu_core.report import Report, Result
+
+_SHARES = ("target_error", "delta", "set_error", "threshold", "singleton_share")
+_NUMBERS = ("max_set_size", "wrong_cost")
+_CSV_LINES_A_PART = 500
+
+
+async def measure(form: Form, host: Host) -> Reply:
+    if form.get("b") and not form.get("a"):
+        raise HalluError("Run B needs a first run to be compared with. Choose that file too.")
+    files = [form[name] for name in ("a", "b") if form.get(name)]
+    runs.forget_all_but(files)
+    options, labels = _options(form), dict(form["labels"])
+    origins = [await runs.origin_of(file, host) for file in files]
+    mappings = {f["key"]: mapping_html(o.table, f["key"]) for f, o in zip(files, origins, strict=True)}
+    host.progress({"label": "Scoring…", "mappings": mappings})
+    try:
+        done = [await runs.finished_run(file, form["engine"], host) for file in files] or [runs.example_run()]
+        first = done[0]
+        found = (
+            compare_runs(first.tally, done[1].tally) if done[1:] else summarise(first.tally, options, labels)
+        )
+    except HalluError as error:
+        if "format" in form:
+            raise
+        return {"mappings": mappings, "errors": [error_entry(error)]}
+    result = with_origins(found, *(run.origin for run in done))
+    if form.get("format") == "csv":
+        return await _csv(first, labels, host)
+    if "format" in form:
+        return export(result, form, "measure")
+    return {
+        # The mapping already shows how the files were read.
+        "html": _html(replace(result, notices=found.notices)),
+        "mappings": mappings,
+        "columns": first.tally.groupable,
+        "labelling": None if done[1:] else next_to_label(first.tally, labels),
+    }
+
+
+async def lab(form: Form, host: Host) -> Reply:
+    options = _options(form)
+    run = runs.kept_run(form.get("a"), form.get("engine", "quick"))
+    parts = [report_html(abstention_lab(run and run.tally, options))]
+    if options.singleton_share is not None:
+        parts.append(folded_report_html(singleton_report(options.singleton_share)))
+    return {"html": join(parts)}
+
+
+async def row(form: Form, host: Host) -> Reply:
+    run = runs.kept_run(form.get("a"), form["engine"])
+    if run is None:
+        raise HalluError("This file is being scored again. Try once its result is back.")
+    found = run.tally.kept(form["row"]).row
+    return {name: getattr(found, name) for name in ("question", "response", "sources", "samples")}
+
+
+async def example(form: Form, host: Host) -> Reply:
+    return {"text": examples.table().decode(), "name": examples.TABLE_NAME, "type": "application/jsonl"}
+
+
+def _options(form: Form) -> MeasureOptions:
+    """From whichever of the view's fields the request holds."""
+    given: dict[str, Any] = {name: number(form, name) for name in _NUMBERS if name in form}
+    given |= {name: number(form, name, percent=1) for name in _SHARES if name in form and _wanted(form, name)}
+    if "critical" in form:
+        given["severity_weights"] = tuple(number(form, name) for name in ("critical", "major", "minor"))
+    return MeasureOptions(by=form.get("by") or None, window=form.get("window") or None, **given)
+
+
+def _wanted(form: Form, name: str) -> bool:
+    return name != "singleton_share" or optional_text(form, name) is not None
+
+
+def _html(result: Result) -> Markup:
+    """The headline in full. The rest is folded, and the lab below draws the abstention report."""
+    first, *others = (report for report in result.reports.values() if report.method != "abstention")
+    lesser = (folded_report_html(report, _needs_attention(report)) for report in others)
+    return join([notices_html(result), report_html(first), lesser, loose_ends_html(result, "page")])
+
+
+def _needs_attention(report: Report) -> bool:
+    return report.method == "rows" and bool(report.values["error"])
+
+
+async def _csv(run: runs.Run, labels: dict[int, bool], host: Host) -> Reply:
+    lines = run.csv_lines(labels)
+    while part := "".join(islice(lines, _CSV_LINES_A_PART)):
+        host.progress({"part": part})
+        await host.pause()
+    return {"text": "", "name": "hallu-rows.csv", "type": "text/csv"}

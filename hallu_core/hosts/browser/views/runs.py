@@ -1,0 +1,125 @@
+"""The Measure view's files as they are scored. A run that is interrupted goes on from where it stopped."""
+
+import asyncio
+import hashlib
+import io
+import json
+import time
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache, partial
+
+from hallu_core.claims import Engine
+from hallu_core.errors import HalluError
+from hallu_core.hosts.browser.host import Host
+from hallu_core.hosts.browser.inference import run_job
+from hallu_core.hosts.browser.views import examples
+from hallu_core.hosts.browser.views.forms import Form
+from hallu_core.hosts.browser.views.sources import load_reader
+from hallu_core.inference import finish
+from hallu_core.measuring.provenance import Origin
+from hallu_core.measuring.scoring import ScoredRow, score_row
+from hallu_core.measuring.tally import Tally
+from hallu_core.readers.tables import inspect_table, open_table
+from hallu_core.render.csv import CSV_HEADER, csv_line
+from hallu_core.report import InputFile
+
+_PROGRESS_SECONDS = 0.15
+_HASH_BYTES = 1 << 20
+
+
+class Run:
+    def __init__(self, origin: Origin, engine: Engine) -> None:
+        self.origin = origin
+        self.tally = Tally(engine)
+        self._rows = origin.table.rows()
+        #: The row to score next; None once all are scored.
+        self.waiting = next(self._rows, None)
+        self._failure: HalluError | None = None
+        # Each row's verdicts, packed, so that an export need not score the file again.
+        self._verdicts: list[bytes] = []
+        # The call that a newer one replaces may still be in the middle of a row.
+        self._turn = asyncio.Lock()
+
+    async def score(self, host: Host) -> None:
+        table, engine, told = self.origin.table, self.tally.engine, time.monotonic()
+        async with self._turn:
+            while self.waiting is not None:
+                await host.pause()
+                self.add(await run_job(score_row(self.waiting, engine), engine, host))
+                if time.monotonic() - told >= _PROGRESS_SECONDS:
+                    told, done = time.monotonic(), len(self.tally)
+                    label = f"{table.name}: {done:,} of {table.total:,} rows"
+                    host.progress({"label": label, "done": done, "total": table.total})
+
+    def add(self, scored: ScoredRow) -> None:
+        # A reader that has failed yields nothing more, which must not pass for the end of the file.
+        if self._failure:
+            raise self._failure
+        try:
+            self.waiting = next(self._rows, None)
+        except HalluError as error:
+            self._failure = error
+            raise
+        self.tally.add(scored)
+        self._verdicts.append(zlib.compress(json.dumps(scored.to_dict()).encode(), 1))
+
+    def csv_lines(self, labels: Mapping[int, bool]) -> Iterator[str]:
+        yield CSV_HEADER
+        for number, (row, packed) in enumerate(zip(self.origin.table.rows(), self._verdicts, strict=True), 1):
+            labelled = replace(row, hallucinated=labels.get(number, row.hallucinated))
+            yield csv_line(json.loads(zlib.decompress(packed)), labelled)
+
+
+# By a file's description: its `key`, its `name`, and the user's `overrides` of its mapping.
+_origins: dict[str, Origin] = {}
+_runs: dict[tuple[str, Engine], Run] = {}
+
+
+async def origin_of(file: Form, host: Host) -> Origin:
+    identity, key, name = json.dumps(file), file["key"], file["name"]
+    if identity not in _origins:
+        host.progress({"label": f"Reading {name}…"})
+        await load_reader(key, name, host)
+        table = inspect_table(partial(host.open, key), name, file["overrides"])
+        digest = hashlib.sha256()
+        with host.open(key) as stream:
+            while chunk := stream.read(_HASH_BYTES):
+                digest.update(chunk)
+                await host.pause()
+        _origins[identity] = Origin(table, InputFile(name, digest.hexdigest()))
+    return _origins[identity]
+
+
+async def finished_run(file: Form, engine: Engine, host: Host) -> Run:
+    identity, origin = json.dumps(file), await origin_of(file, host)
+    if (identity, engine) not in _runs:
+        _runs[identity, engine] = Run(origin, engine)
+    run = _runs[identity, engine]
+    await run.score(host)
+    return run
+
+
+@cache
+def example_run() -> Run:
+    """Always by the quick engine, so that opening the view costs no wait."""
+    table = open_table(partial(io.BytesIO, examples.table()), examples.TABLE_NAME)
+    run = Run(Origin(table, InputFile("a simulated example", None)), "quick")
+    while run.waiting is not None:
+        run.add(finish(score_row(run.waiting, "quick")))
+    return run
+
+
+def kept_run(file: Form | None, engine: Engine) -> Run | None:
+    """The file's run if it is finished, or the example's if there is no file."""
+    run = _runs.get((json.dumps(file), engine)) if file else example_run()
+    return run if run and run.waiting is None else None
+
+
+def forget_all_but(files: list[Form]) -> None:
+    """Frees what belongs to files that the user has removed or mapped differently."""
+    for identity in _origins.keys() - {json.dumps(file) for file in files}:
+        del _origins[identity]
+    for key in [key for key in _runs if key[0] not in _origins]:
+        del _runs[key]

@@ -1,0 +1,30 @@
+// Ties each marked claim of an answer to its card of evidence.
+
+import { delegate } from "./dom.js";
+
+export function linkClaims(result) {
+  function select(from, position) {
+    const claims = from.closest(".claims");
+    claims.querySelectorAll(".selected").forEach((each) => each.classList.remove("selected"));
+    const card = claims.querySelector(`[data-card="${position}"]`);
+    card.classList.add("selected");
+    claims.querySelector(`[data-claim="${position}"]`)?.classList.add("selected");
+    return card;
+  }
+
+  function open(mark) {
+    const card = select(mark, mark.dataset.claim);
+    card.open = true;
+    card.firstElementChild.focus({ preventScroll: true });
+    card.scrollIntoView({ block: "nearest" });
+  }
+
+  // Selecting words to copy them is not a click.
+  delegate(result, "click", "[data-claim]", (mark) => getSelection().isCollapsed && open(mark));
+  delegate(result, "keydown", "[data-claim]", (mark, event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    open(mark);
+  });
+  delegate(result, "focusin", "[data-card]", (card) => select(card, card.dataset.card));
+}

@@ -1,0 +1,45 @@
+// Errors sit by their field, and a summary lists them.
+
+import { element, quietButton, reveal } from "./dom.js";
+
+const CONTROLS = "input:not([type=file]), select, textarea";
+
+function fieldNamed(scope, name) {
+  return [...scope.querySelectorAll("[data-field]")].find((field) => field.dataset.field === name);
+}
+
+export function showFieldError(scope, name, message, origin = "from-core") {
+  const field = fieldNamed(scope, name);
+  if (!field) return;
+  const error = element("p", { className: `error ${origin}`, id: `${name}-${origin}` }, message);
+  field.append(error);
+  reveal(field);
+  if (origin !== "from-core") return;
+  const control = field.querySelector(CONTROLS);
+  control?.setAttribute("aria-invalid", "true");
+  control?.setAttribute("aria-errormessage", error.id);
+}
+
+/** Shows `errors`, each `{field, message}`, in place of those shown before. */
+export function showErrors(scope, summary, errors) {
+  scope.querySelectorAll(".error.from-core").forEach((error) => error.remove());
+  for (const control of scope.querySelectorAll("[aria-invalid]")) {
+    control.removeAttribute("aria-invalid");
+    control.removeAttribute("aria-errormessage");
+  }
+  const lines = errors.map(({ field, message }) => {
+    showFieldError(scope, field, message);
+    const control = fieldNamed(scope, field)?.querySelector(CONTROLS);
+    return element("p", {}, control ? quietButton(message, () => control.focus()) : message);
+  });
+  summary.replaceChildren(...(lines.length ? [element("h2", {}, "There is a problem"), ...lines] : []));
+  summary.hidden = !lines.length;
+}
+
+/** What to tell the user about a failed call to Python. */
+export function explain(error) {
+  if (error.kind === "input") return error.message;
+  if (error.kind === "cancelled") return "You cancelled this run. Your inputs are still here.";
+  if (error.kind === "crashed") return `${error.message} Your inputs are still here.`;
+  return `Hallu met a fault of its own: ${error.message}`;
+}

@@ -1,0 +1,48 @@
+// One file of the Measure view, with the mapping of its columns.
+
+import { delegate, element, quietButton, redraw } from "./dom.js";
+import { acceptFiles } from "./files.js";
+
+export function runFile(box, onChange) {
+  const list = box.querySelector(".files");
+  const mapping = box.querySelector("[data-mapping]");
+  let chosen;
+  let overrides = {};
+  let drawn;
+
+  function choose(next) {
+    chosen = next;
+    overrides = {};
+    drawn = undefined;
+    mapping.replaceChildren();
+    list.replaceChildren(...(chosen ? [item(chosen.file.name)] : []));
+    onChange();
+  }
+
+  function item(name) {
+    const remove = () => {
+      box.querySelector("[type=file]").focus();
+      choose(undefined);
+    };
+    const title = element("span", {}, element("strong", {}, `${box.dataset.caption} `), element("bdi", {}, name));
+    return element("li", {}, title, quietButton("Remove", remove, `Remove ${name}`));
+  }
+
+  function override(more) {
+    overrides = { ...overrides, ...more };
+    onChange();
+  }
+
+  acceptFiles(box, ([first]) => choose(first));
+  delegate(mapping, "input", "[data-map]", ({ dataset, value }) => override({ [dataset.map]: value || null }));
+  delegate(mapping, "click", "[data-choice]", ({ dataset }) => override(JSON.parse(dataset.choice)));
+  return {
+    chosen: () => chosen,
+    described: () => chosen && { key: chosen.key, name: chosen.file.name, overrides },
+    /** `mappings` has the HTML for each file's mapping, by key. */
+    show(mappings) {
+      const html = mappings?.[chosen?.key];
+      if (html && html !== drawn) redraw(mapping, (drawn = html));
+    },
+  };
+}

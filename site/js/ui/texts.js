@@ -1,0 +1,45 @@
+// A growing list of numbered text areas: pasted sources, or samples.
+
+import { element, quietButton } from "./dom.js";
+
+let made = 0;
+
+export function textList(form, noun) {
+  const list = form.querySelector(`[data-texts=${noun}]`);
+  const first = list.querySelector("textarea");
+  const areas = () => [...list.querySelectorAll("textarea")];
+
+  function renumber() {
+    list.querySelectorAll("label").forEach((label, at) => (label.textContent = `${noun} ${at + 1}`));
+  }
+
+  function add(value = "") {
+    const id = `text-${++made}`;
+    const area = element("textarea", { id, value, rows: 3, dir: "auto", spellcheck: false });
+    const field = element("div", { className: "field" }, element("label", { htmlFor: id }), area);
+    const remove = () => {
+      field.remove();
+      renumber();
+      first.focus();
+      first.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    field.append(element("div", {}, quietButton(`Remove this ${noun.toLowerCase()}`, remove)));
+    list.append(field);
+    renumber();
+    return area;
+  }
+
+  form.querySelector(`[data-add=${noun}]`).addEventListener("click", () => add().focus());
+  return {
+    /** Blank areas at the end are left out. One in the middle stays, so that "[3]" still means the third. */
+    get() {
+      const texts = areas().map((area) => area.value);
+      return texts.slice(0, texts.findLastIndex((text) => text.trim()) + 1);
+    },
+    set([text = "", ...others]) {
+      areas().slice(1).forEach((area) => area.parentElement.remove());
+      first.value = text;
+      others.forEach((other) => add(other));
+    },
+  };
+}

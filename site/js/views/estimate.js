@@ -1,0 +1,47 @@
+// The Estimate view: two calculators, one in the document at a time.
+
+import { call } from "../engine.js";
+import { valuesOf } from "../ui/dom.js";
+import { liveResult } from "../ui/live.js";
+
+export function estimateView(section) {
+  const calculators = new Map([...section.querySelectorAll("[data-mode]")].map(setUp));
+  const chosen = () => calculators.get(section.querySelector("[name=mode]:checked").value);
+
+  function arrange() {
+    for (const { box } of calculators.values()) if (box !== chosen().box) box.remove();
+    chosen().box.hidden = false;
+    if (!section.contains(chosen().box)) section.append(chosen().box);
+  }
+
+  section.querySelector(".switch").addEventListener("input", () => {
+    arrange();
+    chosen().refresh();
+  });
+  return { arrange, refresh: () => chosen().refresh() };
+}
+
+function setUp(box) {
+  const form = box.querySelector("form");
+  const { refresh } = liveResult({
+    fields: form,
+    outcome: box.querySelector(".outcome"),
+    request: () => ({ name: box.dataset.mode, body: valuesOf(form) }),
+    onReply() {
+      const headline = box.querySelector(".headline dd")?.textContent;
+      form.querySelector(".peek span").textContent = headline ? `: ${headline}` : "";
+    },
+  });
+  form.elements.text?.addEventListener("input", () => fillCounts(form));
+  return [box.dataset.mode, { box, refresh }];
+}
+
+async function fillCounts({ elements }) {
+  const text = elements.text.value;
+  // Text with no words leaves the counts alone, and the result itself reports a failed engine.
+  const counts = await call("count", { text }).catch(() => null);
+  if (!counts || text !== elements.text.value) return;
+  elements.claims.value = counts.claims;
+  elements.words.value = counts.words;
+  elements.words.dispatchEvent(new Event("input", { bubbles: true }));
+}
