@@ -30,7 +30,32 @@ ORIGINS: dict[Origin, str] = {
     "ours": "Hallu’s own default",
 }
 
+#: Where claims are held against something other than sources, their verdicts read differently.
+_OTHER_VERDICTS: dict[str, dict[Verdict, str]] = {
+    "consistency": {
+        "supported": "Samples agree",
+        "contradicted": "Samples differ",
+        "not_found": "Not in the samples",
+    },
+    "critic": {"not_found": "Not supported"},
+}
 _SIGNS: dict[Op, str] = {"add": " + ", "subtract": " − ", "multiply": " × ", "divide": " ÷ ", "power": " ^ "}
+
+
+def verdict_words(report: Report) -> dict[Verdict, str]:
+    return VERDICTS | _OTHER_VERDICTS.get(report.method, {})
+
+
+def figures_shown(report: Report) -> list[tuple[Step, str]]:
+    """Each figure with its footnote: why it has no value, or its interval (the figures `_low` and `_high`)."""
+    steps = {name: report.step(name) for name in report.figures}
+    ends = {name: (f"{name}_low", f"{name}_high") for name in steps if f"{name}_low" in steps}
+    shown = []
+    for name, step in steps.items():
+        if not any(name in pair for pair in ends.values()):
+            interval = " to ".join(show(steps[end].value, step.unit) for end in ends.get(name, ()))
+            shown.append((step, step.reason or (interval and f"95% interval {interval}")))
+    return shown
 
 
 def formula(step: Step, steps: Mapping[str, Step]) -> str:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from hallu_core.claims import Claim, Evidence, Severity, Verdict
 from hallu_core.render.html.markup import Content, Medium, bullets, folded, h, join
-from hallu_core.render.wording import VERDICTS, claim_readings, claim_reasons
+from hallu_core.render.wording import VERDICTS, claim_readings, claim_reasons, verdict_words
 from hallu_core.report import Report
 
 #: So that colour is never the only signal.
@@ -19,14 +19,14 @@ def claims_html(report: Report, medium: Medium) -> Markup | None:
         return None
     # Only the check against sources can be overruled, and only its marks are the page's `claim` hooks.
     live = medium == "page" and report.method == "grounding"
-    numbered = list(enumerate(report.claims))
-    cards = [_card(n, claim, live) for n, claim in sorted(numbered, key=lambda c: _rank(c[1]))]
+    ranked = sorted(enumerate(report.claims), key=lambda numbered: _rank(numbered[1]))
+    cards = [_card(n, claim, report, live) for n, claim in ranked]
     listed = h("div", h("h3", "Claim by claim, the doubtful first"), cards, class_="cards")
     if report.text is None:
         return h("div", listed, class_="claims")
-    text = h("p", _marked(report.text, numbered, medium, live), class_="marked", dir="auto")
+    text = h("p", _marked(report.text, report, medium, live), class_="marked", dir="auto")
     present = [verdict for verdict in _SIGNS if any(claim.verdict == verdict for claim in report.claims)]
-    key = bullets((h("span", _verdict(v), class_=f"claim {v}") for v in present), "key")
+    key = bullets((h("span", _verdict(v, report), class_=f"claim {v}") for v in present), "key")
     answer = h("div", h("h3", "The answer"), text, key, class_="answer")
     return h("div", answer, listed, class_="claims beside")
 
@@ -36,9 +36,9 @@ def _rank(claim: Claim) -> int:
     return ("contradicted", "not_found", "supported", "skipped").index(claim.overruled_from or claim.verdict)
 
 
-def _marked(text: str, claims: list[tuple[int, Claim]], medium: Medium, live: bool) -> Iterator[Content]:
+def _marked(text: str, report: Report, medium: Medium, live: bool) -> Iterator[Content]:
     at = 0
-    for n, claim in sorted(claims, key=lambda c: c[1].start):
+    for n, claim in sorted(enumerate(report.claims), key=lambda c: c[1].start):
         if claim.start < at or claim.end <= claim.start:
             continue  # It overlaps the last mark, or has no place in the text; its card still shows it.
         yield text[at : claim.start]
@@ -47,7 +47,7 @@ def _marked(text: str, claims: list[tuple[int, Claim]], medium: Medium, live: bo
             "span",
             _with_cues(text, claim),
             class_=f"claim {claim.verdict}",
-            title=VERDICTS[claim.verdict],
+            title=verdict_words(report)[claim.verdict],
             data_claim=n,
             data_sign=_SIGNS[claim.verdict] if claim.flagged else None,
             data_verdict=claim.verdict if live else None,
@@ -68,20 +68,26 @@ def _with_cues(text: str, claim: Claim) -> Iterator[Content]:
     yield text[at : claim.end]
 
 
-def _verdict(verdict: Verdict) -> Markup:
-    return join([h("span", _SIGNS[verdict], aria_hidden="true"), " ", VERDICTS[verdict]])
+def _verdict(verdict: Verdict, report: Report) -> Markup:
+    return join([h("span", _SIGNS[verdict], aria_hidden="true"), " ", verdict_words(report)[verdict]])
 
 
-def _card(n: int, claim: Claim, live: bool) -> Markup:
+def _card(n: int, claim: Claim, report: Report, live: bool) -> Markup:
     title = [
-        h("span", _verdict(claim.verdict), ", by you" if claim.overruled_from else None, class_="verdict"),
+        h(
+            "span",
+            _verdict(claim.verdict, report),
+            ", by you" if claim.overruled_from else None,
+            class_="verdict",
+        ),
         " ",
         h("span", claim.text, class_="words", dir="auto"),
     ]
+    judged = claim.risk is not None and "engine" in report.settings
     body = [
         bullets(claim_reasons(claim), "reasons"),
         map(_evidence, claim.evidence),
-        h("p", claim_readings(claim), class_="note") if claim.risk is not None else None,
+        h("p", claim_readings(claim), class_="note") if judged else None,
         _overrule(n, claim) if live else None,
     ]
     wanted = claim.flagged or claim.overruled_from is not None

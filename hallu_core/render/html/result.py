@@ -10,7 +10,7 @@ from hallu_core.render.html.markup import Content, Medium, bullets, folded, h, j
 from hallu_core.render.html.proof import proof_html
 from hallu_core.render.html.tables import table_html
 from hallu_core.render.numbers import show
-from hallu_core.render.wording import KINDS
+from hallu_core.render.wording import KINDS, figures_shown
 from hallu_core.report import Chart, Report, Result, Step, Table
 
 #: Advice past this many points is folded away, so that the first thing to do stands out.
@@ -81,17 +81,17 @@ def _body(report: Report, medium: Medium) -> Iterator[Content]:
 
 
 def _figures(report: Report, medium: Medium) -> Markup:
-    first, *others = (report.step(name) for name in report.figures)
+    (first, footnote), *others = figures_shown(report)
     hook = "score" if medium == "page" and report.method == "design_risk" else None
     number = h("strong", show(first.value, first.unit), data_testid=hook)
     band = h("span", report.band, class_="band") if report.band else None
-    headline = h("div", h("dt", first.label), h("dd", number, " ", band, _why_none(first)), class_="headline")
-    tiles = (h("div", h("dt", s.label), h("dd", show(s.value, s.unit), _why_none(s))) for s in others)
-    return h("dl", headline, tiles, class_="figures")
+    tiles = (_tile(step, show(step.value, step.unit), note) for step, note in others)
+    return h("dl", _tile(first, [number, " ", band], footnote, "headline"), tiles, class_="figures")
 
 
-def _why_none(step: Step) -> Markup | None:
-    return h("small", f" {step.reason}") if step.value is None else None
+def _tile(step: Step, value: Content, footnote: str, class_: str | None = None) -> Markup:
+    small = h("small", " ", footnote) if footnote else None
+    return h("div", h("dt", step.label), h("dd", value, small), class_=class_)
 
 
 def _advice(report: Report) -> Markup | None:
