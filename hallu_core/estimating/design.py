@@ -95,7 +95,7 @@ def _best_change(trace: Trace, setup: Setup, score: Step) -> str | None:
     )
     if ratio >= 1:
         return None
-    after = _score(trace, {**setup, name: value}, "best_score", "After the best single change")
+    after = _score(trace, {**setup, name: value}, "best_score", "With best change")
     change = f"The one change that helps most: {advice.CHANGES[name, value]}."
     if after.value == score.value:
         return f"{change} On its own that leaves the score at {after.value}."

@@ -36,9 +36,7 @@ def multiply_through(trace: Trace, base: Step, factors: Sequence[Step]) -> tuple
     rows: list[tuple[str, str, float | None]] = [(base.label, "start", base.value)]
     for factor in factors:
         last = factor is factors[-1]
-        id, label = (
-            ("raw", "Before the cap and rounding") if last else (f"with_{factor.id}", f"With {factor.id}")
-        )
+        id, label = ("raw", "Uncapped") if last else (f"with_{factor.id}", f"With {factor.id}")
         running = trace.multiply(id, label, running, factor)
         rows.append((factor.label, f"× {value_of(factor):.3g}", running.value))
     columns = (Column("Factor"), Column("Effect"), Column("Running score", "number"))

@@ -47,7 +47,7 @@ def verdict_words(report: Report) -> dict[Verdict, str]:
 
 
 def figures_shown(report: Report) -> list[tuple[Step, str]]:
-    """Each figure with its footnote: why it has no value, or its interval (the figures `_low` and `_high`)."""
+    """Each figure with its footnote: why it has no value, or its interval (figures `_low` and `_high`)."""
     steps = {name: report.step(name) for name in report.figures}
     ends = {name: (f"{name}_low", f"{name}_high") for name in steps if f"{name}_low" in steps}
     shown = []

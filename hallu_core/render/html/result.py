@@ -45,7 +45,7 @@ def loose_ends_html(result: Result, medium: Medium) -> Markup:
 
 def report_html(report: Report, medium: Medium = "page") -> Markup:
     heading = h("div", h("h2", report.title), " ", _tags(report), class_="heading")
-    content = [heading, h("p", report.summary, class_="finding"), _body(report, medium)]
+    content = [heading, _finding(report.summary), _body(report, medium)]
     return h("article", content, class_=f"report {report.tone}", data_method=report.method)
 
 
@@ -54,6 +54,12 @@ def folded_report_html(report: Report, open: bool = False) -> Markup:
     title = [h("h2", report.title), h("span", report.summary)]
     body = [_tags(report), _body(report, "page")]
     return folded(title, body, class_=f"report lesser {report.tone}", open=open, data_method=report.method)
+
+
+def _finding(summary: str) -> Markup:
+    """Only the first sentence is set large."""
+    first, stop, rest = summary.partition(". ")
+    return h("p", h("strong", first, stop), rest, class_="finding")
 
 
 def _tags(report: Report) -> Markup:
@@ -74,7 +80,8 @@ def _body(report: Report, medium: Medium) -> Iterator[Content]:
     drawn = [chart for chart in report.charts if chart.kind != "gauge"]
     yield (_chart(chart, report) for chart in drawn)
     shown = {chart.table for chart in drawn}
-    yield (_table(table, medium) for table in report.tables if not table.proof and table.id not in shown)
+    tables = [table for table in report.tables if table.rows and not table.proof and table.id not in shown]
+    yield h("div", (_table(table, medium) for table in tables), class_="tables") if tables else None
     yield proof_html(report, medium)
     if report.caveats:
         yield h("div", h("h3", "Limits"), bullets(report.caveats, "plain"), class_="limits")
@@ -105,9 +112,7 @@ def _advice(report: Report) -> Markup | None:
     )
 
 
-def _table(table: Table, medium: Medium) -> Markup | None:
-    if not table.rows:
-        return None
+def _table(table: Table, medium: Medium) -> Markup:
     if medium == "page" and table.id in _ROW_TABLES:
         buttons = [h("button", "Open in Check", type="button", data_row=str(row[0])) for row in table.rows]
         return table_html(table, buttons, "Action")

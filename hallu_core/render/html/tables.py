@@ -4,9 +4,13 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from hallu_core.render.html.markup import Content, h, join
+from hallu_core.render.html.markup import Content, h
 from hallu_core.render.numbers import show
 from hallu_core.report import Cell, Column, Table
+
+#: A table of at most this many columns, with no long cell, can stand beside another.
+_NARROW_COLUMNS = 4
+_LONG_CELL = 40
 
 
 def table_html(table: Table, last_cells: Sequence[Content] = (), last_name: str = "Drawn") -> Markup:
@@ -23,12 +27,17 @@ def table_html(table: Table, last_cells: Sequence[Content] = (), last_name: str 
     grid = h("table", h("caption", table.title), h("thead", h("tr", head)), body, data_table=table.id)
     # A table that scrolls sideways must be reachable by keyboard.
     frame = h("div", grid, class_="scrolls", tabindex=0, role="group", aria_label=table.title)
-    return join([frame, h("p", table.note, class_="note") if table.note else None])
+    note = h("p", table.note, class_="note") if table.note else None
+    narrow = len(head) <= _NARROW_COLUMNS and not any(_is_long(cell) for row in table.rows for cell in row)
+    return h("div", frame, note, class_="table narrow" if narrow else "table")
 
 
 def _cell(cell: Cell, column: Column) -> Markup:
-    shown = show(cell, column.unit)
-    return h("td", shown, class_=_alignment(column) or ("long" if len(shown) > 40 else None))
+    return h("td", show(cell, column.unit), class_=_alignment(column) or ("long" if _is_long(cell) else None))
+
+
+def _is_long(cell: Cell) -> bool:
+    return isinstance(cell, str) and len(cell) > _LONG_CELL
 
 
 def _alignment(column: Column) -> str | None:

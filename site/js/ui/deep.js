@@ -25,7 +25,7 @@ export function deepControl(box) {
     installButton.hidden = installed || !models.available;
     installButton.textContent = `Get the deep engine (${megabytes(models.missing)})`;
     box.querySelector("small").hidden = !models.available;
-    if (!models.available) message.textContent = "Quick engine. This copy of Hallu was built without the deep engine’s models.";
+    if (!models.available) message.textContent = "This copy of Hallu was built without the deep engine’s models.";
   }
 
   function turn(on) {

@@ -14,7 +14,7 @@ export function checkView(section) {
   const form = section.querySelector("form");
   const result = section.querySelector(".result");
   const verification = form.querySelector("[data-verification]");
-  const [exampleNote, rowNote] = form.querySelectorAll("[data-origin]");
+  const [rowNote, exampleNote] = form.querySelectorAll("[data-origin]");
   const restoreButton = form.querySelector("[data-restore]");
   const examples = [form.elements.answer, form.elements.sources];
   const isExample = (area) => area.value === area.defaultValue;

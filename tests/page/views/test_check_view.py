@@ -1,0 +1,108 @@
+import hashlib
+import json
+
+from playwright.sync_api import expect
+from support.files import SCAN, pdf, word
+from support.views import CLIPBOARD, choose, command_json, copied, run_check, saved, settle, unfold, verdicts
+
+SOURCE = "Orrin Hall seats 380 people. It opened on 2 June 1954. Dogs are not allowed inside."
+ANSWER = "Sure! 🎭 Orrin Hall seats 380 people. It opened on 2 June 1964."
+
+
+def test_claims_are_marked_beside_their_evidence_as_the_command_marks_them(open_page, tmp_path):
+    page = open_page("index.html#check")
+    assert set(verdicts(page)) == {"skipped", "supported", "contradicted", "not_found"}
+    run_check(page, ANSWER, SOURCE)
+    assert verdicts(page) == ["skipped", "supported", "contradicted"]
+    expect(page.get_by_test_id("claim").last).to_have_text("It opened on 2 June 1964.")
+    page.get_by_test_id("claim").nth(1).press("Enter")
+    expect(page.locator(".card.selected blockquote").first).to_contain_text("seats 380 people")
+
+    (tmp_path / "answer.txt").write_text(ANSWER, encoding="utf-8")
+    (tmp_path / "hall.txt").write_text(SOURCE)
+    page.get_by_test_id("source").fill("")
+    choose(page, "files", {"hall.txt": SOURCE.encode()})
+    printed = command_json("check", "--answer=answer.txt", "--source=hall.txt", cwd=tmp_path)
+    assert json.loads(saved(page, "JSON"))["reports"] == printed["reports"]
+    assert "Orrin" not in page.url
+
+
+def test_documents_are_read_and_a_bad_one_costs_nothing_else(open_page):
+    page = open_page("index.html#check")
+    page.get_by_test_id("answer").fill("The deposit is £900. Notice must be given in writing.")
+    lease = pdf("This lease starts in March.", "The deposit is £600.", SCAN)
+    rules = word("House rules", "Notice must be given in writing.")
+    choose(page, "files", {"lease.pdf": lease, "torn.pdf": lease[:150], "rules.docx": rules})
+    assert verdicts(page) == ["contradicted", "supported"]
+    expect(page.get_by_test_id("source")).to_have_value("")
+    expect(page.locator(".card.contradicted cite").first).to_have_text("lease.pdf, page 2")
+    expect(page.locator(".card.supported cite").first).to_have_text("rules.docx, paragraph 2")
+    expect(page.locator(".files li", has_text="torn.pdf").locator(".error")).to_contain_text("damaged")
+    expect(page.locator(".result > .warnings")).to_contain_text("page 3", ignore_case=True)
+
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    expect(page.get_by_text(hashlib.sha256(lease).hexdigest())).to_be_visible()
+    expect(page.locator("#printed")).to_contain_text(str(page.evaluate("new Date().getFullYear()")))
+    expect(page.get_by_test_id("answer")).to_be_hidden()
+
+
+def test_an_overruled_verdict_is_the_users_in_the_figures_and_exports(open_page):
+    page = open_page("index.html#check", **CLIPBOARD)
+    run_check(page, ANSWER, SOURCE)
+    supported = copied(page, "Supported claims only")
+    assert "380" in supported and "1964" not in supported
+    page.locator(".card.contradicted").get_by_label("Your verdict").select_option("supported")
+    expect(page.locator(".headline strong")).to_have_text("100%")
+    page.get_by_test_id("answer").fill(f"Dogs are not allowed inside. {ANSWER}")
+    settle(page)
+    expect(page.locator(".card", has_text="by you")).to_contain_text("1964")
+    assert "The user overruled the checker" in saved(page, "HTML")
+
+
+def test_checks_without_sources_appear_with_their_input(open_page):
+    page = open_page("index.html#check")
+    run_check(page, "The tower is 90 metres tall.", "")
+    unfold(page, "No sources?", "Other answers", "Token probabilities", "Have your own model")
+    page.get_by_label("Sample 1").fill("The tower is 90 metres tall.")
+    page.get_by_role("button", name="Add another sample").click()
+    page.get_by_label("Sample 2").fill("The tower is 140 metres tall.")
+    page.get_by_label("The API response").fill("{ torn")
+    settle(page)
+    expect(page.locator("[data-field=tokens] .error")).to_be_visible()
+    expect(page.locator("[data-method=consistency]")).to_be_visible()
+    assert verdicts(page) == []
+
+    tokens = [{"token": "The", "logprob": -0.01}, {"token": " tower", "logprob": -3}]
+    page.get_by_label("The API response").fill(json.dumps({"choices": [{"logprobs": {"content": tokens}}]}))
+    expect(page.locator(".heat .marked .shade-4")).to_have_text("tower")
+
+    expect(page.locator("[data-stage] pre")).to_contain_text("90 metres")
+    page.get_by_label("Reply 1").fill("1. How tall is the tower?")
+    expect(page.locator("[data-stage] pre")).not_to_contain_text("90 metres")
+    page.get_by_label("Reply 2").fill("1. The tower is 140 metres tall.")
+    expect(page.locator("[data-method=verification] .headline strong")).to_have_text("100%")
+
+
+def test_an_empty_answer_is_an_error_and_cleared_text_comes_back(open_page):
+    page = open_page("index.html#check")
+    run_check(page, " ", SOURCE)
+    expect(page.locator("[data-field=answer] .error")).to_contain_text("empty")
+    expect(page.locator(".problems")).to_be_focused()
+    run_check(page, ANSWER, SOURCE)
+    page.get_by_role("button", name="Clear").click()
+    expect(page.get_by_test_id("source")).to_have_value("")
+    page.get_by_role("button", name="Bring back my text").click()
+    expect(page.get_by_test_id("answer")).to_have_value(ANSWER)
+    expect(page.get_by_test_id("source")).to_have_value(SOURCE)
+
+
+def test_markup_in_text_and_file_names_stays_text(open_page):
+    page = open_page("index.html#check")
+    markup = '<img src=x onerror="alert(1)"> {{7*7}} </textarea>'
+    page.get_by_test_id("answer").fill(f"The sign reads {markup} in 12 languages.")
+    choose(page, "files", {"<img src=x>.txt": f"The sign reads {markup} in 14 languages.".encode()})
+    expect(page.locator(".answer .marked")).to_contain_text(markup)
+    expect(page.locator(".files")).to_contain_text("<img src=x>.txt")
+    expect(page.locator("main img")).to_have_count(0)
+    assert "<img" not in saved(page, "HTML")

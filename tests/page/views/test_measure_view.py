@@ -1,0 +1,117 @@
+import csv
+import io
+import json
+
+from playwright.sync_api import expect
+from support.files import xlsx
+from support.views import choose, command_json, go_to, saved, settle, unfold, verdicts
+
+HEADER = ("id", "team", "question", "answer", "contexts", "confidence", "correct")
+
+
+def rows(count=40, wrong_every=4):
+    made = []
+    for n in range(count):
+        wrong = n % wrong_every == 0
+        answer, source = (f"Locker {n + 1} holds {litres} litres." for litres in (90 if wrong else 70, 70))
+        team = "<b>east</b>" if n % 2 else "=west"
+        made.append(
+            [f"r{n}", team, f"How big is locker {n + 1}?", answer, source, 0.4 if wrong else 0.9, not wrong]
+        )
+    return made
+
+
+def as_csv(lines, header=HEADER):
+    file = io.StringIO()
+    csv.writer(file).writerows([header, *lines])
+    return file.getvalue().encode()
+
+
+def headline(page, method):
+    return page.locator(f"[data-method={method}] .headline strong")
+
+
+def test_a_file_is_measured_as_the_command_measures_it(open_page, tmp_path):
+    lines = rows()
+    lines[5][5] = "sure"
+    (tmp_path / "run.csv").write_bytes(as_csv(lines))
+    page = open_page("index.html#measure")
+    expect(page.locator("[data-method=abstention]")).to_contain_text("simulated")
+    choose(page, "a", {"run.csv": as_csv(lines)})
+    expect(headline(page, "hallucination")).to_have_text("25.6%")
+    expect(page.locator("[data-method=rows]").get_by_role("cell", name="line 7")).to_be_visible()
+    expect(page.locator("[data-method=abstention]")).not_to_contain_text("simulated")
+    page.get_by_label("Break down by").select_option("team")
+    expect(
+        page.locator("[data-method=hallucination]").get_by_role("cell", name="<b>east</b>")
+    ).to_be_visible()
+    page.get_by_role("button", name="9", exact=True).click()
+    expect(headline(page, "abstention")).to_have_text("0.9")
+    page.get_by_label("Answer at a confidence").fill("0.3")
+    settle(page)
+    flags = ["--by=team", "--wrong-cost=9", "--threshold=0.3", "--singleton-share=0.2"]
+    assert json.loads(saved(page, "JSON")) == command_json("measure", "run.csv", *flags, cwd=tmp_path)
+
+
+def test_a_worst_row_opens_in_check_and_the_run_is_still_there(open_page):
+    page = open_page("index.html#measure")
+    choose(page, "a", {"run.xlsx": xlsx([HEADER, *rows()])})
+    page.get_by_role("button", name="Open in Check").first.click()
+    expect(page.get_by_test_id("answer")).to_have_value("Locker 1 holds 90 litres.")
+    settle(page)
+    assert verdicts(page) == ["contradicted"]
+    go_to(page, "Measure")
+    expect(headline(page, "hallucination")).to_have_text("25%")
+
+
+def test_the_mapping_is_shown_and_can_be_changed(open_page):
+    page = open_page("index.html#measure")
+    header = ("id", "team", "question", "bot", "contexts", "confidence", "correct")
+    choose(page, "a", {"run.csv": as_csv(rows(), header)})
+    expect(page.locator("[data-method=hallucination]")).to_have_count(0)
+    page.locator("[data-mapping] details").evaluate("fold => fold.open = true")
+    expect(page.locator("[data-table=preview]")).to_contain_text("Locker 2 holds 70 litres.")
+    page.locator("[data-map=response]").select_option("bot")
+    expect(headline(page, "hallucination")).to_have_text("25%")
+    choose(page, "a", {"photo.png": b"\x89PNG\r\n\x1a\n" + bytes(64)})
+    expect(page.locator(".problems").first).to_contain_text("photo.png")
+
+
+def test_labels_give_agreement_and_open_again_from_the_saved_rows(open_page):
+    page = open_page("index.html#measure")
+    choose(page, "a", {"run.csv": as_csv(rows())})
+    unfold(page, "Label rows")
+    for done in range(1, 5):
+        wrong = "90 litres" in page.locator("[data-to-label] .marked").inner_text()
+        page.locator(f"[data-label={str(wrong).lower()}]").click()
+        expect(page.locator(".labelling [role=status]")).to_contain_text(f"labelled {done} of")
+    expect(headline(page, "agreement")).to_have_text("100%")
+    expect(page.locator("[data-method=corrected_rate]")).to_be_visible()
+    exported = saved(page, "Scored rows")
+    labels = [row["hallucinated"] for row in csv.DictReader(io.StringIO(exported))]
+    assert (len(labels), sum(map(bool, labels))) == (40, 4)
+    choose(page, "a", {"hallu-rows.csv": exported.encode()})
+    expect(page.locator(".labelling [role=status]")).to_contain_text("labelled 0 of")
+    expect(headline(page, "agreement")).to_have_text("100%")
+
+
+def test_two_runs_are_compared(open_page):
+    page = open_page("index.html#measure")
+    choose(page, "a", {"a.csv": as_csv(rows())})
+    unfold(page, "Compare with a second run")
+    choose(page, "b", {"b.csv": as_csv(rows(wrong_every=20))})
+    expect(headline(page, "comparison")).to_contain_text("−20")
+
+
+def test_a_cancelled_run_shows_no_figure_and_goes_on_when_asked(open_page):
+    page = open_page("index.html#measure")
+    data = {"name": "long.csv", "mimeType": "text/csv", "buffer": as_csv(rows(3000))}
+    page.locator("input[name=a]").set_input_files(data)
+    expect(page.get_by_text("of 3,000 rows")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator(".problems").first).to_contain_text("cancelled")
+    expect(page.locator("[data-method=hallucination]")).to_have_count(0)
+    page.get_by_role("button", name="Measure", exact=True).click()
+    expect(page.locator("[data-method=hallucination] .finding")).to_contain_text(
+        "750 of 3,000", timeout=90_000
+    )
