@@ -6,6 +6,25 @@ from datetime import datetime
 
 from hallu_core.claims import Severity
 
+#: The fields that a column can be mapped to, with the words that a form shows for each.
+FIELDS = {
+    "id": "Row id",
+    "question": "Question",
+    "response": "Model’s answer",
+    "sources": "Sources",
+    "gold": "Gold answer",
+    "samples": "Other samples",
+    "confidence": "Confidence",
+    "correct": "Correct (label)",
+    "hallucinated": "Hallucinated (label)",
+    "answerable": "Answerable",
+    "severity": "Severity",
+    "timestamp": "Time",
+    "retrieved_ids": "Retrieved ids",
+    "relevant_ids": "Relevant ids",
+    "option_probabilities": "Option probabilities",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Row:

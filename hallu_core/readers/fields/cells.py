@@ -1,0 +1,167 @@
+"""A cell as one text, or as a list of texts in any of the ways that tools write one."""
+
+import json
+import math
+import re
+from datetime import datetime, time
+from typing import Any
+
+from hallu_core.errors import HalluError
+from hallu_core.limits import MAX_LIST_ITEMS, MAX_TEXT_CHARS
+from hallu_core.readers.column_names import names_of, squash
+from hallu_core.readers.decoding import clean_text
+from hallu_core.readers.fields.bars import split_bars
+from hallu_core.readers.json_values import json_or_none
+from hallu_core.readers.literals import parse_value
+
+_MISSING = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n"))
+_ROLES = {"question": ("user", "human"), "response": ("assistant", "ai", "model")}
+#: Where retrievers put a passage's text, and what they put beside it.
+_PASSAGE_KEYS = (
+    "pagecontent",
+    "documentcontent",
+    "content",
+    "text",
+    "chunk",
+    "passage",
+    "snippet",
+    "document",
+)
+_BESIDE = re.compile(
+    r".*(id|score|metadata|index|name|url|uri|type)|source|title|page|rank|distance|embedding"
+)
+_OPENS_LIST = re.compile(r"""\[\s*(?:["']|\{\s*["'])""")
+
+
+def is_missing(value: object) -> bool:
+    """Whether a cell says "no value", in one of the ways that programs and people do."""
+    if isinstance(value, str):
+        return len(value) < 20 and value.strip().lower() in _MISSING
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def as_text(value: object) -> str:
+    """Text stays as it is; a number, a date or an object is written out."""
+    if isinstance(value, str):
+        if len(value) > MAX_TEXT_CHARS:
+            raise HalluError(f"is longer than the limit of {MAX_TEXT_CHARS:,} characters. Split it.")
+        return clean_text(value)
+    if is_missing(value):
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if isinstance(value, bool | dict | list | tuple):
+        return as_text(json.dumps(value, ensure_ascii=False, default=str, skipkeys=True))
+    return clean_text(str(value))
+
+
+def message_text(value: Any, field: str, may_be_json: bool) -> str | None:
+    """A question or an answer, taken out of the object or the chat that a tool wrapped it in."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return None
+    wrapped = value
+    if may_be_json and isinstance(value, str) and value.startswith(("{", "[{", "[[")):
+        wrapped = json_or_none(value)
+    found = _inner_text(wrapped, field) if isinstance(wrapped, dict | list) else None
+    return as_text(value if found is None else found)
+
+
+def _inner_text(value: Any, field: str) -> Any:
+    if isinstance(value, dict):
+        keys = {squash(str(key)): key for key in value}
+        inner = (
+            _inner_text(value[keys[name]], field) for name in (*names_of(field), "kwargs") if name in keys
+        )
+        return next((found for found in inner if found is not None), None)
+    if not isinstance(value, list):
+        return value
+    parts = [item for item in value if isinstance(item, dict)]
+    if turns := [part for part in parts if part.get("role", part.get("type")) in _ROLES[field]]:
+        return _inner_text(turns[-1], field)
+    if texts := [part["text"] for part in parts if str(part.get("type")).endswith("text") and "text" in part]:
+        return "".join(map(as_text, texts))
+    return _inner_text(value[0], field) if len(value) == 1 or (parts and "index" in parts[0]) else None
+
+
+def as_list(value: Any, bars: bool) -> list[Any]:
+    """`bars` says whether plain text in this column may be several items joined by vertical bars."""
+    if isinstance(value, str):
+        items = _written_list(value, bars)
+    elif isinstance(value, list | tuple):
+        items = list(value)
+    elif hasattr(value, "tolist"):
+        return as_list(value.tolist(), bars)
+    else:
+        items = [] if is_missing(value) else [value]
+    if len(items) > MAX_LIST_ITEMS:
+        raise HalluError(f"has more than the limit of {MAX_LIST_ITEMS:,} items. Keep those that were used.")
+    return items
+
+
+def _written_list(cell: str, bars: bool) -> list[Any]:
+    text = cell.strip()
+    if not text:
+        return []
+    if text.startswith(("[", "('", '("', "array([")):
+        items = parse_value(text)
+        if isinstance(items, list):
+            if any(item is ... for item in items):
+                raise HalluError("holds a list that was shortened with “...” when saved. Export it as JSON.")
+            return items
+        if _is_broken_list(text):
+            raise HalluError(
+                "starts as a list, but is cut off or has a stray quote. Write it as a JSON list."
+            )
+    if text.startswith("{") and "|" in text and parse_value(text) is not None:
+        return [cell]
+    return list(split_bars(cell)) if bars and "|" in cell else [cell]
+
+
+def _is_broken_list(text: str) -> bool:
+    """Prose may also open with a bracket and a quote: ["Dune"] is a novel."""
+    return _OPENS_LIST.match(text) is not None and (
+        "]" not in text or re.search(r"""["'}],?\s*["'{]|["'}]\s*\]$""", text[2:]) is not None
+    )
+
+
+def source_texts(value: Any, bars: bool) -> tuple[str, ...]:
+    """A blank source keeps its position, since answers cite sources by number."""
+    if is_missing(value):
+        return ()
+    items = as_list(value, bars)
+    if isinstance(value, str) and items and all(type(item) in (int, float) for item in items):
+        return (as_text(value),)
+    # Vector stores return one list for each query.
+    if len(items) == 1 and isinstance(items[0], list) and all(isinstance(item, str) for item in items[0]):
+        items = items[0]
+    return tuple(map(_passage, items))
+
+
+def _passage(item: Any) -> str:
+    """A retriever's document gives its title and text. Any other object stays whole, as JSON."""
+    if not isinstance(item, dict):
+        return as_text(item)
+    by_name = {squash(str(key)): value for key, value in item.items()}
+    key = next((key for key in _PASSAGE_KEYS if isinstance(by_name.get(key), str | dict)), None)
+    if key is None or not all(name == key or _BESIDE.fullmatch(name) for name in by_name):
+        return as_text(item)
+    title = as_text(by_name.get("title"))
+    return (f"{title}\n\n" if title else "") + _passage(by_name[key])
+
+
+def answer_texts(value: Any, bars: bool) -> tuple[str, ...]:
+    """Gold answers, samples or ids, without the blank ones."""
+    if isinstance(value, str) and value.startswith("{"):
+        value = _gold_inside(json_or_none(value)) or value
+    items = as_list(_gold_inside(value) or value, bars)
+    texts = (message_text(item, "response", may_be_json=False) for item in items)
+    return tuple(text for text in texts if text and not text.isspace())
+
+
+def _gold_inside(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return None
+    by_name = {squash(str(key)): inner for key, inner in value.items()}
+    return next((by_name[name] for name in names_of("gold") + names_of("response") if name in by_name), None)

@@ -1,0 +1,96 @@
+"""The ZIP container of Word and Excel files: what it holds, and guards against bombs in it."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, Literal
+from xml.parsers import expat
+
+from hallu_core.errors import HalluError
+from hallu_core.limits import MAX_UNPACKED_BYTES, megabytes, unpack_allowance
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, LookupError, ValueError)
+_CHUNK = 1 << 16
+
+
+def damaged(name: str) -> HalluError:
+    return HalluError(
+        f"{name} is damaged or incomplete. Open it in the program that made it and save it again."
+    )
+
+
+def legacy_error(data: bytes, name: str, modern: str) -> HalluError:
+    """Office keeps a locked modern file in the same container as its formats from before 2007."""
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        return HalluError(f"{name} is locked with a password. Save a copy without the password.")
+    return HalluError(f"{name} is in an old Office format. Save it again as {modern}.")
+
+
+@contextmanager
+def open_package(file: BinaryIO, name: str) -> Iterator[zipfile.ZipFile]:
+    """Faults of the archive or its XML, also those met later inside the block, become a HalluError."""
+    try:
+        with zipfile.ZipFile(file) as package:
+            if any(member.flag_bits & 1 for member in package.infolist()):
+                raise HalluError(f"{name} is locked with a password. Save a copy without the password.")
+            yield package
+    except HalluError:
+        raise
+    except (*_DAMAGE, NotImplementedError, OverflowError):
+        raise damaged(name) from None
+
+
+def package_kind(package: zipfile.ZipFile) -> Literal["word", "sheet"] | None:
+    names = package.namelist()
+    if any(name.startswith("word/document") for name in names):
+        return "word"
+    return "sheet" if "xl/workbook.xml" in names else None
+
+
+def check_package(package: zipfile.ZipFile, name: str) -> None:
+    """Refuse XML that unpacks past the limit or declares entities. Pictures are never unpacked."""
+    members = [member for member in package.infolist() if not _is_media(member.filename)]
+    # Office uses no other method, and zipfile cuts only these off at the size that a member declares.
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise damaged(name)
+    allowance = unpack_allowance(sum(member.compress_size for member in members), MAX_UNPACKED_BYTES)
+    if sum(member.file_size for member in members) > allowance:
+        raise HalluError(
+            f"{name} unpacks to more than the limit of {megabytes(allowance)} for a file of its size. "
+            "Split it, or save it as text or CSV."
+        )
+    for member in members:
+        _check_prologue(package, member, name)
+
+
+def _is_media(path: str) -> bool:
+    return ("/media/" in path or "/embeddings/" in path) and not path.endswith((".xml", ".rels"))
+
+
+def xml_parser(name: str) -> expat.XMLParserType:
+    """Office never writes a document type, and only there can an entity be declared."""
+
+    def refuse(*_: object) -> None:
+        raise HalluError(
+            f"{name} declares XML entities, which Office files never do and which can exhaust memory. "
+            "Open it in Word or Excel and save it again."
+        )
+
+    parser = expat.ParserCreate(namespace_separator=" ")
+    parser.StartDoctypeDeclHandler = refuse
+    parser.buffer_text = True
+    return parser
+
+
+def _check_prologue(package: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> None:
+    parser = xml_parser(name)
+    elements: list[str] = []
+    parser.StartElementHandler = lambda tag, _: elements.append(tag)
+    with package.open(member) as stream:
+        try:
+            while not elements and (chunk := stream.read(_CHUNK)):
+                parser.Parse(chunk)
+        except expat.ExpatError:
+            # Not XML, such as printer settings. Whoever needs this member reports the fault.
+            return

@@ -1,0 +1,152 @@
+"""A PDF's text by page, through pypdf. Pictures are not read, and a table comes out as lines of text."""
+
+import io
+import logging
+import re
+from collections import defaultdict
+from typing import Any
+
+import pypdf
+from pypdf.errors import DependencyError, LimitReachedError
+
+from hallu_core.documents import Part
+from hallu_core.errors import HalluError
+from hallu_core.limits import (
+    MAX_PAGES,
+    MAX_PDF_STREAM_BYTES,
+    MAX_UNPACKED_BYTES,
+    check_text_length,
+    megabytes,
+    unpack_allowance,
+)
+from hallu_core.readers.decoding import clean_text, unify_newlines
+
+# pypdf logs each repair that it makes; with no handler, Python would print them to the terminal.
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+
+#: A scan often carries a page number or a stamp as real text.
+_STAMP_CHARS = 40
+#: A page with this much description and no text holds an inline picture, or letters drawn as outlines.
+_DRAWING_BYTES = 5_000
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
+_GIBBERISH = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]|/(?:g|cid|uni|G)[0-9A-Fa-f]{1,5}")
+_FAULTS = {
+    "scanned": "a picture, probably a scan, with next to no text. Run text recognition (OCR) on the file",
+    "empty": "no text",
+    "garbled": "text in a font whose letters cannot be identified. Run text recognition (OCR) on the file",
+    "damaged": "damaged content that could not be read. Save or print the file as a new PDF",
+    "oversized": f"content past the limit of {megabytes(MAX_PDF_STREAM_BYTES)} a page, which was not read",
+}
+
+
+def read_pdf(data: bytes, name: str) -> tuple[list[Part], list[str]]:
+    """The pages that have text, and a warning for each kind of page that has none."""
+    with pypdf.apply_configuration(
+        zlib_maximum_output_length=MAX_PDF_STREAM_BYTES,
+        lzw_maximum_output_length=MAX_PDF_STREAM_BYTES,
+        run_length_maximum_output_length=MAX_PDF_STREAM_BYTES,
+        brotli_maximum_output_length=MAX_PDF_STREAM_BYTES,
+        array_based_stream_maximum_output_length=MAX_PDF_STREAM_BYTES,
+    ):
+        return _read_pages(_open(data, name), name, unpack_allowance(len(data), MAX_UNPACKED_BYTES))
+
+
+def _open(data: bytes, name: str) -> list[pypdf.PageObject]:
+    try:
+        reader = pypdf.PdfReader(io.BytesIO(data))
+        # A file with only an owner's password opens with an empty one, as it does in any viewer.
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise HalluError(
+                f"{name} is locked with a password. Open it and save or print a copy without one."
+            )
+        if len(reader.pages) > MAX_PAGES:
+            raise HalluError(
+                f"{name} has more than the limit of {MAX_PAGES:,} pages. Split it into smaller files."
+            )
+        return list(reader.pages)
+    except HalluError:
+        raise
+    except (DependencyError, NotImplementedError):
+        raise _encrypted(name) from None
+    except LimitReachedError:
+        raise HalluError(
+            f"{name} unpacks to more than the limit for a PDF. Split it into smaller files."
+        ) from None
+    except Exception:  # On a broken file pypdf raises nearly every built-in error.
+        raise HalluError(f"{name} is a damaged or incomplete PDF. Save or download it again.") from None
+
+
+def _encrypted(name: str) -> HalluError:
+    return HalluError(
+        f"{name} is locked with encryption that Hallu cannot open, even if a viewer asks for no password. "
+        "Open it and print it to a new PDF."
+    )
+
+
+def _read_pages(pages: list[pypdf.PageObject], name: str, allowance: int) -> tuple[list[Part], list[str]]:
+    parts: list[Part] = []
+    faults: dict[str, list[int]] = defaultdict(list)
+    length = unpacked = 0
+    for number, page in enumerate(pages, 1):
+        text, size, fault = _read_page(page, name)
+        length, unpacked = length + len(text), unpacked + size
+        check_text_length(length, name)
+        if unpacked > allowance:
+            raise HalluError(
+                f"{name} unpacks to more than the limit of {megabytes(allowance)} for a file of its size. "
+                "Split it into smaller files."
+            )
+        if text:
+            parts.append(Part(text, f"page {number}"))
+        if fault:
+            faults[fault].append(number)
+    return parts, [
+        f"In {name}, {_pages_have(numbers)} {_FAULTS[fault]}." for fault, numbers in faults.items()
+    ]
+
+
+def _read_page(page: pypdf.PageObject, name: str) -> tuple[str, int, str | None]:
+    """The text, the bytes unpacked for it, and what is wrong with the page."""
+    try:
+        contents = page.get_contents()
+        drawing = contents.get_data() if contents is not None else b""
+        text = (page.extract_text() + _form_values(page)).strip()
+        pictured = len(text) < _STAMP_CHARS and (_has_picture(page) or len(drawing) > _DRAWING_BYTES)
+    except DependencyError:
+        raise _encrypted(name) from None
+    except LimitReachedError:
+        return "", MAX_PDF_STREAM_BYTES, "oversized"
+    except Exception:  # As in `_open`; one bad page must not cost the others.
+        return "", 0, "damaged"
+    if sum(map(len, _GIBBERISH.findall(text))) * 3 > len(text):
+        return "", len(drawing), "garbled"
+    text = clean_text(unify_newlines(text).translate(_LIGATURES))
+    return text, len(drawing), "scanned" if pictured else None if text else "empty"
+
+
+def _form_values(page: Any) -> str:
+    """What was typed into a form's fields lies beside the page's text, not in it."""
+    annotations = page["/Annots"] if "/Annots" in page else ()  # noqa: SIM401 (`get` would not resolve it)
+    lines = []
+    for annotation in annotations if isinstance(annotations, list) else ():
+        entry = annotation.get_object()
+        if isinstance(entry, dict) and entry.get("/FT") in ("/Tx", "/Ch") and entry.get("/V"):
+            lines.append(f"\n\n{entry.get('/TU') or entry.get('/T') or 'Field'}: {entry['/V']}")
+    return "".join(lines)
+
+
+def _has_picture(page: Any) -> bool:
+    resources = page.get("/Resources")
+    return resources is not None and bool(resources.get_object().get("/XObject"))
+
+
+def _pages_have(numbers: list[int]) -> str:
+    """As "page 2 has" or "pages 2–5, 9 have"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    listed = ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in runs)
+    return f"page {listed} has" if len(numbers) == 1 else f"pages {listed} have"

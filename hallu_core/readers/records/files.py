@@ -1,0 +1,155 @@
+"""A file of rows as records. Its bytes decide the format, and gzip is unpacked on the way."""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, BinaryIO, TextIO, cast
+
+from hallu_core.errors import HalluError
+from hallu_core.limits import MAX_ROW_CHARS, MAX_TABLE_BYTES, megabytes, unpack_allowance
+from hallu_core.readers.decoding import SAMPLE_BYTES, STRAY_BYTES, WINDOWS, detect_encoding
+from hallu_core.readers.json_values import TooDeep, check_nesting, parse_json
+from hallu_core.readers.kinds import DESCRIPTIONS, extension, sniff
+from hallu_core.readers.office import legacy_error, open_package, package_kind
+from hallu_core.readers.records.delimited import delimited_records
+from hallu_core.readers.records.json_stream import json_items
+from hallu_core.readers.records.record import Notes, Record, check_row_count
+from hallu_core.readers.records.traces import otlp_spans
+
+_FORMATS = "CSV, JSON, JSON Lines or xlsx"
+_NOT_AN_OBJECT = 'The row is not a JSON object. Write each row as {"response": "…", …}.'
+
+
+def check_size(file: BinaryIO, name: str) -> None:
+    """Refuse an oversized file before any row is parsed. Unpacking alone is many times faster than that."""
+    size = file.seek(0, io.SEEK_END)
+    if size > MAX_TABLE_BYTES:
+        raise HalluError(
+            f"{name} is larger than the limit of {megabytes(MAX_TABLE_BYTES)}. Split it into parts."
+        )
+    if sniff(_head(file)) != "gzip":
+        return
+    allowance = unpack_allowance(size, MAX_TABLE_BYTES)
+    try:
+        with gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
+            while unpacked.read(1 << 20):
+                if unpacked.tell() > allowance:
+                    raise HalluError(
+                        f"{name} unpacks to more than the limit of {megabytes(allowance)} for a file of its "
+                        "size. "
+                        "Unpack it first, or split it."
+                    )
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise HalluError(f"{name} is a damaged or incomplete gzip file. Copy or export it again.") from None
+
+
+def file_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Notes) -> Iterator[Record]:
+    """`wanted` holds the squashed names of columns that the user asked for, which help to find a header."""
+    head = _head(file)
+    if sniff(head) == "gzip":
+        file = cast(BinaryIO, gzip.GzipFile(fileobj=file, mode="rb"))
+        head = _head(file)
+    kind = sniff(head)
+    if kind is None:
+        return _text_records(file, head, name, wanted, notes)
+    if kind == "office":
+        raise legacy_error(head + file.read(1 << 22), name, ".xlsx or CSV")
+    if kind == "zip":
+        with open_package(file, name) as package:
+            if package_kind(package) != "sheet":
+                raise HalluError(
+                    f"{name} is not an xlsx workbook. Unpack it, or save its rows as {_FORMATS}."
+                )
+        from hallu_core.readers.records.sheets import sheet_records
+
+        return sheet_records(file, name, wanted, notes)
+    raise HalluError(f"{name} is {DESCRIPTIONS[kind]}, not a file of rows. Save the rows as {_FORMATS}.")
+
+
+def _head(file: BinaryIO) -> bytes:
+    file.seek(0)
+    head = file.read(SAMPLE_BYTES)
+    file.seek(0)
+    return head
+
+
+def _text_records(
+    file: BinaryIO, head: bytes, name: str, wanted: Collection[str], notes: Notes
+) -> Iterator[Record]:
+    encoding = detect_encoding(head, name)
+    if encoding == WINDOWS:
+        notes["encoding"] = (
+            "The file is not UTF-8, and was read as Windows-1252. Check its accents in the preview."
+        )
+    start = head.decode(encoding, STRAY_BYTES).lstrip("\ufeff").lstrip()
+    text = io.TextIOWrapper(file, encoding, STRAY_BYTES, newline="")
+    if _is_json_lines(start, name):
+        yield from _line_records(_lines(text, name), name)
+    elif re.match(r'\{|\[\s*([\[{"\]]|$)', start) or (
+        start and extension(name) == "json" and start[0] == "["
+    ):
+        yield from item_records(json_items(text, name), name)
+    elif re.match(r"<(!doctype|html|\?xml|table)", start, re.IGNORECASE):
+        raise HalluError(f"{name} is a web page or XML, not a file of rows. Save the rows as {_FORMATS}.")
+    elif start:
+        yield from delimited_records(_lines(text, name), name, wanted, notes)
+
+
+def _is_json_lines(start: str, name: str) -> bool:
+    """Whether each line stands alone. The first may be the broken one, so it does not decide by itself."""
+    lines = [line.rstrip() for line in re.split(r"[\r\n]+", start, maxsplit=20)[:20]]
+    if re.match(r"\[\s*([\[{\]]|$)|\{\s*$", lines[0]):
+        return False
+    whole = sum(line.startswith("{") and line.endswith(("}", "},")) for line in lines)
+    if extension(name) in ("jsonl", "ndjson"):
+        return whole > 0 or start.startswith("{")
+    return whole >= 2 and whole * 2 > len(lines) and not lines[0].endswith("[")
+
+
+def _lines(text: TextIO, name: str) -> Iterator[str]:
+    number = 0
+    while line := text.readline(MAX_ROW_CHARS + 1):
+        number += 1
+        if len(line) > MAX_ROW_CHARS:
+            raise HalluError(
+                f"Line {number} of {name} is longer than the limit of {MAX_ROW_CHARS:,} characters. "
+                "Put each row on a line of its own."
+            )
+        # Old DOS tools end a file with Ctrl-Z.
+        if line != "\x1a":
+            yield line
+
+
+def _line_records(lines: Iterator[str], name: str) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
+        check_row_count(number, name)
+        if text := line.lstrip("\ufeff").strip().removesuffix(","):
+            try:
+                value = parse_json(text, "The row")
+            except HalluError as error:
+                yield Record(f"line {number}", error=str(error))
+            else:
+                yield from (_record(row, f"line {number}") for row in _rows(value))
+
+
+def item_records(items: Iterable[Any], name: str) -> Iterator[Record]:
+    """Values already parsed: the items of a JSON file, or a program's own dicts."""
+    rows = (row for item in items for row in _rows(item))
+    for number, row in enumerate(rows, 1):
+        check_row_count(number, name)
+        try:
+            check_nesting(row, "The row")
+        except TooDeep as error:
+            yield Record(f"item {number}", error=str(error))
+        else:
+            yield _record(row, f"item {number}")
+
+
+def _record(row: Any, place: str) -> Record:
+    return Record(place, row) if isinstance(row, dict) else Record(place, error=_NOT_AN_OBJECT)
+
+
+def _rows(value: Any) -> Iterable[Any]:
+    return otlp_spans(value) if isinstance(value, dict) and "resourceSpans" in value else [value]

@@ -1,0 +1,116 @@
+"""The shapes in which evaluation tools lay out their rows, brought to one flat record for each answer."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from hallu_core.readers.column_names import is_container, meaning_of, squash
+from hallu_core.readers.decoding import clean_text
+from hallu_core.readers.json_values import TooDeep
+from hallu_core.readers.literals import parse_value
+from hallu_core.readers.records.grid import is_blank
+from hallu_core.readers.records.promptfoo import by_prompt
+from hallu_core.readers.records.record import Notes, Record
+from hallu_core.readers.records.traces import join_spans, langfuse_trace
+
+_DEPTH = 3
+#: An object with more keys than this is data, not a group of columns.
+_GROUP_KEYS = 60
+
+
+def arrange(records: Iterable[Record], notes: Notes) -> Iterator[Record]:
+    flat = (
+        _flat(each, notes)
+        for number, record in enumerate(records)
+        for each in by_prompt(record, number, notes)
+    )
+    return _join_passages(join_spans(flat))
+
+
+def _flat(record: Record, notes: Notes) -> Record:
+    try:
+        values = _flatten(langfuse_trace(record.values), "", _DEPTH)
+    except TooDeep as error:
+        return Record(record.place, error=str(error))
+    for field, names in _numbered_columns(tuple(values)).items():
+        notes.setdefault(field, f"The columns “{names[0]}” to “{names[-1]}” were read together as {field}.")
+        items = values[field] = [values[name] for name in names]
+        while items and is_blank(items[-1]):
+            items.pop()
+    return Record(record.place, values, record.error)
+
+
+@lru_cache(maxsize=64)
+def _numbered_columns(names: tuple[str, ...]) -> dict[str, list[str]]:
+    """In a spreadsheet, people give each passage or sample its own column: context_1, context_2."""
+    taken = {meaning.field for name in names if (meaning := meaning_of(name))}
+    numbered: dict[str, list[str]] = {}
+    for name in names:
+        match = re.fullmatch(r"([a-z]+)\d{1,3}", squash(name))
+        meaning = match and (meaning_of(match[1] + "s") or meaning_of(match[1]))
+        if meaning and meaning.field in {"sources", "samples"} - taken:
+            numbered.setdefault(meaning.field, []).append(name)
+    return numbered
+
+
+def _flatten(values: dict[Any, Any], prefix: str, depth: int) -> dict[str, Any]:
+    """An object stays under its own name, and its keys also become columns such as `inputs.question`."""
+    flat: dict[str, Any] = {}
+    for key, value in values.items():
+        name, container, whole = _column(prefix, key)
+        inner = value
+        if container and isinstance(value, str) and value.startswith("{"):
+            inner = parse_value(value)
+        # In `output`, JSON may be the answer itself; `outputs` is always a group.
+        flat[name] = (
+            inner if isinstance(inner, dict) and (name.endswith("s") or "inputs" in values) else value
+        )
+        if isinstance(inner, dict) and depth and not whole and (container or len(inner) <= _GROUP_KEYS):
+            flat |= _flatten(inner, name + ".", depth - 1)
+    return flat
+
+
+@lru_cache(maxsize=4096)
+def _column(prefix: str, key: object) -> tuple[str, bool, bool]:
+    """Its name, whether its text may be a group of columns, and whether an object in it is one value."""
+    name = prefix + clean_text(str(key)).strip()
+    meaning = meaning_of(name)
+    container = not prefix and is_container(name) and squash(name) != "response"
+    return name, container, meaning is not None and meaning.field in ("sources", "option_probabilities")
+
+
+def _join_passages(records: Iterable[Record]) -> Iterator[Record]:
+    """open-rag-eval: a row for each passage, with the answer on the first row of its query."""
+    held: Record | None = None
+    for record in records:
+        keys = _passage_columns(tuple(record.values))
+        if keys and held and _continues(held.values, record.values, keys):
+            held.values[keys["passage"]].append(record.values[keys["passage"]])
+            continue
+        if held:
+            yield held
+        if keys:
+            held = Record(record.place, record.values | {keys["passage"]: [record.values[keys["passage"]]]})
+        else:
+            held = None
+            yield record
+    if held:
+        yield held
+
+
+@lru_cache(maxsize=64)
+def _passage_columns(names: tuple[str, ...]) -> dict[str, str] | None:
+    keys = {squash(name): name for name in names}
+    return keys if {"queryid", "passage"} <= keys.keys() else None
+
+
+def _continues(first: dict[str, Any], values: dict[str, Any], keys: dict[str, str]) -> bool:
+    """Whether a row only adds a passage: it has the same query, and no answer of its own."""
+    same = [keys[key] for key in ("queryid", "queryrun") if key in keys]
+    answers = [name for name in values if (meaning := meaning_of(name)) and meaning.field == "response"]
+    return (
+        isinstance(first.get(keys["passage"]), list)
+        and all(values[name] == first.get(name) for name in same)
+        and all(is_blank(values[name]) or values[name] == first.get(name) for name in answers)
+    )

@@ -1,0 +1,137 @@
+"""Excel workbooks, through openpyxl: one sheet as records, or every sheet as a source.
+
+A formula gives the value that was saved with it; nothing is calculated. Hidden sheets are not read.
+"""
+
+import re
+import warnings
+import zipfile
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, time
+from itertools import islice
+from typing import Any, BinaryIO
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from hallu_core.documents import Part
+from hallu_core.errors import HalluError
+from hallu_core.limits import MAX_SHEET_CELLS, check_text_length
+from hallu_core.readers.decoding import clean_text
+from hallu_core.readers.office import check_package, damaged, open_package
+from hallu_core.readers.plain_layout import markdown_table
+from hallu_core.readers.records.grid import HEADER_SEARCH_ROWS, find_header, grid_records, is_blank
+from hallu_core.readers.records.record import Notes, Record, check_row_count
+
+#: Excel cuts a longer text off without a word.
+_EXCEL_CELL_CHARS = 32_767
+_UNCALCULATED = re.compile(
+    rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+
+# openpyxl warns of each feature that it would lose on saving, and we never save.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+
+
+def sheet_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Notes) -> Iterator[Record]:
+    """Of several sheets, the first with the most known column names."""
+    with _sheets(file, name, notes) as sheets:
+        heads = [[_values(row) for row in islice(_rows(sheet, name), HEADER_SEARCH_ROWS)] for sheet in sheets]
+        filled = [(sheet, head) for sheet, head in zip(sheets, heads, strict=True) if any(head)]
+        if not filled:
+            return
+        sheet, head = max(filled, key=lambda pair: find_header(pair[1], wanted).known)
+        if len(filled) > 1:
+            notes["sheet"] = f"Of the {len(filled)} sheets, only “{clean_text(sheet.title)}” was read."
+        index = find_header(head, wanted).position
+        if any(head[:index]):
+            notes["title"] = f"The header was found at row {index + 1}. What stands above it was not read."
+        # A column may have cells and no name.
+        header = head[index] + [None] * (max(map(len, head[index:])) - len(head[index]))
+        rows = islice(enumerate(_rows(sheet, name), 1), index + 1, None)
+        yield from grid_records(header, (_fitted(*row, len(header), notes) for row in rows), name, notes)
+
+
+def _fitted(number: int, row: list[Any], width: int, notes: Notes) -> tuple[str, list[Any], None]:
+    cells = ["" if value is None else value for value in _values(row)[:width]]
+    if any(isinstance(cell, str) and len(cell) == _EXCEL_CELL_CHARS for cell in cells):
+        notes.setdefault(
+            "cut",
+            f"Excel has cut long text at {_EXCEL_CELL_CHARS:,} characters (first in row {number}). "
+            "Export as CSV or JSON to keep it whole.",
+        )
+    return f"row {number}", cells + [""] * (width - len(cells)) if cells else [], None
+
+
+def read_sheets(file: BinaryIO, name: str) -> tuple[list[Part], list[str]]:
+    notes: Notes = {}
+    parts, length = [], 0
+    with _sheets(file, name, notes) as sheets:
+        for sheet in sheets:
+            rows = []
+            for row in _rows(sheet, name):
+                rows.append([_shown(cell) for cell in row])
+                length += sum(map(len, rows[-1])) + len(row)
+                check_text_length(length, name)
+            if text := markdown_table(rows):
+                parts.append(Part(clean_text(text), f"sheet {clean_text(sheet.title)}"))
+    return parts, list(notes.values())
+
+
+def _shown(cell: Any) -> str:
+    """About as Excel shows it, which is how an answer would quote it."""
+    [value] = _values([cell])
+    if isinstance(value, datetime):
+        return str(value.date() if value.time() == time() else value)
+    if type(value) in (int, float):
+        return f"{value * 100:.12g}%" if "%" in cell.number_format else f"{value:.15g}"
+    return "" if value is None else str(value)
+
+
+def _values(row: list[Any]) -> list[Any]:
+    return [unescape(cell.value) if isinstance(cell.value, str) else cell.value for cell in row]
+
+
+def _rows(sheet: Any, name: str) -> Iterator[list[Any]]:
+    """Each row without the empty cells at its end."""
+    # Some writers state a wrong size, and openpyxl would stop there.
+    sheet.reset_dimensions()
+    total = 0
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        check_row_count(number, name)
+        total += len(cells)
+        if total > MAX_SHEET_CELLS:
+            raise HalluError(f"{name} has more than the limit of {MAX_SHEET_CELLS:,} cells. Save it as CSV.")
+        row = list(cells)
+        while row and is_blank(row[-1].value):
+            row.pop()
+        yield row
+
+
+@contextmanager
+def _sheets(file: BinaryIO, name: str, notes: Notes) -> Iterator[list[Any]]:
+    with open_package(file, name) as package:
+        check_package(package, name)
+        if cell := _uncalculated_cell(package):
+            notes["formula"] = (
+                f"Some formulas in {name} have no saved value (first in cell {cell}), and count as empty. "
+                "Open the file in Excel and save it again."
+            )
+    try:
+        with closing(openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
+            yield [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    except HalluError:
+        raise
+    except Exception:  # On a broken file openpyxl raises nearly every built-in error.
+        raise damaged(name) from None
+
+
+def _uncalculated_cell(package: zipfile.ZipFile) -> str | None:
+    for path in package.namelist():
+        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", path):
+            with package.open(path) as stream:
+                while chunk := stream.read(1 << 20):
+                    if b"<f" in chunk and (match := _UNCALCULATED.search(chunk)):
+                        return match[1].decode()
+    return None

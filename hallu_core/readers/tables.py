@@ -1,0 +1,162 @@
+"""A file of many answers as Rows.
+
+The file is read twice, as a stream both times: once to learn its columns and how they are written,
+and once for the rows. So every refusal and every question comes before the first row is scored.
+"""
+
+import io
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from types import MappingProxyType
+from typing import Any, BinaryIO
+
+from hallu_core.errors import HalluError
+from hallu_core.readers.column_names import meaning_of, squash
+from hallu_core.readers.decoding import clean_text
+from hallu_core.readers.fields.habits import check_overrides, confidence_scale, date_order
+from hallu_core.readers.fields.mapping import Overrides, Question, find_column, map_columns
+from hallu_core.readers.fields.row import Cell, cell_readers, read_row
+from hallu_core.readers.fields.survey import Survey, survey
+from hallu_core.readers.fields.values import Scale
+from hallu_core.readers.records.files import check_size, file_records, item_records
+from hallu_core.readers.records.layouts import arrange
+from hallu_core.readers.records.record import Notes, Record
+from hallu_core.rows import FIELDS, Row
+
+__all__ = ["Question", "RowFile", "inspect_table", "open_table", "rows_from_records"]
+
+_NO_OVERRIDES: Overrides = MappingProxyType({})
+#: Records that can be read only once are judged by this many.
+_LOOK_AHEAD = 1000
+
+
+@dataclass(slots=True)
+class RowFile:
+    name: str
+    columns: tuple[str, ...]
+    #: For each field that has a column, that column.
+    mapping: Mapping[str, str]
+    #: What was decided on the user's behalf.
+    notices: tuple[str, ...]
+    #: The first records, as short text by column.
+    preview: tuple[Mapping[str, str], ...]
+    #: How many rows there are, the bad ones too; None for records that can be read only once.
+    total: int | None
+    #: What must be settled before the rows can be read.
+    question: Question | None
+    _records: Callable[[], Iterator[Record]]
+    _cells: tuple[Cell, ...]
+    _done: int = 0
+
+    def rows(self) -> Iterator[Row]:
+        """Every row in order. A bad one has `.error`."""
+        self.require_settled()
+        for number, record in enumerate(self._records(), 1):
+            self._done = number
+            yield read_row(record, number, self._cells)
+
+    def column(self, wanted: str) -> str:
+        """A column to group by, as the file spells it."""
+        return find_column(wanted, self.columns, "by")
+
+    def progress(self) -> float:
+        """The share of the rows that `rows` has given so far."""
+        return min(self._done / self.total, 1.0) if self.total else 0.0
+
+    def require_settled(self) -> "RowFile":
+        if self.question:
+            raise HalluError(f"{self.name}: {self.question.message}", "mapping")
+        return self
+
+
+def open_table(open_file: Callable[[], BinaryIO], name: str, overrides: Overrides = _NO_OVERRIDES) -> RowFile:
+    """`open_file` gives a new seekable stream each time. An ambiguous file is a HalluError.
+
+    `overrides` maps a field to its column, or to None to leave it out, and may hold `habits.SETTINGS`.
+    """
+    return inspect_table(open_file, name, overrides).require_settled()
+
+
+def inspect_table(
+    open_file: Callable[[], BinaryIO], name: str, overrides: Overrides = _NO_OVERRIDES
+) -> RowFile:
+    """As `open_table`, but an ambiguous file comes back with its best guess and `.question`."""
+    name = clean_text(name)
+    check_overrides(overrides)
+    wanted = {column for _, column in _chosen(overrides)}
+    notes: Notes = {}
+    with open_file() as file:
+        check_size(file, name)
+
+    def records() -> Iterator[Record]:
+        with open_file() as file:
+            buffered: Any = io.BufferedReader(file) if isinstance(file, io.RawIOBase) else file
+            yield from arrange(file_records(buffered, name, wanted, notes), notes)
+
+    return _planned(survey(records(), name, _chosen(overrides)), records, name, overrides, notes)
+
+
+def rows_from_records(records: Iterable[Mapping[str, Any]], overrides: Overrides = _NO_OVERRIDES) -> RowFile:
+    """A program's own dicts, read as the lines of a JSON Lines file are.
+
+    An iterator is never held whole: its first thousand records decide the columns and their scales.
+    """
+    name = "The list of rows"
+    check_overrides(overrides)
+    notes: Notes = {}
+
+    def read() -> Iterator[Record]:
+        dicts = (dict(record) if isinstance(record, Mapping) else record for record in records)
+        return arrange(item_records(dicts, name), notes)
+
+    if isinstance(records, Collection):
+        return _planned(
+            survey(read(), name, _chosen(overrides)), read, name, overrides, notes
+        ).require_settled()
+    rest = read()
+    first = list(islice(rest, _LOOK_AHEAD))
+    found = survey(first, name, _chosen(overrides))
+    table = _planned(
+        found, lambda: chain(first, (_foreseen(record, found) for record in rest)), name, overrides, notes
+    )
+    return replace(table, total=None).require_settled()
+
+
+def _foreseen(record: Record, found: Survey) -> Record:
+    late = next((name for name in record.values if name not in found.columns and meaning_of(name)), None)
+    if late is None:
+        return record
+    return replace(
+        record, error=f"“{late}” is in none of the first {_LOOK_AHEAD:,} rows. Pass the rows as a list."
+    )
+
+
+def _chosen(overrides: Overrides) -> set[tuple[str, str]]:
+    return {(key, squash(column)) for key, column in overrides.items() if column and key in FIELDS}
+
+
+def _planned(
+    found: Survey, records: Callable[[], Iterator[Record]], name: str, overrides: Overrides, notes: Notes
+) -> RowFile:
+    if not found.total:
+        raise HalluError(f"{name} has no rows. It needs column names and at least one row.")
+    if not found.columns and (fault := found.first_fault):
+        raise HalluError(f"{name} has no row that can be read. At {fault.place}: {fault.error}")
+    mapping, question = map_columns(found.columns, overrides, notes)
+    scale: Scale | Question = Scale()
+    order = None
+    if column := mapping.get("confidence"):
+        scale = confidence_scale(column, found.columns[column], overrides.get("confidence_scale"), notes)
+    if column := mapping.get("timestamp"):
+        order = date_order(column, found.columns[column], overrides.get("date_order"), notes)
+    question = next((open_ for open_ in (question, scale, order) if isinstance(open_, Question)), None)
+    cells = (
+        ()
+        if isinstance(scale, Question) or isinstance(order, Question)
+        else cell_readers(mapping, scale, order)
+    )
+    notices, preview = tuple(notes.values()), tuple(found.preview)
+    return RowFile(
+        name, tuple(found.columns), mapping, notices, preview, found.total, question, records, cells
+    )
