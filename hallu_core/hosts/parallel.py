@@ -2,7 +2,7 @@
 
 import signal
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import replace
 from itertools import chain, islice
@@ -25,16 +25,19 @@ _NO_ROW = Row("", "")
 
 def score_rows(
     rows: Iterable[Row], engine: Engine = "quick", jobs: int | None = None, executor: Executor | None = None
-) -> Iterator[ScoredRow]:
+) -> Generator[ScoredRow, None, None]:
     """Uses `executor`, which stays open, or else `jobs` processes (by default one for each core).
 
-    Only a few batches are read ahead, so memory does not grow with the file.
+    Only a few batches are read ahead, so memory does not grow with the file. Closing stops the work.
     """
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise HalluError("The number of jobs must be a whole number from 1.", "jobs")
     if executor is not None:
-        return _on(executor, _batches(rows, engine), engine, 2 * jobs if jobs else _REMOTE_BATCHES)
-    return _here(rows, engine) if jobs == 1 else _pooled(_batches(rows, engine), engine, jobs)
+        yield from _on(executor, _batches(rows, engine), engine, 2 * jobs if jobs else _REMOTE_BATCHES)
+    elif jobs == 1:
+        yield from _here(rows, engine)
+    else:
+        yield from _pooled(_batches(rows, engine), engine, jobs)
 
 
 def _here(rows: Iterable[Row], engine: Engine) -> Iterator[ScoredRow]:
@@ -76,8 +79,7 @@ def _on_own_pool(batches: Iterator[list[Row]], engine: Engine, jobs: int | None)
     # Unlike multiprocessing, loky neither copies a process that has threads nor reruns the caller's script.
     import loky
 
-    cores = loky.cpu_count()
-    workers = jobs or cores
+    workers = jobs or loky.cpu_count()
     if workers == 1:
         yield from _here(chain.from_iterable(batches), engine)
         return
@@ -86,7 +88,6 @@ def _on_own_pool(batches: Iterator[list[Row]], engine: Engine, jobs: int | None)
         workers,
         initializer=signal.signal,
         initargs=(signal.SIGINT, signal.SIG_IGN),
-        env={"OMP_NUM_THREADS": str(max(1, cores // workers))},
     )
     try:
         yield from _on(pool, batches, engine, 2 * workers)

@@ -5,9 +5,9 @@ from hallu_core.measuring.tally import Tally
 from hallu_core.report import Column, Report, Table
 from hallu_core.trace import Trace
 
-_OUTCOMES = {
+OUTCOMES = {
     "scored": "Checked against sources",
-    "abstained": "Declined to answer",
+    "abstained": "Declined or made no claim",
     "no_source": "Without sources",
     "error": "Could not be scored",
 }
@@ -15,10 +15,10 @@ _OUTCOMES = {
 
 def rows_report(tally: Tally) -> Report:
     trace = Trace()
-    counts = {status: tally.count(status) for status in _OUTCOMES}
-    parts = [trace.count(status, label, counts[status]) for status, label in _OUTCOMES.items()]
+    counts = {status: tally.count(status) for status in OUTCOMES}
+    parts = [trace.count(status, label, counts[status]) for status, label in OUTCOMES.items()]
     trace.add("total", "Rows in the file", *parts, unit="count")
-    outcomes = ", ".join(f"{counts[s]:,} {label.lower()}" for s, label in _OUTCOMES.items() if counts[s])
+    outcomes = ", ".join(f"{counts[s]:,} {label.lower()}" for s, label in OUTCOMES.items() if counts[s])
     bad = counts["error"]
     return Report(
         "rows",
@@ -26,7 +26,7 @@ def rows_report(tally: Tally) -> Report:
         "measured",
         f"{counted(len(tally), 'row')}: {outcomes}." if outcomes else "The file has no rows.",
         trace.steps,
-        ("total", *_OUTCOMES),
+        ("total", *OUTCOMES),
         tone="caution" if bad else "neutral",
         advice=("Mend the rows listed here and measure again: no other figure includes them.",)
         if bad

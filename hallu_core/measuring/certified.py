@@ -42,7 +42,7 @@ def certified_report(tally: Tally, options: MeasureOptions) -> Report:
     if found:
         threshold, answers, wrong = found.cut
         summary = (
-            f"Answer only when the confidence is at least {show(threshold)}, and {promise}. Here that "
+            f"Answer only when the confidence is at least {threshold:.12g}, and {promise}. Here that "
             f"answers {answers:,} of {counted(cuts[-1].answers, 'question')} "
             f"({percent(answers / cuts[-1].answers)}), {wrong:,} of them wrongly."
         )

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from hallu_core.measuring.pairing import Pairing, pair_rows
+from hallu_core.measuring.pairing import Pairing, listing, pair_rows, pairing_report
 from hallu_core.measuring.records import GRADES, STATUSES, UNKNOWN
 from hallu_core.measuring.shares import (
     INDEPENDENT,
@@ -23,13 +23,12 @@ from hallu_core.measuring.shares import (
 )
 from hallu_core.measuring.tally import Tally
 from hallu_core.render.numbers import show
-from hallu_core.report import Cell, Column, NotRun, Report, Result, Step, Table, Tone
+from hallu_core.report import Column, NotRun, Report, Result, Step, Table, Tone
 from hallu_core.stats.binomial import mcnemar
 from hallu_core.stats.intervals import paired_difference
 from hallu_core.trace import Trace
 
 SIGNIFICANT = 0.05
-_LISTED = 100
 
 
 class _Question(NamedTuple):
@@ -68,7 +67,7 @@ def compare_runs(a: Tally, b: Tally) -> Result:
             reports.append(_comparison(question, *runs, pairing))
         else:
             not_run.append(NotRun(question.method, question.title, question.needs))
-    reports.append(_pairing_report(a, b, pairing))
+    reports.append(pairing_report(a, b, pairing))
     return Result({report.method: report for report in reports}, tuple(not_run))
 
 
@@ -209,17 +208,12 @@ def _rates(bad: tuple[int, int], judged: int, declined: tuple[int, int], paired:
     )
 
 
-def _listing(id: str, title: str, columns: Sequence[Column], rows: Sequence[tuple[Cell, ...]]) -> Table:
-    note = f"The first {_LISTED} of {len(rows):,}." if len(rows) > _LISTED else None
-    return Table(id, title, tuple(columns), tuple(rows[:_LISTED]), note)
-
-
 def _changed(a: _Run, b: _Run, judged: Sequence[tuple[int, int]], was_bad: bool, word: str) -> Table:
     rows = [
         (a.tally.ids[one - 1], one, n) for one, n in judged if a.bad[one] == was_bad and b.bad[n] != was_bad
     ]
     id, title = ("fixed", f"Fixed: {word} in A only") if was_bad else ("broken", f"Broken: {word} in B only")
-    return _listing(id, title, (Column("Id"), Column("Row in A", "count"), Column("Row in B", "count")), rows)
+    return listing(id, title, (Column("Id"), Column("Row in A", "count"), Column("Row in B", "count")), rows)
 
 
 def _warnings(a: _Run, b: _Run, pairing: Pairing) -> tuple[str, ...]:
@@ -234,30 +228,3 @@ def _warnings(a: _Run, b: _Run, pairing: Pairing) -> tuple[str, ...]:
             f"Left out because a row was bad or had nothing to be judged by: {counted(unjudged, 'pair')}."
         )
     return tuple(warnings)
-
-
-def _pairing_report(a: Tally, b: Tally, pairing: Pairing) -> Report:
-    trace = Trace()
-    paired = trace.count("paired", "Paired rows", len(pairing.pairs))
-    for run, tally in (("a", a), ("b", b)):
-        rows = trace.count(f"rows_{run}", f"Rows in run {run.upper()}", len(tally))
-        trace.subtract(f"unmatched_{run}", f"Unmatched in run {run.upper()}", rows, paired, "count")
-    where = (Column("Run"), Column("Row", "count"), Column("Id"))
-    bad = [(run, *row) for run, tally in (("A", a), ("B", b)) for row in tally.bad_rows]
-    tables = (
-        _listing("unmatched", "Rows without a partner", (*where, Column("Why")), pairing.unpaired),
-        _listing(
-            "bad_rows", "Rows that could not be scored", (*where, Column("Place"), Column("Cause")), bad
-        ),
-    )
-    return Report(
-        "pairing",
-        "Rows",
-        "measured",
-        f"{counted(len(pairing.pairs), 'row')} paired by {pairing.key}, of {len(a):,} in run A and "
-        f"{len(b):,} in run B.",
-        trace.steps,
-        ("paired", "rows_a", "rows_b", "unmatched_a", "unmatched_b"),
-        tone="caution" if pairing.unpaired or bad else "neutral",
-        tables=tuple(table for table in tables if table.rows),
-    )

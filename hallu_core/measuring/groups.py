@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from hallu_core.errors import HalluError
+from hallu_core.readers.fields.mapping import find_column
 from hallu_core.report import Cell, Column, Table
 
 #: A column with more values than this is text or an id. It is forgotten, unless it was asked for.
@@ -23,16 +24,6 @@ class Numbered(Protocol):
 
 T = TypeVar("T")
 Record = TypeVar("Record", bound=Numbered)
-
-
-def find_column(name: str, columns: Iterable[str]) -> str:
-    """The column that a user means, whatever its case."""
-    known = list(columns)
-    for column in [name] if name in known else known:
-        if column.strip().casefold() == name.strip().casefold():
-            return column
-    choices = f"The columns are: {', '.join(known)}." if known else "The file has no column of short values."
-    raise HalluError(f"There is no column “{name}” to group by. {choices}", "by")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +48,7 @@ class Columns:
     """Every row's value in each column that has few enough of them."""
 
     def __init__(self, keep: str | None) -> None:
-        self._keep = keep.strip().casefold() if keep else None
+        self._keep = keep
         self._codes: dict[str, array[int]] = {}
         self._values: dict[str, dict[str, int]] = {}
         self._forgotten: list[str] = []
@@ -68,22 +59,20 @@ class Columns:
 
     def add(self, number: int, cells: Mapping[str, str]) -> None:
         for name, value in cells.items():
+            if name in self._forgotten:
+                continue
             if name not in self._codes:
-                if name in self._forgotten:
-                    continue
-                self._codes[name], self._values[name] = array("H"), {"": 0}
-                if name.strip().casefold() == self._keep:
-                    self._codes[name] = array("I")
+                self._codes[name], self._values[name] = array("I"), {"": 0}
             codes, values = self._codes[name], self._values[name]
             if len(codes) < number - 1:
                 codes.extend([0] * (number - 1 - len(codes)))
             codes.append(values.setdefault(value, len(values)))
-            if len(values) > MOST_VALUES + 1 and name.strip().casefold() != self._keep:
+            if len(values) > MOST_VALUES + 1 and name != self._keep:
                 del self._codes[name], self._values[name]
                 self._forgotten.append(name)
 
     def find(self, name: str) -> str:
-        column = find_column(name, [*self._codes, *self._forgotten])
+        column = find_column(name, [*self._codes, *self._forgotten], "by")
         if column in self._forgotten:
             raise HalluError(
                 f"The column “{column}” has more than {MOST_VALUES:,} different values, too many to group "

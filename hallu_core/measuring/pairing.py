@@ -5,8 +5,13 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from hallu_core.errors import HalluError
+from hallu_core.measuring.accounting import OUTCOMES
 from hallu_core.measuring.shares import counted, excerpt
 from hallu_core.measuring.tally import Tally
+from hallu_core.report import Cell, Column, Report, Table
+from hallu_core.trace import Trace
+
+_LISTED = 100
 
 
 class Unpaired(NamedTuple):
@@ -100,4 +105,37 @@ def _why_no_pairs(ids_a: Sequence[str], ids_b: Sequence[str]) -> str:
     return (
         f"The runs have no id in common: A starts with “{excerpt(ids_a[0], 40)}” and B with "
         f"“{excerpt(ids_b[0], 40)}”. Give the same question the same id in both files."
+    )
+
+
+def listing(id: str, title: str, columns: Sequence[Column], rows: Sequence[tuple[Cell, ...]]) -> Table:
+    note = f"The first {_LISTED} of {len(rows):,}." if len(rows) > _LISTED else None
+    return Table(id, title, tuple(columns), tuple(rows[:_LISTED]), note)
+
+
+def pairing_report(a: Tally, b: Tally, pairing: Pairing) -> Report:
+    trace = Trace()
+    paired = trace.count("paired", "Paired rows", len(pairing.pairs))
+    for run, tally in (("a", a), ("b", b)):
+        rows = trace.count(f"rows_{run}", f"Rows in run {run.upper()}", len(tally))
+        trace.subtract(f"unmatched_{run}", f"Unmatched in run {run.upper()}", rows, paired, "count")
+    where = (Column("Run"), Column("Row", "count"), Column("Id"))
+    bad = [(run, *row) for run, tally in (("A", a), ("B", b)) for row in tally.bad_rows]
+    outcomes = tuple((run, len(tally), *map(tally.count, OUTCOMES)) for run, tally in (("A", a), ("B", b)))
+    counts = (Column(name, "count") for name in ("Rows", *OUTCOMES.values()))
+    tables = (
+        Table("outcomes", "What became of each run’s rows", (Column("Run"), *counts), outcomes),
+        listing("unmatched", "Rows without a partner", (*where, Column("Why")), pairing.unpaired),
+        listing("bad_rows", "Rows that could not be scored", (*where, Column("Place"), Column("Cause")), bad),
+    )
+    return Report(
+        "pairing",
+        "Rows",
+        "measured",
+        f"{counted(len(pairing.pairs), 'row')} paired by {pairing.key}, of {len(a):,} in run A and "
+        f"{len(b):,} in run B.",
+        trace.steps,
+        ("paired", "rows_a", "rows_b", "unmatched_a", "unmatched_b"),
+        tone="caution" if pairing.unpaired or bad else "neutral",
+        tables=tuple(table for table in tables if table.rows),
     )

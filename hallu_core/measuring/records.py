@@ -98,7 +98,8 @@ def correctness(scored: ScoredRow) -> bool | None:
     """Whether the answer that was given is right: by the file's label, or else by its grade."""
     if scored.row.correct is not None:
         return scored.row.correct
-    if scored.grade in (None, "abstained") or scored.status == "abstained":
+    rightly_declined = scored.grade == "correct" and scored.row.answerable is False
+    if scored.grade in (None, "abstained") or rightly_declined:
         return None
     return scored.grade == "correct"
 

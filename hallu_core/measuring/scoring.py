@@ -89,17 +89,17 @@ def score_row(row: Row, engine: Engine = "quick") -> Job[ScoredRow]:
 
 
 def _score(row: Row, engine: Engine) -> Job[ScoredRow]:
-    answer = row.response if row.response and row.response.strip() else None
+    answer = row.response
     if answer is None and not _usable_without_answer(row):
         return ScoredRow(row, "error", error="The row has no answer to check.")
     index = _index(row.sources) if any(source.strip() for source in row.sources) else None
     scored = yield from _against_sources(row, answer, index, engine)
     graded, consistency = None, None
-    if answer and (row.gold or row.answerable is False):
+    if answer is not None and (row.gold or row.answerable is False):
         graded = yield from grade(answer, row.gold, row.question, row.answerable, engine)
-    if answer and any(sample.strip() for sample in row.samples):
+    if answer and answer.strip() and any(sample.strip() for sample in row.samples):
         consistency = yield from check_consistency(answer, row.samples, row.question, engine)
-    if graded is None and consistency is None and not _has_extras(row):
+    if graded is None and consistency is None and not (row.gold or row.relevant_ids or row.timestamp):
         return scored
     return replace(
         scored,
@@ -119,10 +119,6 @@ def _usable_without_answer(row: Row) -> bool:
     )
 
 
-def _has_extras(row: Row) -> bool:
-    return bool(row.gold or row.relevant_ids or row.timestamp)
-
-
 # Neighbouring rows often share their sources: one question put to several models or prompts.
 @lru_cache(maxsize=4)
 def _index(sources: tuple[str, ...]) -> SourceIndex:
@@ -132,8 +128,12 @@ def _index(sources: tuple[str, ...]) -> SourceIndex:
 def _against_sources(
     row: Row, answer: str | None, index: SourceIndex | None, engine: Engine
 ) -> Job[ScoredRow]:
-    if answer is None or index is None:
-        return ScoredRow(row, "abstained" if answer and is_refusal(answer) else "no_source")
+    if answer is None:
+        return ScoredRow(row, "no_source")
+    if not answer.strip():
+        return ScoredRow(row, "abstained")
+    if index is None:
+        return ScoredRow(row, "abstained" if is_refusal(answer) else "no_source")
     found = yield from ground(answer, index, row.question, engine)
     if found.status != "scored":
         return ScoredRow(row, found.status)

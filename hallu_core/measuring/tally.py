@@ -44,7 +44,7 @@ class _Highest(Generic[T]):
 class Tally:
     """Takes a file's scored rows in order. A row's number is its position from 1, since ids may repeat.
 
-    The column `by` is kept for grouping however many values it has.
+    The column `by`, as the file spells it, is kept for grouping however many values it has.
     """
 
     def __init__(self, engine: Engine = "quick", by: str | None = None) -> None:
