@@ -93,7 +93,7 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
     bare = place.count == 1 and len(claim.content) <= _BARE and bool(question.words)
     topic = claim.terms | question.terms if bare else claim.terms
     case = Case(claim, topic, question, index, index.search(topic, _PASSAGES))
-    quotes = find_quotes(case)
+    quotes = find_quotes(case, segment.text)
     findings = [] if _is_verbatim(case) else _content_findings(case)
     findings += [*quote_findings(case, quotes), *citation_findings(case, citations, quotes)]
     if segment.header:

@@ -75,7 +75,9 @@ _FRAMING = listed(
     include includes including ways tips instructions one need"""
 )
 _PRESENTING = re.compile(r"\b(?:here(?:'s| is| are)|below (?:is|are)|the following|as follows|these steps)\b")
-_WORD_LIMIT = re.compile(r"\b(?:in|within|under|of) (?:\w+ )?\d+ words|\d+[- ]word\b|\bpassages? \d")
+_WORD_LIMIT = re.compile(
+    r"\b(?:in|within|under|of) (?:\w+ )?\d+ words|\d+[- ]word\b|\b(?:passage|step|method|option)s? \d"
+)
 _FIGURE = re.compile(r"\d")
 _LONGEST_ASIDE = 600
 

@@ -66,9 +66,9 @@ _OPPOSITE = """rise increase grow climb jump surge raise boost expand gain up / 
     free / paid; same similar / different; best / worst; full / empty; friendly / rude; clean / dirty"""
 
 #: Words that say no without a "not", so that "is banned" agrees with "is not allowed".
-_DENYING = """lack fail refuse deny reject decline ban prohibit forbid bar prevent avoid exclude stop absent unavailable
-    unknown unclear impossible hardly barely rarely seldom few little free non instead rather except closed
-    optional unlikely illegal refrain miss"""
+_DENYING = """lack fail refuse deny reject decline ban prohibit forbid prevent avoid exclude stop absent
+    unavailable unknown unclear impossible hardly barely rarely seldom few little free non instead rather except
+    closed optional unlikely illegal refrain miss only before until keep"""
 
 
 def key_of(word: str) -> str:

@@ -11,13 +11,16 @@ from pathlib import PurePosixPath
 
 from hallu_core.checking.evidence import Passage, SourceIndex
 from hallu_core.checking.findings.finding import Case, Finding, quoted, share
+from hallu_core.checking.findings.names import proper_names
 from hallu_core.checking.findings.quotes import Quote
 from hallu_core.claims import Cue
 from hallu_core.text.quantities import Quantity, agrees
 
 _NOUN = r"(?:passage|source|document|doc|context|excerpt|chunk|snippet|reference)"
-_LIST = r"\d{1,3}(?:(?:, ?| ?[-–&] ?|,? and )\d{1,3}\b(?![,.]\d|%| [a-z]+s\b(?<!states)(?<!says))){0,20}"
-_PAGE = r"(?:,? (?:pp?\.|pages?|paragraph|para\.) ?\d+(?:[-–]\d+)?)?"
+_LIST = (
+    r"\d{1,3}(?:(?:, ?| ?[-–&] ?|,? and |,? or )\d{1,3}\b(?![,.]\d|%| [a-z]+s\b(?<!states)(?<!says))){0,20}"
+)
+_PAGE = r"(?:(?:,? (?:pp?\.|pages?|paragraph|para\.|step|lines?) ?|:)\d+(?:[-–]\d+)?)?"
 _NUMBERED = re.compile(
     rf"[\[【]\^?(?P<marks>\d{{1,3}}(?:(?:[,;] ?| ?[-–] ?)\d{{1,3}}){{0,20}})(?:†[^\]】]{{0,30}})?{_PAGE}[\]】]"
     rf"|\b{_NOUN}s?[ _]?(?:#|no\. ?)?(?P<named>{_LIST})\b(?![,.]\d|%){_PAGE}",
@@ -111,7 +114,7 @@ def _holder(case: Case, cited: list[int], quotes: Sequence[Quote]) -> Passage | 
     mine = share(case.content, frozenset().union(*(passage.terms for passage in own)))
     if theirs < _HOLDS:
         return None
-    names = frozenset(word.term for name in case.claim.names if name.certain for word in name.words)
+    names = frozenset(term for name in proper_names(case.claim) for term in name.terms)
     lacks_a_name = any(term in other.terms and not any(term in each.terms for each in own) for term in names)
     lacks_a_figure = any(
         _has(figure, [other]) and not _has(figure, own)

@@ -3,18 +3,25 @@
 A field is recognised by the words of its key, so one that the claim names in other words passes unseen.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hallu_core.checking.evidence import Passage
+from hallu_core.checking.evidence import Passage, SourceIndex
 from hallu_core.checking.findings.finding import Case, Finding, quoted
 from hallu_core.claims import Cue
 from hallu_core.text.facts import Switch
-from hallu_core.text.thesaurus import alike, denying
-from hallu_core.text.words import Word, compounds, term_of, terms
+from hallu_core.text.words import Word, term_of, terms
 
 # Words of a key that say only that it is a yes-or-no field.
-_EMPTY = ("available", "allowed", "enabled", "offered", "included", "accepts", "good", "flag")
+_EMPTY = "available allowed enabled offered included accepts good flag"
+_PARTICLES = ("out", "in", "up", "away", "off")
+_LACKING = re.compile(r"\b(?:lack\w*|unavailable|absen\w+|out of|non|prohibited|banned|forbidden|disabled)\b")
+# What follows a list and denies all of it: "Wi-Fi, music and parking are not available".
+_DENIED_AFTER = re.compile(
+    r"(?:,? (?!but|while|is|are)[\w-]+){0,10}? (?:is|are)(?: not|n't| unavailable)\b|: *(?:no|false)\b", re.I
+)
+_ADMITS = re.compile(r"\b(?:unknown|unclear|whether|information|specified|listed|mention\w*|null)\b")
 
 
 def field_findings(case: Case) -> Iterator[Finding]:
@@ -24,67 +31,65 @@ def field_findings(case: Case) -> Iterator[Finding]:
             continue
         closest = max(len(passage.subject & case.topic) for _, passage in entries)
         entries = [entry for entry in entries if len(entry[1].subject & case.topic) == closest]
+        truths = {switch.truth for switch, _ in entries}
         says_yes = not _is_denied(case, word)
-        if not any(switch.truth == says_yes for switch, _ in entries):
-            yield _finding(case, word, *entries[0])
+        if says_yes not in truths and not (None in truths and _ADMITS.search(case.claim.text.lower())):
+            yield _finding(case, word, says_yes, *entries[0])
 
 
 @lru_cache(maxsize=4096)
 def _key_terms(key: str) -> tuple[frozenset[str], str]:
     """The telling terms of a key, and its term when written as one word."""
     every = frozenset(terms(key))
-    return every - set(map(term_of, _EMPTY)) or every, term_of(key.replace(" ", "").replace("-", "") or "a")
+    return every - set(terms(_EMPTY)) or every, term_of("".join(filter(str.isalnum, key)) or "a")
 
 
 def _mention(case: Case, key: str) -> Word | None:
     """The word of the claim that names this field."""
     wanted, solid = _key_terms(key)
     claim = case.claim
-    # "Take out" has one content word, which alone would match "takes reservations".
-    phrasal = key.endswith((" out", " in", " up", " away", " off"))
-    if solid in claim.terms or (phrasal and key in claim.text.lower()):
+    if solid in claim.terms:
         return next(
             (
                 word
                 for word in claim.words
-                if word.term
-                and solid.startswith(word.term[:2])
-                and (
-                    word.term == solid
-                    or solid in compounds(claim.text[word.start : word.end + 20])
-                    or word.term in wanted
-                )
+                if word.term and solid.startswith(word.term) and len(word.term) > 1
             ),
             None,
         )
-    if phrasal or not wanted or not wanted <= claim.terms:
+    # "Take out" has one content word, which alone would match "takes reservations".
+    if key.rpartition(" ")[2] in _PARTICLES and key not in claim.text.lower():
         return None
-    return next((word for word in claim.words if word.term in wanted), None)
+    return (
+        next((word for word in claim.words if word.term in wanted), None) if wanted <= claim.terms else None
+    )
 
 
 def _is_denied(case: Case, word: Word) -> bool:
-    clause = case.claim.clause_at(word.start)
-    return clause.negated or not clause.terms.isdisjoint(denying() - {"free"})
+    text, clause = case.claim.text, case.claim.clause_to(word.end)
+    if clause.negated or _LACKING.search(text[clause.start : clause.end].lower()):
+        return True
+    verbless = not re.search(r"\b(?:is|are|has|have|offers?|provides?)\b", text[clause.start : clause.end])
+    return verbless and _DENIED_AFTER.match(text, word.end) is not None
 
 
-def _finding(case: Case, word: Word, switch: Switch, passage: Passage) -> Finding:
-    index = case.index
-    group = terms(switch.group)[-1:]
-    in_group = any(not case.topic.isdisjoint({term, *alike().get(term, ())}) for term in group)
-    # The word may mean something else here: "street" in an address, or "casual" quoted from a review.
-    elsewhere = any(
-        not index.passages[at].structured or not (index.passages[at].fact or passage.fact).switches
-        for at in index.postings.get(word.term, ())[:50]
+def _finding(case: Case, word: Word, says_yes: bool, switch: Switch, passage: Passage) -> Finding:
+    group = frozenset(terms(switch.group)[-1:])
+    in_group = not group or not case.topic.isdisjoint(case.with_alike(group))
+    # The word may mean something else here: "Street" in an address, or "casual" quoted from a review.
+    elsewhere = _is_in_prose(case.index, word.term)
+    in_a_name = any(
+        word in name.words and not name.opens and len(name.words) > 1 for name in case.claim.names
     )
-    written = case.claim.text[word.start : word.end]
-    hard = (
-        (in_group or not group)
-        and (written.islower() or not elsewhere)
-        and (switch.truth is not None or not elsewhere)
-    )
+    hard = in_group and not (elsewhere and (in_a_name or switch.truth is not False))
     cues = (Cue(word.start, word.end),)
     if switch.truth is None:
         reason = f"The source leaves {quoted(switch.key)} empty, which is neither yes nor no."
         return Finding("field_unknown", reason, cues, hard, passage.evidence)
-    reason = f"The source says {'yes' if switch.truth else 'no'} for {quoted(switch.key)}."
+    reason = f"The source says {'no' if says_yes else 'yes'} for {quoted(switch.key)}."
     return Finding("field_differs", reason, cues, hard, passage.evidence)
+
+
+def _is_in_prose(index: SourceIndex, term: str) -> bool:
+    facts = (index.passages[at].fact for at in index.postings.get(term, ()))
+    return any(fact is None or not fact.switches for fact in facts)

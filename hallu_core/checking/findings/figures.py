@@ -11,17 +11,31 @@ from hallu_core.checking.evidence import Passage
 from hallu_core.checking.findings.finding import Case, Finding, quoted, share
 from hallu_core.claims import Cue
 from hallu_core.text.quantities import Quantity, agrees, comparable
-from hallu_core.text.statement import Statement
+from hallu_core.text.statement import Sides
 
-# Beyond this many passages, a figure counts only where it stands with some of the claim's words.
-_WIDEST_SEARCH = 150
 # How much of the words around a figure a passage must hold to be about the same thing.
 _SAME_THING = 0.6
-_SURELY_SAME_THING = 0.8
+_SURELY_SAME_THING = 0.75
+_SMALL_COUNT = 10
 _ROLES = {"from": "to", "to": "from"}
 
 
+class Figure(NamedTuple):
+    """A quantity of the claim."""
+
+    quantity: Quantity
+    #: The terms of its clause; for a figure that stands alone, the whole claim's or the question's.
+    near: frozenset[str]
+    sides: Sides
+
+    @property
+    def cues(self) -> tuple[Cue, ...]:
+        return (Cue(self.quantity.start, self.quantity.end),)
+
+
 class Mention(NamedTuple):
+    """A quantity of a source."""
+
     quantity: Quantity
     passage: Passage
 
@@ -29,117 +43,149 @@ class Mention(NamedTuple):
     def written(self) -> str:
         return quoted(self.passage.sentence[self.quantity.start : self.quantity.end])
 
+    @property
+    def near(self) -> frozenset[str]:
+        return self.passage.statement.clause_to(self.quantity.end).terms | self.passage.subject
+
+    @property
+    def sides(self) -> Sides:
+        return self.passage.statement.beside(self.quantity.start, self.quantity.end)
+
 
 def figure_findings(case: Case) -> Iterator[Finding]:
-    figures = [quantity for quantity in case.claim.quantities if not _is_idiom(quantity)]
-    near = _mentions(case.passages) if figures else []
-    for figure in figures:
-        same = [mention for mention in near if agrees(figure, mention.quantity)] or _elsewhere(case, figure)
+    close = _mentions(case.passages) if case.claim.quantities else []
+    for quantity in case.claim.quantities:
+        near = (
+            case.claim.clause_to(quantity.end).terms
+            or case.content
+            or frozenset(word.term for word in case.question.content)
+        )
+        figure = Figure(quantity, near, case.claim.beside(quantity.start, quantity.end))
         others = [
-            mention
-            for mention in near
-            if comparable(figure, mention.quantity) and not agrees(figure, mention.quantity)
+            each
+            for each in close
+            if comparable(quantity, each.quantity) and not agrees(quantity, each.quantity)
         ]
-        finding = _misplaced(case, figure, same, others) if same else _absent(case, figure, others)
-        if finding:
+        # The wider search costs more, and can only clear a figure, so it waits until one is in doubt.
+        if _judged(case, figure, close, others) and (
+            finding := _judged(case, figure, _mentions(case.wider), others)
+        ):
             yield finding
-
-
-def _is_idiom(quantity: Quantity) -> bool:
-    """ "One of", "first" and "twice" are mostly not figures."""
-    return quantity.spelled and quantity.amount == 1 and quantity.unit is None
 
 
 def _mentions(passages: Sequence[Passage]) -> list[Mention]:
     return [Mention(quantity, passage) for passage in passages for quantity in passage.statement.quantities]
 
 
-def _elsewhere(case: Case, figure: Quantity) -> list[Mention]:
-    index = case.index
-    wide = (
-        index.passages if len(index.passages) <= _WIDEST_SEARCH else index.search(case.topic, _WIDEST_SEARCH)
+def _judged(case: Case, figure: Figure, stated: list[Mention], others: list[Mention]) -> Finding | None:
+    same = [mention for mention in stated if agrees(figure.quantity, mention.quantity)]
+    if not same:
+        return _absent(case, figure, others)
+    return (
+        (others and (_misplaced(case, figure, same, others) or _reversed(case, figure, same, others))) or None
     )
-    return [mention for mention in _mentions(wide) if agrees(figure, mention.quantity)]
 
 
-def _absent(case: Case, figure: Quantity, others: list[Mention]) -> Finding | None:
-    written, cues = case.written(figure.start, figure.end), (Cue(figure.start, figure.end),)
+def _absent(case: Case, figure: Figure, others: list[Mention]) -> Finding | None:
+    quantity = figure.quantity
+    written = case.written(quantity.start, quantity.end)
     free = [mention for mention in others if not _is_used(case.claim.quantities, mention)]
+    vague = _is_vague(case, figure)
+    if vague:
+        free = [mention for mention in free if _stands_alike(figure, mention)]
     rival = max(free, key=lambda mention: _closeness(case, figure, mention), default=None)
-    counted = figure.unit is None and figure.kind == "number" and figure.amount <= 10 and figure.spelled
-    if rival and _covers(case, figure, rival) >= (_SURELY_SAME_THING if counted else _SAME_THING):
+    if rival and _covers(case, figure, rival) >= (_SURELY_SAME_THING if vague else _SAME_THING):
         reason = f"The answer says {written} where the source says {rival.written}."
-        return Finding("figure_differs", reason, cues, True, rival.passage.evidence)
-    if any(agrees(figure, asked) for asked in case.question.quantities):
+        return Finding("figure_differs", reason, figure.cues, True, rival.passage.evidence)
+    asked = any(agrees(quantity, each) for each in case.question.quantities)
+    if vague and (asked or (quantity.spelled and quantity.amount == 1)):
         return None
-    return Finding("figure_missing", f"{written} was not found in the sources.", cues, not counted)
+    return Finding(
+        "figure_missing", f"{written} was not found in the sources.", figure.cues, not (vague or asked)
+    )
 
 
-def _misplaced(case: Case, figure: Quantity, same: list[Mention], others: list[Mention]) -> Finding | None:
+def _is_vague(case: Case, figure: Figure) -> bool:
+    """A small count ("three reasons", "one of") or the top of a scale, which a source need not spell out."""
+    quantity = figure.quantity
+    if quantity.kind != "number" or quantity.unit is not None or quantity.amount % 1:
+        return False
+    counted = quantity.spelled or case.index.structured_share > 0
+    scale = case.claim.text.endswith(("out of ", "/"), 0, quantity.start)
+    return (counted and quantity.amount <= _SMALL_COUNT) or (scale and quantity.amount in (5, 10, 100))
+
+
+def _misplaced(case: Case, figure: Figure, same: list[Mention], others: list[Mention]) -> Finding | None:
     """The figure is in the sources. Is another one given for what the claim speaks of?"""
-    clause = case.claim.clause_at(figure.start)
-    beside = [each for each in case.claim.quantities if clause.start <= each.start < clause.end]
+    clause = case.claim.clause_to(figure.quantity.end)
+    beside = [each for each in case.claim.quantities if clause.start < each.end and each.start < clause.end]
     rivals = [mention for mention in others if not _is_used(beside, mention)]
+    if figure.quantity.unit is None and not figure.quantity.year and figure.quantity.kind == "number":
+        rivals = [
+            mention for mention in rivals if mention.passage.structured or _stands_alike(figure, mention)
+        ]
     rival = max(rivals, key=lambda mention: _closeness(case, figure, mention), default=None)
     own = max(same, key=lambda mention: _closeness(case, figure, mention))
     if rival is None or _closeness(case, figure, rival) <= _closeness(case, figure, own):
-        return _reversed(case, figure, same, others)
-    covered = _covers(case, figure, rival)
-    if covered < _SAME_THING:
         return None
-    mine, theirs, its = _near(case, figure), _clause_terms(rival), _clause_terms(own)
-    # Sure only if the rival's clause has all that the figure's own has of the claim, and more.
-    hard = covered >= _SURELY_SAME_THING and mine & its < mine & theirs and bool(its - case.topic)
-    reason = (
-        f"The source says {rival.written} here. It has {case.written(figure.start, figure.end)} too, "
-        "but for something else."
+    if _covers(case, figure, rival) < _SAME_THING:
+        return None
+    # Sure only if the rival's words are the claim's, and the figure's own are about something else.
+    context = case.index.context
+    theirs, its = figure.near & rival.near, figure.near & own.near
+    outdone = its < theirs or (
+        its == theirs and case.content & context(own.passage) < case.content & context(rival.passage)
     )
-    return Finding("figure_differs", reason, (Cue(figure.start, figure.end),), hard, rival.passage.evidence)
+    unknown = frozenset(term for term in figure.near if term not in case.index.postings)
+    fits = (
+        share(figure.near - unknown, context(rival.passage)) == 1
+        and share(figure.near - unknown, rival.near) >= _SAME_THING
+    )
+    hard = outdone and fits and bool((own.near or own.passage.terms) - case.topic)
+    written = case.written(figure.quantity.start, figure.quantity.end)
+    reason = f"The source says {rival.written} here. It has {written} too, but for something else."
+    return Finding("figure_differs", reason, figure.cues, hard, rival.passage.evidence)
 
 
-def _reversed(case: Case, figure: Quantity, same: list[Mention], others: list[Mention]) -> Finding | None:
-    """ "From 20 to 10" where the source has "from 10 to 20"."""
-    role = _word_before(case.claim, figure)
-    if role not in _ROLES or any(
-        _word_before(each.passage.statement, each.quantity) != _ROLES[role] for each in same
-    ):
+def _reversed(case: Case, figure: Figure, same: list[Mention], others: list[Mention]) -> Finding | None:
+    """Finds "from 20 to 10" where the source has "from 10 to 20"."""
+    role = figure.sides.before
+    if role not in _ROLES or any(mention.sides.before != _ROLES[role] for mention in same):
         return None
     for rival in others:
-        in_role = _word_before(rival.passage.statement, rival.quantity) == role
-        if in_role and rival.passage is same[0].passage and _is_used(case.claim.quantities, rival):
-            written = case.written(figure.start, figure.end)
+        if (
+            rival.sides.before == role
+            and rival.passage is same[0].passage
+            and _is_used(case.claim.quantities, rival)
+        ):
+            written = case.written(figure.quantity.start, figure.quantity.end)
             reason = f"The answer says {role} {written} where the source says {role} {rival.written}."
-            return Finding(
-                "figure_differs", reason, (Cue(figure.start, figure.end),), True, rival.passage.evidence
-            )
+            return Finding("figure_differs", reason, figure.cues, True, rival.passage.evidence)
     return None
 
 
-def _word_before(statement: Statement, quantity: Quantity) -> str:
-    return statement.text[max(quantity.start - 8, 0) : quantity.start].lower().strip().rpartition(" ")[2]
+def _stands_alike(figure: Figure, mention: Mention) -> bool:
+    """Whether two bare numbers count the same thing, or follow the same word."""
+    theirs = mention.sides
+    return (
+        any(mine == other and mine in figure.near for mine, other in zip(figure.sides, theirs, strict=True))
+        or figure.sides == theirs
+        or (mention.passage.structured and figure.sides.after in mention.near)
+    )
 
 
 def _is_used(claimed: Sequence[Quantity], mention: Mention) -> bool:
     return any(agrees(quantity, mention.quantity) for quantity in claimed)
 
 
-def _near(case: Case, figure: Quantity) -> frozenset[str]:
-    """The claim's words around a figure. A figure that stands alone takes the whole claim's, or the question's."""
-    own = case.claim.clause_at(figure.start).terms
-    return own or case.content or frozenset(word.term for word in case.question.content)
+def _covers(case: Case, figure: Figure, mention: Mention) -> float:
+    return share(figure.near, case.with_alike(case.index.context(mention.passage))) if figure.near else 0.0
 
 
-def _clause_terms(mention: Mention) -> frozenset[str]:
-    passage = mention.passage
-    return passage.statement.clause_at(mention.quantity.start).terms | passage.subject
-
-
-def _covers(case: Case, figure: Quantity, mention: Mention) -> float:
-    near = _near(case, figure)
-    return share(near, case.index.context(mention.passage)) if near else 0.0
-
-
-def _closeness(case: Case, figure: Quantity, mention: Mention) -> int:
+def _closeness(case: Case, figure: Figure, mention: Mention) -> int:
     """Words shared clause to clause count most, then those shared anywhere in the two sentences."""
-    near, sentence = _near(case, figure), case.index.context(mention.passage)
-    return len(near & _clause_terms(mention)) + len(near & sentence) + len(case.content & sentence)
+    sentence = case.index.context(mention.passage)
+    counted = figure.sides.after in figure.near and figure.sides.after == mention.sides.after
+    return (
+        len(figure.near & mention.near) + len(figure.near & sentence) + len(case.content & sentence) + counted
+    )

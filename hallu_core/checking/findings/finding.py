@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from hallu_core.checking.evidence import Passage, SourceIndex
 from hallu_core.claims import Cue, Evidence
 from hallu_core.text.statement import Statement
+from hallu_core.text.thesaurus import alike
+from hallu_core.text.words import Word
 
 Kind = Literal[
     "figure_differs", "figure_missing", "name_differs", "name_missing", "negation", "opposite",
@@ -16,6 +19,7 @@ Kind = Literal[
 
 _CONTRADICTING = ("figure_differs", "name_differs", "negation", "opposite", "field_differs", "days_differ")
 _LONGEST_QUOTED = 160
+_WIDEST_SEARCH = 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +55,35 @@ class Case:
     @cached_property
     def content(self) -> frozenset[str]:
         return frozenset(word.term for word in self.claim.content)
+
+    @cached_property
+    def wider(self) -> Sequence[Passage]:
+        """Where to look before calling a figure or a name missing: in a long source, wherever the claim's words are."""
+        passages = self.index.passages
+        return passages if len(passages) <= _WIDEST_SEARCH else self.index.search(self.topic, _WIDEST_SEARCH)
+
+    def knows(self, word: Word) -> bool:
+        """Whether the sources or the question have this word, alone or as half of a compound."""
+        return (
+            word.term in self.index.postings or word.term in self.question.terms or word in self._compounded
+        )
+
+    @cached_property
+    def _compounded(self) -> frozenset[Word]:
+        postings = self.index.postings
+        pairs = (pair for pair in pairwise(self.claim.words) if pair[1].start - pair[0].end <= 1)
+        doubtful = (pair for pair in pairs if any(word.term and word.term not in postings for word in pair))
+        return frozenset(
+            word
+            for pair in doubtful
+            if pair[0].form + (pair[1].term or pair[1].form) in postings
+            for word in pair
+        )
+
+    def with_alike(self, held: frozenset[str]) -> frozenset[str]:
+        """These terms, and those of like meaning."""
+        table = alike()
+        return held.union(*(table[term] for term in held if term in table))
 
     def written(self, start: int, end: int) -> str:
         return quoted(self.claim.text[start:end])

@@ -3,7 +3,7 @@
 It needs the two clauses to share most of their words, so a reversal in other words passes unseen.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hallu_core.checking.evidence import Passage
@@ -20,110 +20,157 @@ _NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 
 
 class Match(NamedTuple):
+    """A clause of a source that shares words with a clause of the claim."""
+
+    #: The terms shared with its sentence, then with the clause itself, then by the two whole sentences.
+    closeness: tuple[int, int, int]
     clause: Clause
     passage: Passage
 
+    @property
+    def written(self) -> str:
+        return quoted(self.passage.sentence[self.clause.start : self.clause.end])
+
 
 def polarity_findings(case: Case) -> Iterator[Finding]:
-    passages = case.passages[:_PASSAGES_COMPARED]
     for clause in case.claim.clauses:
-        matches = _best_matches(
-            case, clause, [each for each in passages if not (each.fact and each.fact.switches)]
-        )
-        findings = [_difference(case, clause, match) for match in matches]
-        # Where the sources say it both ways, the claim has support.
-        if findings and all(findings) and findings[0]:
-            yield findings[0]
+        matches = _matches(case, clause)
+        if matches and (finding := _negation(case, clause, matches) or _opposite(case, clause, matches)):
+            yield finding
 
 
-def _best_matches(case: Case, clause: Clause, passages: list[Passage]) -> list[Match]:
-    """The clauses of the sources that share the most words with this one; several if they tie."""
-    best, matches = (0, 0), []
-    for passage in passages:
-        if share(clause.terms, passage.terms) < _ALIGNED:
+def _matches(case: Case, mine: Clause) -> list[Match]:
+    """The closest first. Yes-or-no fields have a rule of their own."""
+    matches = []
+    for passage in case.passages[:_PASSAGES_COMPARED]:
+        context = case.index.context(passage)
+        if share(mine.terms, context) < _ALIGNED or (passage.fact and passage.fact.switches):
             continue
-        for other in passage.statement.clauses:
-            score = len(clause.terms & other.terms), len(case.topic & passage.terms)
-            if score[0] and score >= best:
-                matches = [*(matches if score == best else []), Match(other, passage)]
-                best = score
-    return matches
+        in_sentence, overall = len(mine.terms & context), len(case.topic & context)
+        matches += [
+            Match((in_sentence, len(mine.terms & theirs.terms), overall), theirs, passage)
+            for theirs in passage.statement.clauses
+            if not mine.terms.isdisjoint(theirs.terms)
+        ]
+    return sorted(matches, key=lambda match: match.closeness, reverse=True)
 
 
-def _difference(case: Case, mine: Clause, match: Match) -> Finding | None:
-    theirs, passage = match
-    my_words, their_words = _words_in(case.claim, mine), _words_in(passage.statement, theirs)
-    pair = _opposite_pair(my_words, their_words, case.claim, passage.statement)
-    if mine.negated == theirs.negated and pair is None:
-        return None
-    said = quoted(passage.sentence[theirs.start : theirs.end])
-    held = case.index.context(passage) | {word for term in theirs.terms for word in alike().get(term, ())}
-    if mine.negated == theirs.negated and pair:
-        word, other = pair
-        rest = mine.terms - {word.term}
-        hard = len(rest) >= 2 and rest <= held and share(case.content - {word.term}, held) >= _SURELY_ALIGNED
-        reason = f"The answer says {case.written(word.start, word.end)} where the source says {quoted(other.form)}: {said}."
-        return Finding("opposite", reason, (Cue(word.start, word.end),), hard, passage.evidence)
-    negative, positive = (mine, theirs) if mine.negated else (theirs, mine)
-    if pair or not _denies(negative, positive, their_words if mine.negated else my_words):
-        return None
-    hard = min(share(mine.terms, held), share(case.content, held) + 0.15) >= _SURELY_ALIGNED
-    if mine.negation:
-        reason = f"The answer says {case.written(mine.negation.start, mine.negation.end)}, and the source does not: {said}."
-        return Finding(
-            "negation", reason, (Cue(mine.negation.start, mine.negation.end),), hard, passage.evidence
+def _negation(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
+    for match in matches:
+        theirs, source = match.clause, match.passage.statement
+        if mine.negated == theirs.negated or (mine.supposed != theirs.supposed):
+            continue
+        negative, positive, asserting = (mine, theirs, source) if mine.negated else (theirs, mine, case.claim)
+        pivot = _pivot(negative, positive)
+        if pivot is None or _denies_otherwise(asserting, positive, negative):
+            continue
+        # Where the sources say it both ways, the claim has support.
+        agreeing = (
+            each for each in matches if each.clause.negated == mine.negated and pivot in each.clause.terms
         )
-    reason = f"The source denies this: {said}."
-    return Finding("negation", reason, (Cue(mine.start, mine.end),), hard, passage.evidence)
+        if any(each.closeness >= match.closeness for each in agreeing):
+            return None
+        if _opposite_pair(case.claim, mine, source, theirs):
+            return None
+        return _negation_finding(case, mine, match, _is_sure(case, mine, match, pivot))
+    return None
 
 
-def _denies(negative: Clause, positive: Clause, positive_words: list[Word]) -> bool:
-    """Whether what one clause negates is what the other asserts."""
-    if any(
-        (word.term or word.form) in denying() and word.term not in negative.terms for word in positive_words
+def _pivot(negative: Clause, positive: Clause) -> str | None:
+    """The term that one clause denies and the other asserts."""
+    if not negative.focus:
+        return min(negative.terms) if negative.terms and negative.terms <= positive.terms else None
+    first, *rest = negative.focus
+    if first in positive.terms:
+        return first
+    if like := positive.terms & alike().get(first, frozenset()):
+        return min(like)
+    # "Does not offer delivery" denies "has delivery" too.
+    return rest[0] if rest and positive.terms.issuperset(rest) else None
+
+
+def _denies_otherwise(statement: Statement, positive: Clause, negative: Clause) -> bool:
+    """Whether the clause without a "not" says no in other words, as "is banned" does."""
+    words = _words_in(statement, positive)
+    return any(word.term not in negative.terms and (word.term or word.form) in denying() for word in words)
+
+
+def _is_sure(case: Case, mine: Clause, match: Match, pivot: str) -> bool:
+    theirs, source = match.clause, match.passage.statement
+    held = case.with_alike(case.index.context(match.passage))
+    negative, other = (mine, held) if mine.negated else (theirs, case.with_alike(case.topic))
+    # A "not" elsewhere in the other sentence may reach further than its clause.
+    unsure = [each for each in (source if mine.negated else case.claim).clauses if each.negated]
+    if any(pivot in each.terms or not each.focus for each in unsure) or (
+        mine.supposed and len(mine.terms) < 3
     ):
         return False
-    if not negative.focus:
-        return bool(negative.terms) and negative.terms <= positive.terms
-    first = negative.focus[0]
-    if first in positive.terms or not positive.terms.isdisjoint(alike().get(first, ())):
-        return True
-    # "Does not offer delivery" denies "has delivery" too.
-    return len(negative.focus) > 1 and negative.terms - {first} <= positive.terms
+    if len(mine.terms) < 2 and not case.content <= held:
+        return False
+    whole = share(negative.terms, other) >= _SURELY_ALIGNED or mine.terms <= theirs.terms
+    return whole and share(mine.terms, held) >= _SURELY_ALIGNED and share(case.content, held) >= _ALIGNED
 
 
-def _words_in(statement: Statement, clause: Clause) -> list[Word]:
-    return [word for word in statement.words if clause.start <= word.start < clause.end]
+def _negation_finding(case: Case, mine: Clause, match: Match, hard: bool) -> Finding:
+    if word := mine.negation:
+        reason = (
+            f"The answer says {case.written(word.start, word.end)}, and the source does not: {match.written}."
+        )
+        return Finding("negation", reason, (Cue(word.start, word.end),), hard, match.passage.evidence)
+    reason = f"The source denies this: {match.written}."
+    return Finding("negation", reason, (Cue(mine.start, mine.end),), hard, match.passage.evidence)
+
+
+def _opposite(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
+    closest = [match for match in matches if match.closeness[0] == matches[0].closeness[0]]
+    for match in closest:
+        source = match.passage.statement
+        pair = _opposite_pair(case.claim, mine, source, match.clause)
+        if pair is None or mine.negated != match.clause.negated:
+            continue
+        word, other = pair
+        if any(
+            (word.term or word.form) in _keys(each.passage.statement, each.clause)
+            for each in closest
+            if each.closeness >= match.closeness
+        ):
+            return None
+        rest, held = mine.terms - {word.term}, case.index.context(match.passage)
+        in_place = case.claim.beside(word.start, word.end).alike(source.beside(other.start, other.end))
+        hard = (
+            bool(rest and in_place)
+            and rest <= held
+            and share(case.content - {word.term}, held) >= _SURELY_ALIGNED
+        )
+        theirs = quoted(source.text[other.start : other.end])
+        reason = f"The answer says {case.written(word.start, word.end)} where the source says {theirs}."
+        return Finding("opposite", reason, (Cue(word.start, word.end),), hard, match.passage.evidence)
+    return None
 
 
 def _opposite_pair(
-    mine: list[Word], theirs: list[Word], claim: Statement, source: Statement
+    claim: Statement, mine: Clause, source: Statement, theirs: Clause
 ) -> tuple[Word, Word] | None:
-    """A word that only the claim has, and its opposite that only the source has."""
-    my_keys, their_keys = _keys(claim), _keys(source)
-    only_theirs = [word for word in theirs if (word.term or word.form) not in my_keys]
-    for word in mine:
+    """A word that only the claim's clause has, and its opposite that only the source's has."""
+    my_keys, their_keys = _keys(claim, mine), _keys(source, theirs)
+    only_theirs = [word for word in _words_in(source, theirs) if (word.term or word.form) not in my_keys]
+    for word in _words_in(claim, mine):
         key = word.term or word.form
-        if key in their_keys:
-            continue
         against = opposites().get(key, frozenset())
-        for other in only_theirs:
-            if (
-                (other.term or other.form) in against
-                or _is_prefixed(word, other)
-                or _is_prefixed(other, word)
-            ):
+        for other in only_theirs if key not in their_keys else ():
+            if (other.term or other.form) in against or _is_prefixed(word.form, other.form):
                 return word, other
     return None
 
 
-def _keys(statement: Statement) -> set[str]:
-    return {word.term or word.form for word in statement.words}
+def _words_in(statement: Statement, clause: Clause) -> Sequence[Word]:
+    return statement.words_between(clause.start, clause.end)
 
 
-def _is_prefixed(word: Word, base: Word) -> bool:
-    return (
-        len(base.form) > 3
-        and word.form.endswith(base.form)
-        and word.form[: -len(base.form)] in _NEGATING_PREFIXES
-    )
+def _keys(statement: Statement, clause: Clause) -> set[str]:
+    return {word.term or word.form for word in _words_in(statement, clause)}
+
+
+def _is_prefixed(first: str, second: str) -> bool:
+    base, longer = (first, second) if len(first) < len(second) else (second, first)
+    return longer.endswith(base) and len(base) > 3 and longer[: -len(base)] in _NEGATING_PREFIXES

@@ -25,6 +25,7 @@ _INNER_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 _ATTRIBUTION = re.compile(
     r"\b(?:sa(?:y|ys|id|ying)|state[sd]?|wr(?:ites?|ote)|reads?|quot\w+|describe[sd]|call(?:s|ed) (?:it|the|this))\b"
 )
+_EXAMPLE = re.compile(r"\b(?:example|for instance|such as|something like|e\.g\.|(?:can|could|might) say)")
 _CHANGES_MEANING = NEGATIONS | {"t", "unless", "except"}
 _SHORT = 3
 _LONGEST_SKIP = 1500
@@ -42,10 +43,13 @@ class Quote:
     skipped: tuple[str, ...]
 
 
-def find_quotes(case: Case) -> list[Quote]:
+def find_quotes(case: Case, written: str) -> list[Quote]:
+    """`written` is the claim as the answer has it, since a quotation may hold a link or a citation."""
     found = []
-    for match in _QUOTE.finditer(case.claim.text):
+    for match in _QUOTE.finditer(written):
         text = match[match.lastindex or 0]
+        if written.endswith(("question ", "question: ", "question, "), 0, match.start()):
+            continue
         pieces = [
             piece for piece in (_flat(normalise(part)) for part in _ELLIPSIS.split(text)) if piece.strip()
         ]
@@ -81,7 +85,8 @@ def _near_miss(case: Case, quote: Quote) -> Finding:
     if closest:
         reason += f" The closest passage is {quoted(closest[0].sentence)}"
     attributed = _ATTRIBUTION.search(case.claim.text, max(quote.start - 60, 0), quote.start) is not None
-    hard = attributed or len(_flat(normalise(quote.text)).split()) > _SHORT
+    example = _EXAMPLE.search(case.claim.text, max(quote.start - 60, 0), quote.start) is not None
+    hard = not example and (attributed or len(_flat(normalise(quote.text)).split()) > _SHORT)
     return Finding(
         "quote", reason, (Cue(quote.start, quote.end),), hard, closest[0].evidence if closest else None
     )

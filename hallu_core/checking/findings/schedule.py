@@ -113,7 +113,7 @@ def _against_passage(case: Case, claimed: Days) -> Finding | None:
     if not stated or claimed.days <= {day for each, _ in stated if not each.excluded for day in each.days}:
         return None
     other, passage = stated[0]
-    if case.claim.clause_at(claimed.start).negated:
+    if case.claim.clause_to(claimed.end).negated:
         return None
     written = passage.sentence[other.start : other.end]
     reason = f"The answer says {case.written(claimed.start, claimed.end)}, and the source says otherwise of “{written}”."

@@ -1,0 +1,104 @@
+"""Cuts a sentence into clauses and tells which are negated.
+
+There is no parser behind it: a clause ends at punctuation or a conjunction, and a negation covers its clause
+and the items of a list that follows.
+"""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
+
+from hallu_core.text.lexicon import NEGATIONS, listed
+from hallu_core.text.words import Word
+
+_BREAK = re.compile(r"[,:](?!\d)|[;()—，；、]|\s[-–]\s|(?<=[a-z]{3})[.!?](?!\w{2,4}\b)")
+_SUPPOSING = listed("if unless whether when until")
+_CONJUNCTIONS = _SUPPOSING | listed(
+    "and but while whereas although though because however which who whose where except so that without"
+)
+_FALSE_NEGATION = re.compile(
+    r"not (?:only|just|least|to mention|(?:more|less|later|fewer) than|until)\b"
+    r"|no(?:\.? ?\d| (?:(?:more|less|later|fewer) than|matter|doubt|wonder)\b|[,!-])",
+    re.IGNORECASE,
+)
+_UNSPACED_NEGATION = re.compile("[不没沒无無未]|ない|せん")
+_VERBS = listed("is are was were has have had can will does do did it they he she we you a an")
+_LONGEST_ITEM = 4
+
+
+class Clause(NamedTuple):
+    start: int
+    end: int
+    #: Without the words of quantities.
+    terms: frozenset[str]
+    #: The word that negates it, if one does.
+    negation: Word | None = None
+    #: The terms that follow the negation, in order.
+    focus: tuple[str, ...] = ()
+    #: It opens with "if" or the like, so it asserts nothing.
+    supposed: bool = False
+
+    @property
+    def negated(self) -> bool:
+        return self.negation is not None
+
+
+def split_clauses(text: str, words: Sequence[Word], content: Set[int]) -> list[Clause]:
+    """`content` holds the start of each word that counts as a term."""
+    runs = list(_runs(text, words))
+    clauses = [_clause(text, run, content) for run in runs]
+    for at, clause in enumerate(list(clauses)):
+        for item in _listed_after(runs, at) if clause.focus else ():
+            focus = tuple(word.term for word in runs[item] if word.start in content)
+            clauses[item] = clauses[item]._replace(negation=clause.negation, focus=focus)
+    return clauses
+
+
+def _runs(text: str, words: Sequence[Word]) -> Iterator[list[Word]]:
+    breaks = [len(text), *reversed([mark.start() for mark in _BREAK.finditer(text)])]
+    run: list[Word] = []
+    for word in words:
+        if run and (word.form in _CONJUNCTIONS or breaks[-1] < word.start):
+            yield run
+            run = []
+        while breaks[-1] < word.start:
+            breaks.pop()
+        run.append(word)
+    if run:
+        yield run
+
+
+def _clause(text: str, run: list[Word], content: Set[int]) -> Clause:
+    negation = next((word for word in run if _may_negate(word.form) and _negates(text, word)), None)
+    kept = [word for word in run if word.start in content]
+    focus = tuple(word.term for word in kept if word.start > negation.start) if negation else ()
+    terms = frozenset([word.term for word in kept])
+    return Clause(run[0].start, run[-1].end, terms, negation, focus, run[0].form in _SUPPOSING)
+
+
+def _may_negate(form: str) -> bool:
+    return (
+        form in NEGATIONS
+        or form.endswith("n't")
+        or (not form.isascii() and bool(_UNSPACED_NEGATION.match(form)))
+    )
+
+
+def _negates(text: str, word: Word) -> bool:
+    return not _FALSE_NEGATION.match(text, word.start) and not text.endswith("or no", 0, word.start + 2)
+
+
+def _listed_after(runs: list[list[Word]], at: int) -> range:
+    """The items that continue a list begun in this clause: "no pool, gym or spa"."""
+    for last in range(at + 1, min(at + 10, len(runs))):
+        forms = [word.form for word in runs[last]]
+        if not _VERBS.isdisjoint(forms[:2]) or (forms[0] in _CONJUNCTIONS and forms[0] != "and"):
+            break
+        if "or" in forms[:_LONGEST_ITEM] or "nor" in forms[:_LONGEST_ITEM]:
+            return range(at + 1, last + 1)
+        if forms[0] == "and":
+            # "No pool and free parking" is no list, but three items are.
+            return range(at + 1, last + 1) if last > at + 1 and len(forms) <= _LONGEST_ITEM + 1 else range(0)
+        if len(forms) > _LONGEST_ITEM:
+            break
+    return range(0)

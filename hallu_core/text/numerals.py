@@ -1,0 +1,104 @@
+"""Reads bare numbers, in digits of any script or in English words. Units are left to `quantities`.
+
+A comma before three digits groups thousands, and one before one or two is a decimal comma. "1.500" keeps both
+of its readings.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from hallu_core.text.lexicon import NUMBER_WORDS, ORDINAL_WORDS
+from hallu_core.text.quantity import Quantity
+from hallu_core.text.units import SCALES
+
+_FRACTIONS = "½⅓⅔¼¾⅛"
+_DIGITS = re.compile(
+    rf"(?=[\d.{_FRACTIONS}])(?:"
+    r"(?:(?P<whole>\d{1,3})[ -])?(?<![/\d])(?P<top>[1-7])[/⁄](?P<bottom>[2348])(?![/\d])"
+    rf"|(?:(?P<integer>\d{{1,3}}) ?)?(?P<glyph>[{_FRACTIONS}])"
+    r"|(?P<digits>\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}| [05]00| \d{3}(?= \d{3}\b))++(?!\d)"
+    r"|\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)(?:(?:st|nd|rd|th)\b)?)"
+)
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
+_CONTINENTAL = re.compile(r"\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d{1,2}")
+_LETTERS = re.compile(r"[a-z]+")
+_NEXT_WORD = re.compile(r"(?: {1,5}|-)(and )?([a-z]+)")
+_OPENING = frozenset((*NUMBER_WORDS, *ORDINAL_WORDS, "dozen", "hundred", "thousand", "million", "billion"))
+_TIMES = {"twice": 2, "thrice": 3}
+_LONGEST_NUMBER = 40
+_LONGEST_IN_WORDS = 200
+
+
+def in_digits(lower: str) -> Iterator[Quantity]:
+    for found in _DIGITS.finditer(lower):
+        start, end = found.span()
+        # So long a run of digits is an identifier, and is compared as a word.
+        if end - start > _LONGEST_NUMBER:
+            continue
+        signed = lower[start - 1 : start] in ("-", "−") and lower[max(start - 2, 0) : start - 1] in " (:"
+        for amount, step, other in _amounts(found):
+            yield Quantity(
+                start - signed, end, "number", -amount if signed else amount, step=step, alternative=other
+            )
+
+
+def in_words(lower: str) -> Iterator[Quantity]:
+    present = _LETTERS.findall(lower)
+    if _OPENING.isdisjoint(present) and _TIMES.keys().isdisjoint(present):
+        return
+    done = 0
+    for word in _LETTERS.finditer(lower):
+        if word.start() < done:
+            continue
+        if amount := ORDINAL_WORDS.get(word[0]) or _TIMES.get(word[0]):
+            yield Quantity(*word.span(), "number", amount, spelled=True)
+        elif word[0] in _OPENING:
+            number = _spelled(word)
+            done = number.end
+            yield number
+
+
+def _amounts(found: re.Match[str]) -> list[tuple[float, float, float | None]]:
+    """Each number in the match as its amount, its last place and its other reading."""
+    if found["top"]:
+        return [(int(found["whole"] or 0) + int(found["top"]) / int(found["bottom"]), 0.01, None)]
+    if found["glyph"]:
+        return [(int(found["integer"] or 0) + unicodedata.numeric(found["glyph"]), 0.01, None)]
+    digits = found["digits"]
+    if digits.isdecimal():
+        return [(float(digits), 1.0, None)]
+    digits = re.sub(r"[^\d.,]", "", digits)
+    if _GROUPED.fullmatch(digits):
+        digits = digits.replace(",", "")
+    elif _CONTINENTAL.fullmatch(digits):
+        continental = digits.replace(".", "").replace(",", ".")
+        if "," not in digits and digits.count(".") == 1:
+            return [(float(digits), 0.001, None if digits[0] == "0" else float(continental))]
+        digits = continental
+    if "," in digits or digits.count(".") > 1:
+        return [(float(part), 1.0, None) for part in re.findall(r"\d+", digits)]
+    return [(float(digits), 10.0 ** -len(digits.partition(".")[2]), None)]
+
+
+def _spelled(first: re.Match[str]) -> Quantity:
+    """The number that opens with this word: "twenty-five", "two hundred and six", "a million"."""
+    lower, start, end = first.string, first.start(), first.end()
+    step = SCALES.get(first[0], 1)
+    total, group = 0.0, float(NUMBER_WORDS.get(first[0], step))
+    if step > 1 and lower.endswith("half a ", 0, start):
+        start, group, step = start - len("half a "), group / 2, step // 10
+    while end - start < _LONGEST_IN_WORDS and (following := _NEXT_WORD.match(lower, end)):
+        joined, word = following.groups()
+        small = NUMBER_WORDS.get(word) or (word != "second" and ORDINAL_WORDS.get(word))
+        if word in SCALES and group and not joined:
+            step = SCALES[word]
+            total, group = (total, group * step) if step <= 100 else (total + group * step, 0.0)
+        elif small and total + group >= (100 if joined else 20) and group % (10 if small < 10 else 100) == 0:
+            group, step = group + small, 1
+        else:
+            break
+        end = following.end()
+    if lower.startswith(" and a half", end):
+        group, end = group + 0.5, end + len(" and a half")
+    return Quantity(start, end, "number", total + group, step=step, spelled=True)
