@@ -23,7 +23,8 @@ export function start() {
 /** Starts Python afresh. Calls under way are rejected, and all that Python held in memory is gone. */
 export function restart(why = "Python was restarted.") {
   if (session) end(why);
-  session = begin(why);
+  session = begin();
+  setState("loading", why);
   return session.python;
 }
 
@@ -69,7 +70,7 @@ export function call(name, request, { files = {}, onProgress, signal } = {}) {
   });
 }
 
-function begin(why) {
+function begin() {
   const current = { life: new AbortController() };
   const { signal } = current.life;
   const ended = new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
@@ -84,7 +85,6 @@ function begin(why) {
   );
   current.python = Promise.race([launched.catch(() => ended), ended]);
   current.python.catch(() => {}); // listeners hear of a failure, so callers of start() need not catch it
-  queueMicrotask(() => status.state === "loading" || setState("loading", why));
   return current;
 }
 

@@ -27,15 +27,25 @@ export function isEmbedded({ url }) {
   return url.startsWith("data:");
 }
 
-/** A file's bytes, checked against its hash. Rejects with a message for the user. */
-export async function download(name) {
+/**
+ * A file's bytes, checked against its hash. `onBytes` gets the count so far. Rejects with the signal's reason,
+ * or with a message for the user; that error has `damaged` set if the wrong bytes arrived.
+ */
+export async function download(name, { onBytes, signal, cache = "default" } = {}) {
   const entry = locate(name);
-  // The second try goes past the browser's cache, which may hold a damaged copy.
-  for (const cache of ["default", "reload"]) {
-    const bytes = await receive(name, entry, cache);
-    if (await isIntact(bytes, entry)) return bytes;
+  // A second try goes past the browser's cache, which may hold a damaged copy.
+  for (const mode of cache === "default" ? [cache, "reload"] : [cache]) {
+    const bytes = await receive(name, entry, { onBytes, signal, cache: mode });
+    if (bytes && (await isIntact(bytes, entry))) return bytes;
   }
-  throw new Error(`The file ${name} is damaged.`);
+  throw Object.assign(new Error(`The file ${name} is damaged.`), { damaged: true });
+}
+
+export async function isIntact(bytes, { size, sha256 }) {
+  if (bytes.length !== size) return false;
+  if (!crypto.subtle) return true; // a page on plain HTTP cannot hash
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === sha256;
 }
 
 /** What to import a module from: its address, or its bytes if it is embedded. */
@@ -60,43 +70,40 @@ export function scriptURL(bytes) {
   return URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }));
 }
 
-async function receive(name, entry, cache) {
-  const stalled = new AbortController();
+async function receive(name, entry, { onBytes, signal, cache }) {
+  signal?.throwIfAborted();
+  const stopper = new AbortController();
+  const stop = () => stopper.abort();
+  signal?.addEventListener("abort", stop);
   lastByteAt = performance.now();
-  const watch = setInterval(() => performance.now() - lastByteAt > STALL_MS && stalled.abort(), 1000);
+  const watch = setInterval(() => performance.now() - lastByteAt > STALL_MS && stop(), 1000);
   let response;
   try {
-    response = await fetch(entry.url, { cache, signal: stalled.signal });
-    if (response.ok) return await readAll(response.body, entry);
+    response = await fetch(entry.url, { cache, signal: stopper.signal });
+    if (response.ok) return await readAll(response.body, entry, onBytes);
   } catch {
-    if (isEmbedded(entry)) throw new Error(`The copy of ${name} in this file is damaged.`);
-    const cause = stalled.signal.aborted ? "stopped arriving" : "could not be fetched";
+    signal?.throwIfAborted();
+    if (isEmbedded(entry)) return undefined;
+    const cause = stopper.signal.aborted ? "stopped arriving" : "could not be fetched";
     throw new Error(`The file ${name} ${cause}. Check the connection.`);
   } finally {
     clearInterval(watch);
+    signal?.removeEventListener("abort", stop);
   }
   throw new Error(`The site answered ${response.status} for the file ${name}. Reloading the page may help.`);
 }
 
-async function readAll(body, { gzip }) {
+/** The body, or undefined if it is longer than it should be. */
+async function readAll(body, { size, gzip }, onBytes) {
   const reader = (gzip ? body.pipeThrough(new DecompressionStream("gzip")) : body).getReader();
-  const chunks = [];
+  const bytes = new Uint8Array(size);
+  let count = 0;
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    chunks.push(part.value);
+    if (count + part.value.length > size) return reader.cancel();
+    bytes.set(part.value, count);
+    count += part.value.length;
     lastByteAt = performance.now();
+    onBytes?.(count);
   }
-  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
-}
-
-async function isIntact(bytes, { size, sha256 }) {
-  if (bytes.length !== size) return false;
-  if (!crypto.subtle) return true; // a page on plain HTTP cannot hash
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === sha256;
+  return bytes.subarray(0, count);
 }

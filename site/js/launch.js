@@ -14,7 +14,7 @@ export async function launch({ signal, onProgress, onDeath }) {
   if (!globalThis.WebAssembly || !globalThis.Worker) {
     throw new Error("This browser has WebAssembly or workers turned off. Allow them, or use another browser.");
   }
-  const early = new Map(FIRST_FILES.map((name) => [name, download(name)]));
+  const early = new Map(FIRST_FILES.map((name) => [name, download(name, { signal })]));
   const arrived = Promise.all(early.values());
   const started = startPython(early, { signal, onProgress, onDeath });
   let timer;

@@ -1,5 +1,6 @@
 """What the page tests share: a served site, a browser, and a watch on what must never happen in a page."""
 
+import contextlib
 import os
 import shutil
 import threading
@@ -7,13 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from hallu_core.hosts.site.serve import open_server
 
 # Python starts in about a second, but CI machines are shared.
 PATIENCE_MS = 90_000
 SUB_PATH = "team/hallu"
+LOG_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
+  console.error(`Content Security Policy: ${event.effectiveDirective} refused ${event.blockedURI}`))"""
 
 
 class Served:
@@ -53,6 +56,12 @@ class Watch:
         context.on("request", lambda request: self.requests.append(request.url))
         context.on("weberror", lambda event: self.problems.append(f"uncaught: {event.error}"))
         context.on("console", self._console)
+        context.on("page", lambda page: page.on("worker", self._worker))
+
+    def _worker(self, worker):
+        # Playwright hears of a worker's violations only if the worker logs them itself.
+        with contextlib.suppress(Error):  # it may have ended already
+            worker.evaluate(LOG_VIOLATIONS)
 
     def _console(self, message):
         if "Content Security Policy" in message.text:

@@ -7,9 +7,8 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from websockets.sync.client import connect
-
 from support.browsing import PATIENCE_MS
+from websockets.sync.client import connect
 
 PATIENCE = PATIENCE_MS / 1000
 

@@ -4,7 +4,7 @@ import shutil
 import textwrap
 from unittest.mock import patch
 
-from hallu_core.hosts.site import build, bytecode
+from hallu_core.hosts.site import build, bytecode, hosted
 
 MAIN = """
 import * as engine from "./engine.js";
@@ -33,19 +33,30 @@ async def handle(name, request, host):
 """
 
 
+def _pages(context):
+    return {
+        "index.html": f"""<!doctype html><html><head><meta charset="utf-8">
+        <meta http-equiv="Content-Security-Policy" content="{context.csp}">
+        <link rel="icon" href="{context.asset("icon.svg")}">
+        <script type="module" src="{context.asset("js/main.js")}"></script></head><body></body></html>"""
+    }
+
+
 def build_probe(target, scratch, edition=1):
     """Builds into `target`. Another `edition` differs in its script, its core and its document reader."""
     source = scratch / f"probe-source-{edition}"
     shutil.copytree(build.SITE, source, dirs_exist_ok=True)
     (source / "js" / "main.js").write_text(MAIN.replace("EDITION", str(edition)))
     core, packages = bytecode._core_sources(), bytecode._package_sources
-    core["hallu_core/hosts/browser/views/__init__.py"] = VIEWS.encode()
+    core["hallu_core/hosts/browser/views/__init__.py"] += VIEWS.encode()
 
     def marked(names):
         return packages(names) | {f"{names[0]}/edition.txt": str(edition).encode()}
 
     with (
         patch.object(build, "SITE", source),
+        patch.object(hosted, "render_pages", _pages),
+        patch.object(hosted, "single_file", lambda _: b""),
         patch.object(bytecode, "_core_sources", lambda: core),
         patch.object(bytecode, "_package_sources", marked),
     ):

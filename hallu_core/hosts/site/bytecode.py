@@ -70,7 +70,7 @@ def _compiled_stdlib(sources: Sources) -> bytes:
 def _core_sources() -> dict[str, bytes]:
     def wanted(name: str) -> bool:
         _, top, *rest = name.split("/")
-        return top != "_site" and (top != "hosts" or rest[0] in _HOSTS_IN_BROWSER)
+        return top not in ("_site", "__main__.py") and (top != "hosts" or rest[0] in _HOSTS_IN_BROWSER)
 
     files = {name: data for name, data in _read_tree(PACKAGE).items() if wanted(name)}
     # The public API imports the native hosts, which the page has no use for.

@@ -1,14 +1,14 @@
 """Calls to Python: replies, failures, files, overlap, cancelling, and a worker that dies."""
 
+import ast
 import hashlib
-import re
-from pathlib import Path
+import sys
 
 import pytest
 from support.browsing import Watch, wait_for
 from support.probe import run
 
-import hallu_core
+from hallu_core.hosts.site import bytecode
 
 LOOP = "host.progress({})\nwhile True:\n    await host.pause()"
 STUCK = "host.progress({})\nwhile True:\n    pass"
@@ -139,43 +139,39 @@ def test_the_worker_is_bound_by_the_policy(open_probe, probe, watch):
     assert run(page, f"import js\nreturn (await js.fetch('{probe.url}')).status") == 200
     assert run(page, f"import js\nreturn (await js.fetch('{other}/')).status")["kind"] == "bug"
     assert "EvalError" in run(page, "import js\nreturn js.eval('1')")["message"]
+    page.wait_for_timeout(200)
     assert any("connect-src" in problem for problem in watch.problems)
     watch.problems.clear()
 
 
+def absolute_imports(name, source):
+    for node in ast.walk(ast.parse(source, name)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level == 0:
+            yield node.module
+
+
 def test_every_module_that_the_page_may_import_is_there(page):
-    """Standard modules are dropped to save bytes. This covers imports inside functions too."""
-    code = """
-        import dis, importlib.util, marshal, sys, types, zipfile
+    """Standard modules and native hosts are left out to save bytes. Imports inside functions count too."""
+    packages = [package for bundle in bytecode.BUNDLES.values() for package in bundle]
+    sources = bytecode._core_sources() | bytecode._package_sources(packages)
+    sources = {name: source for name, source in sources.items() if name.endswith(".py")}
+    named = {module for name, source in sources.items() for module in absolute_imports(name, source)}
+    named |= {name.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for name in sources}
+    wanted = sorted(name for name in named if name.split(".")[0] in {*sys.stdlib_module_names, "hallu_core"})
+    assert {"csv", "zipfile", "hallu_core.readers.pdf"} <= set(wanted)
+    code = f"""
+        import importlib
         await host.need("documents")
         await host.need("sheets")
-
-        def imports(code):
-            if dis.opmap["IMPORT_NAME"] in code.co_code[::2]:
-                yield from (op.argval for op in dis.get_instructions(code) if op.opname == "IMPORT_NAME")
-            for constant in code.co_consts:
-                if isinstance(constant, types.CodeType):
-                    yield from imports(constant)
-
-        wanted = set()
-        for bundle in ("core", "documents", "sheets"):
-            archive = zipfile.ZipFile(f"/lib/{bundle}.zip")
-            for name in (name for name in archive.namelist() if name.endswith(".pyc")):
-                wanted.update(imports(marshal.loads(archive.read(name)[16:])))
-                if name.startswith("hallu_core/"):
-                    wanted.add(name.removesuffix(".pyc").removesuffix("/__init__").replace("/", "."))
         missing = []
-        for name in sorted(wanted):
-            if name.partition(".")[0] in {*sys.stdlib_module_names, "hallu_core"}:
-                try:
-                    importlib.import_module(name)
-                except ImportError as error:
-                    missing.append(f"{name}: {error}")
-        return [len(wanted), missing]
+        for name in {wanted}:
+            try:
+                importlib.import_module(name)
+            except ImportError:
+                missing.append(name)
+        return missing
     """
-    count, missing = run(page, code)
-    assert count > len(list(Path(hallu_core.__file__).parent.glob("checking/*.py")))
-    assert [line for line in missing if not re.match(OPTIONAL, line)] == []
-
-
-OPTIONAL = r"^$"
+    # The native backend, and defusedxml's guard for a protocol that nothing here speaks.
+    assert run(page, code) == ["hallu_core.hosts.models.native", "xmlrpc", "xmlrpc.client"]

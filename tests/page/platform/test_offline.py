@@ -64,7 +64,7 @@ def test_readers_load_offline_in_the_very_first_visit(probe_copy, open_probe, wa
     save(page)
     probe_copy.stop()
     assert run(page, READER_EDITION) == ["1", "1"]
-    assert not [url for url in watch.requests if url.endswith("hallu.html")]
+    assert page.evaluate("caches.match('hallu.html')") is None
 
 
 def test_an_open_tab_keeps_its_release_when_a_new_one_is_deployed(probe_copy, open_probe, second_release):
