@@ -4,18 +4,23 @@ A cell that a spreadsheet would evaluate gets an apostrophe in front, as OWASP a
 so programs should read the JSON Lines export, whose text and offsets are exact.
 """
 
+import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from hallu_core.claims import FLAGGED
 from hallu_core.render.controls import visible
-from hallu_core.rows import Row
+from hallu_core.report import plain
+from hallu_core.rows import FIELDS, Row
 
-_COLUMNS = (
-    "id", "status", "risk", "flagged", "flagged_claims", "grade", "entropy", "error",
-    "question", "response", "gold", "confidence",
-)  # fmt: skip
+#: The version of this format, which each line carries.
+FORMAT = 1
+
+_RESULTS = ("id", "status", "risk", "flagged", "flagged_claims", "grade", "entropy", "error")
+# The row's own fields go under their own names, so that the file can be measured again.
+_COLUMNS = (*_RESULTS, *(name for name in FIELDS if name != "id"), "hallu_format")
 
 #: The first line. Without the byte order mark, Excel reads UTF-8 as the system's legacy encoding.
 CSV_HEADER = "\ufeff" + ",".join(_COLUMNS) + "\r\n"
@@ -29,24 +34,21 @@ def csv_line(scored: Mapping[str, Any], row: Row) -> str:
     response = row.response or ""
     flagged = (response[c["start"] : c["end"]] for c in scored["claims"] or () if c["verdict"] in FLAGGED)
     cells = {
+        **{name: getattr(row, name) for name in FIELDS},
         **scored,
-        "flagged_claims": _lines(flagged),
+        "flagged_claims": "\n".join(flagged),
         "entropy": scored["consistency"] and scored["consistency"]["entropy"],
-        "question": row.question,
-        "response": row.response,
-        "gold": _lines(row.gold),
-        "confidence": row.confidence,
+        "hallu_format": FORMAT,
     }
     return ",".join(_cell(cells.get(column)) for column in _COLUMNS) + "\r\n"
 
 
-def _lines(texts: Iterable[str]) -> str | None:
-    return "\n".join(texts) or None
-
-
-def _cell(value: str | float | None) -> str:
-    if value is None:
+def _cell(value: object) -> str:
+    if isinstance(value, int | float):
+        return json.dumps(value)
+    if not value:
         return ""
-    if isinstance(value, str):
-        return '"' + _FORMULA.sub("'", visible(value)).replace('"', '""') + '"'
-    return str(value).lower()
+    if isinstance(value, datetime):
+        return value.isoformat()
+    text = value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False)
+    return '"' + _FORMULA.sub("'", visible(text)).replace('"', '""') + '"'

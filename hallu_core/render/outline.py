@@ -5,17 +5,18 @@ numbers behind them appear as tables.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hallu_core.claims import Claim, Verdict
 from hallu_core.render.numbers import show, show_exactly
 from hallu_core.render.wording import (
     KINDS,
-    VERDICTS,
     claim_readings,
     claim_reasons,
+    figures_shown,
     proof_lines,
     signature_line,
+    verdict_words,
 )
 from hallu_core.report import Report, Result, Step, Table, Tone
 
@@ -56,6 +57,8 @@ _TONES: dict[Verdict, Tone] = {
     "not_found": "caution",
     "skipped": "neutral",
 }
+#: A table with a cell of more characters than the first is cut to as many rows as the second.
+_SENTENCE, _WORDY_ROWS = 60, 10
 
 
 def outline(result: Result, prove: bool) -> Iterator[Block]:
@@ -78,7 +81,7 @@ def _report(report: Report, prove: bool) -> Iterator[Block]:
     yield from _claims(report, prove)
     for table in report.tables:
         if not _is_proof(table, report):
-            yield from _table(table)
+            yield from _table(table if prove else _shortened(table))
     yield from _listed("Limits", report.caveats)
     if prove:
         yield from _proof(report)
@@ -92,21 +95,20 @@ def _listed(title: str, lines: tuple[str, ...], level: int = 2) -> Iterator[Bloc
 
 
 def _figures(report: Report) -> Iterator[Block]:
-    headline, *others = (report.step(name) for name in report.figures)
+    headline, *others = figures_shown(report)
     about = [KINDS[report.kind]]
     if engine := report.settings.get("engine"):
         about.append(f"{engine} engine")
     if report.higher_is_worse is not None:
         about.append("higher is worse" if report.higher_is_worse else "higher is better")
-    lead = _figure(headline) + (f", {report.band}" if report.band else "")
-    yield Paragraph(f"({'; '.join(about)})", lead, report.tone)
+    lead = _figure(*headline) + (f", {report.band}" if report.band else "")
+    yield Paragraph(f"{'; '.join(about)}.", f"{lead}.", report.tone)
     if others:
-        yield Items(tuple(map(_figure, others)))
+        yield Items(tuple(_figure(*figure) for figure in others))
 
 
-def _figure(step: Step) -> str:
-    value = f"none ({step.reason})" if step.value is None else show(step.value, step.unit)
-    return f"{step.label}: {value}"
+def _figure(step: Step, footnote: str) -> str:
+    return f"{step.label}: {show(step.value, step.unit)}" + (f" ({footnote})" if footnote else "")
 
 
 def _claims(report: Report, every: bool) -> Iterator[Block]:
@@ -116,7 +118,7 @@ def _claims(report: Report, every: bool) -> Iterator[Block]:
         yield Heading("Claims" if every else "Claims to look at", 2)
     for number, claim in shown:
         whose = " (the user’s verdict)" if claim.overruled_from else ""
-        lead = f"{number}. {VERDICTS[claim.verdict]}{whose}:"
+        lead = f"{number}. {verdict_words(report)[claim.verdict]}{whose}:"
         yield Paragraph(f"“{claim.text.strip()}”", lead, _TONES[claim.verdict])
         if details := tuple(_details(claim, report)):
             yield Items(details)
@@ -136,6 +138,15 @@ def _is_proof(table: Table, report: Report) -> bool:
     return table.proof or any(
         chart.table == table.id and chart.kind in ("gauge", "lines", "heat") for chart in report.charts
     )
+
+
+def _shortened(table: Table) -> Table:
+    """Rows that quote whole sentences take several lines each, and many would bury the finding."""
+    wordy = any(isinstance(cell, str) and len(cell) > _SENTENCE for row in table.rows for cell in row)
+    if not wordy or len(table.rows) <= _WORDY_ROWS:
+        return table
+    cut = f"The first {_WORDY_ROWS} of this table’s {len(table.rows):,} rows; all are shown with Prove it."
+    return replace(table, rows=table.rows[:_WORDY_ROWS], note=f"{table.note or ''} {cut}")
 
 
 def _table(table: Table) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 from hallu_core.checking.answer import CheckInput, check_answer
 from hallu_core.checking.engines import COSINE_THRESHOLD
@@ -86,13 +86,9 @@ def check(
     )
     if request.sample_logprobs and not request.samples:
         raise HalluError("Log-probabilities weigh samples. Give the samples too.", "sample_logprobs")
+    if request.overrules and not request.sources:
+        raise HalluError("Only a check against sources can be overruled. Give the sources too.", "overrules")
     result = run(check_answer(request), engine, relay(on_progress))
-    claims = len(result["grounding"].claims) if "grounding" in result.reports else 0
-    if any(not 1 <= number <= claims for number in overrules or ()):
-        raise HalluError(
-            f"There is no such claim. The check against sources has {claims}, numbered from 1.",
-            "overrules",
-        )
     return replace(result, notices=(*inputs.notices, *result.notices), inputs=(*inputs.files, *result.inputs))
 
 
@@ -125,9 +121,6 @@ def _overrules(verdicts: Mapping[int, Verdict] | None) -> dict[int | str, Overru
     overrules: dict[int | str, Overrule] = {}
     for number, verdict in (verdicts or {}).items():
         expect("overrules", number, int, "keyed by claims’ numbers")
-        if verdict not in get_args(Verdict):
-            known = ", ".join(get_args(Verdict))
-            raise HalluError(f"{verdict!r} is not a verdict. Choose one of: {known}.", "overrules")
         overrules[number - 1] = Overrule(verdict, None)
     return overrules
 

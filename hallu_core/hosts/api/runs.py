@@ -16,6 +16,7 @@ from hallu_core.hosts.api.tables import ColumnMapping, Rows, opened, path_of
 from hallu_core.hosts.parallel import score_rows
 from hallu_core.measuring.compare import compare_runs
 from hallu_core.measuring.options import MeasureOptions
+from hallu_core.measuring.provenance import with_origins
 from hallu_core.measuring.scoring import ScoredRow
 from hallu_core.measuring.summary import summarise
 from hallu_core.measuring.tally import Tally
@@ -45,12 +46,11 @@ class Scoring:
 
 def measure_rows(rows: Rows, scoring: Scoring, options: MeasureOptions, on_scored: OnScored | None) -> Result:
     (name,) = short_names([path_of("rows", rows) or Path("rows")])
-    with opened("rows", rows, name, scoring.mapping) as (table, origin):
+    with opened("rows", rows, name, scoring.mapping) as origin:
         if options.by is not None:
-            options = replace(options, by=table.column(options.by))
-        tally = _tally(table, scoring, options.by, on_scored)
-    result = summarise(tally, options)
-    return replace(result, notices=(*_notices(table), *result.notices), inputs=(origin,))
+            options = replace(options, by=origin.table.column(options.by))
+        tally = _tally(origin.table, scoring, options.by, on_scored)
+    return with_origins(summarise(tally, options), origin)
 
 
 def compare_rows(
@@ -63,15 +63,14 @@ def compare_rows(
     name_a, name_b = short_names([path_of("a", a) or Path("run A"), path_of("b", b) or Path("run B")])
     # Both are opened first, so that a fault in the second does not wait for the first to be scored.
     with (
-        opened("a", a, name_a, scoring.mapping) as (table_a, origin_a),
-        opened("b", b, name_b, scoring.mapping) as (table_b, origin_b),
+        opened("a", a, name_a, scoring.mapping) as origin_a,
+        opened("b", b, name_b, scoring.mapping) as origin_b,
     ):
         result = compare_runs(
-            _tally(table_a, scoring, None, partial(scored_in, "a")),
-            _tally(table_b, scoring, None, partial(scored_in, "b")),
+            _tally(origin_a.table, scoring, None, partial(scored_in, "a")),
+            _tally(origin_b.table, scoring, None, partial(scored_in, "b")),
         )
-    notices = [f"Run {run}: {text}" for run, t in (("A", table_a), ("B", table_b)) for text in _notices(t)]
-    return replace(result, notices=(*notices, *result.notices), inputs=(origin_a, origin_b))
+    return with_origins(result, origin_a, origin_b)
 
 
 def _tally(table: RowFile, scoring: Scoring, by: str | None, on_scored: OnScored | None) -> Tally:
@@ -86,8 +85,3 @@ def _tally(table: RowFile, scoring: Scoring, by: str | None, on_scored: OnScored
                     f"Scoring {table.name}", len(tally) / table.total if table.total else None
                 )
     return tally
-
-
-def _notices(table: RowFile) -> tuple[str, ...]:
-    columns = ", ".join(f"{field} from “{column}”" for field, column in table.mapping.items())
-    return (f"Read {columns}.", *table.notices)

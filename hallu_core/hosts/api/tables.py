@@ -12,7 +12,8 @@ from hallu_core.errors import HalluError
 from hallu_core.hosts.api.arguments import PathName, as_path, expect, refuse
 from hallu_core.hosts.files import STANDARD_INPUT, file_error, open_input
 from hallu_core.limits import MAX_TABLE_BYTES, megabytes
-from hallu_core.readers.tables import RowFile, open_table, rows_from_records
+from hallu_core.measuring.provenance import Origin
+from hallu_core.readers.tables import open_table, rows_from_records
 from hallu_core.report import InputFile
 
 #: The path of a file of rows, or the rows themselves.
@@ -28,9 +29,7 @@ def path_of(field: str, rows: Rows) -> Path | None:
 
 
 @contextmanager
-def opened(
-    field: str, rows: Rows, name: str, mapping: ColumnMapping | None
-) -> Iterator[tuple[RowFile, InputFile]]:
+def opened(field: str, rows: Rows, name: str, mapping: ColumnMapping | None) -> Iterator[Origin]:
     """The rows, and the record of where they came from."""
     expect("mapping", mapping, Mapping | None, "a dict from fields to columns")
     for key, column in (mapping or {}).items():
@@ -38,7 +37,7 @@ def opened(
         expect("mapping", column, str | None, "a dict whose values are names of columns")
     path = path_of(field, rows)
     if path is None:
-        yield rows_from_records(_records(field, rows), mapping or {}), InputFile(name, None)
+        yield Origin(rows_from_records(_records(field, rows), mapping or {}), InputFile(name, None))
         return
     with ExitStack() as stack:
         if path == STANDARD_INPUT or not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
@@ -46,7 +45,7 @@ def opened(
         table = open_table(lambda: open_input(path), name, mapping or {})
         with open_input(path) as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
-        yield table, InputFile(name, digest)
+        yield Origin(table, InputFile(name, digest))
 
 
 def _records(field: str, rows: object) -> Iterable[Mapping[str, Any]]:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from hallu_core.errors import HalluError
 from hallu_core.hosts.cli import check, estimate, measure, site
 from hallu_core.hosts.cli.parser import Parser
-from hallu_core.hosts.cli.terminal import discard_output, say
+from hallu_core.hosts.cli.terminal import discard_output, replace_closed_streams, say
 from hallu_core.version import __version__
 
 DONE, GATE_FAILED, BAD_INPUT = 0, 1, 2
@@ -36,6 +36,7 @@ class _Terminated(KeyboardInterrupt):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command and returns its exit status. No traceback is shown unless HALLU_DEBUG is set."""
+    replace_closed_streams()
     args = Namespace()
     try:
         with _termination_raised():

@@ -108,7 +108,7 @@ def _check(args: Namespace) -> str | None:
         return None
     files: list[Path | None] = [args.answer, *(args.sources or ()), *(args.samples or ())]
     with reporting(args, [*files, *given(args, *_FILES).values()]) as write:
-        with terminal.progress() as on_progress:
+        with terminal.progress("Checking the answer") as on_progress:
             inputs = given(args, *_OTHERS, *_FILES)
             result = hallu_core.check(**inputs, overrules=dict(args.overrules), on_progress=on_progress)
         write(result)

@@ -98,7 +98,7 @@ def _measure(args: Namespace) -> str | None:
     options = MeasureOptions(**given(args, *(option.name for option in fields(MeasureOptions))))
     refuse_overwrite("rows", args.rows, [args.file, args.output])
     with reporting(args, [args.file]) as write:
-        with _row_writer(args.rows) as on_scored, terminal.progress() as on_progress:
+        with _row_writer(args.rows) as on_scored, terminal.progress("Reading the rows") as on_progress:
             scoring = Scoring(args.engine, dict(args.mapping), args.jobs, None, on_progress)
             result = measure_rows(args.file, scoring, options, on_scored)
         write(result)
@@ -107,7 +107,7 @@ def _measure(args: Namespace) -> str | None:
 
 def _compare(args: Namespace) -> None:
     with reporting(args, [args.file_a, args.file_b]) as write:
-        with terminal.progress() as on_progress:
+        with terminal.progress("Reading the rows") as on_progress:
             result = hallu_core.compare(
                 args.file_a,
                 args.file_b,

@@ -41,15 +41,13 @@ def add_commands(commands: Commands) -> None:
 
 
 def _models(args: Namespace) -> None:
-    with terminal.progress() as on_progress:
+    with terminal.progress("Looking for the models") as on_progress:
         folder = hallu_core.models(source=args.folder, on_progress=on_progress)
     _tell(f"The models are ready in {folder}")
 
 
 def _build(args: Namespace) -> None:
-    with terminal.progress() as on_progress:
-        if on_progress:
-            on_progress("Building the page", None)
+    with terminal.progress("Building the page"):
         built = hallu_core.build(args.target, deep=args.deep)
     _tell(f"Built {built}")
 

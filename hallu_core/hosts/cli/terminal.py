@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TextIO
 
 from hallu_core.hosts.api.arguments import OnProgress
@@ -19,6 +20,13 @@ _NARROWEST = 40
 _SECONDS_BETWEEN_DRAWS = 0.1
 _CLEAR_LINE = "\r\x1b[K"
 _ASCII = dict(zip("“”‘’−–—×÷⟨⟩", "\"\"''---x/<>", strict=True)) | {"…": "...", "≥": ">=", "≤": "<="}
+
+
+def replace_closed_streams() -> None:
+    """A stream that the caller closed, as with `2>&-`, is None to Python."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115 (it lasts as long as the process)
 
 
 def width() -> int:
@@ -62,7 +70,7 @@ def discard_output() -> None:
 
 
 @contextmanager
-def progress() -> Iterator[OnProgress | None]:
+def progress(first: str) -> Iterator[OnProgress | None]:
     """A line on standard error that is redrawn and finally wiped, or None if that is no terminal."""
     if not _is_capable(sys.stderr):
         yield None
@@ -77,6 +85,7 @@ def progress() -> Iterator[OnProgress | None]:
             show_aside(_CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1])
 
     try:
+        draw(first, None)
         yield draw
     finally:
         show_aside(_CLEAR_LINE)

@@ -30,6 +30,14 @@ def test_lines_fit_the_width_and_no_word_is_lost(width):
     assert sorted(re.findall(r"word\d+", narrow)) == sorted(re.findall(r"word\d+", wide))
 
 
+def test_a_long_table_of_sentences_is_cut_and_says_so():
+    rows = tuple((f"Sentence {n} " + "goes on " * 9,) for n in range(25))
+    result = bridge_result(tables=(Table("t", "T", (Column("Claim"),), rows),))
+    assert to_text(result).count("Sentence") == 10
+    assert "The first 10 of this table’s 25 rows" in to_text(result)
+    assert to_text(result, prove=True).count("Sentence") == 25
+
+
 def test_a_hash_is_never_broken():
     assert "ab" * 32 in to_text(bridge_result(), width=40)
 
