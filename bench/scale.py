@@ -28,6 +28,16 @@ MOST_TIME, MOST_MEMORY = 12, 2
 COMMAND = (sys.executable, "-c", "from hallu_core.hosts.cli import main; raise SystemExit(main())", "measure")
 
 
+def simulated(rows: int) -> list[Record]:
+    """No two confidences are equal, which costs the most time and memory."""
+    generator = random.Random(0)
+    confidences = [generator.random() for _ in range(rows)]
+    return [
+        {"task": generator.choice("abc"), "confidence": c, "correct": generator.random() < c}
+        for c in confidences
+    ]
+
+
 def repeated(records: list[Record], rows: int) -> Iterator[Record]:
     """The records over and over, each time with a new id and a later hour."""
     start = datetime(2025, 1, 1, tzinfo=UTC)
@@ -64,11 +74,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def time_summaries(rows: int) -> None:
-    """No two confidences are equal, which is the slowest case."""
-    generator, tally = random.Random(0), Tally()
-    confidences = (generator.random() for _ in range(rows))
-    records = ({"confidence": c, "correct": generator.random() < c} for c in confidences)
-    for scored in score_rows(rows_from_records(records, {}).rows(), jobs=1):
+    tally = Tally()
+    for scored in score_rows(rows_from_records(simulated(rows), {}).rows(), jobs=1):
         tally.add(scored)
     first = seconds(lambda: summarise(tally))
     again = seconds(lambda: summarise(tally, MeasureOptions(target_error=0.1)))
@@ -80,11 +87,11 @@ def time_summaries(rows: int) -> None:
 
 def main() -> int:
     options = parser(__doc__)
-    options.add_argument("--rows", type=int, default=1000, help="RAG rows in the smaller file")
+    options.add_argument("--rows", type=int, default=500, help="RAG rows in the smaller file")
     arguments = options.parse_args()
     files = {
         "RAG answers": (load(arguments.data, "ragtruth", "report")[: arguments.rows], arguments.rows),
-        "Confidences": (load(arguments.data, "stated_confidence", "report"), 20 * arguments.rows),
+        "Confidences": (simulated(400 * arguments.rows), 40 * arguments.rows),
     }
     print("| File | Rows | Seconds | MB | Time | Memory |\n|---|---|---|---|---|---|")
     met = True

@@ -4,6 +4,7 @@ Source: Kalai et al. (2025): a calibrated model should answer above k ÷ (1 + k)
 is chosen on the very rows that score it, so it flatters itself; the certified threshold does not.
 """
 
+import math
 import random
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -17,11 +18,13 @@ from hallu_core.measuring.shares import percent, ratio
 from hallu_core.measuring.tally import Tally
 from hallu_core.render.numbers import show
 from hallu_core.report import Cell, Chart, Column, Report, Step, Table
-from hallu_core.stats.levels import Level, at_or_above, count_levels
+from hallu_core.stats.levels import Level, Levels, at_or_above, count_levels
 from hallu_core.trace import Trace
 
 _CURVE_POINTS = 20
 _SIMULATED_ANSWERS = 1000
+#: In points for each question.
+_LEAST_GAIN = 0.01
 _COLUMNS = (Column("Answered", "share"), Column("Wrong among answered", "share"), Column("Score", "number"))
 _CAVEATS = (
     "The formula’s threshold is the best one only if the confidence is calibrated.",
@@ -30,7 +33,7 @@ _CAVEATS = (
 )
 
 
-def all_cuts(tally: Tally) -> list[Level]:
+def all_cuts(tally: Tally) -> Levels:
     return tally.remember("cuts", None, lambda: at_or_above(all_levels(tally)))
 
 
@@ -51,7 +54,7 @@ def abstention_lab(tally: Tally | None, options: MeasureOptions) -> Report:
 
 
 @cache
-def _simulated_cuts() -> list[Level]:
+def _simulated_cuts() -> Levels:
     generator = random.Random(0)
     chances = [generator.random() ** 0.6 for _ in range(_SIMULATED_ANSWERS)]
     return at_or_above(
@@ -59,7 +62,7 @@ def _simulated_cuts() -> list[Level]:
     )
 
 
-def _report(cuts: Sequence[Level], options: MeasureOptions, groups: Groups[Level] | None) -> Report:
+def _report(cuts: Levels, options: MeasureOptions, groups: Groups[Level] | None) -> Report:
     trace, k, everything = Trace(), options.wrong_cost, cuts[-1]
     cost = trace.given("wrong_cost", "Cost of a wrong answer", k)
     stake = trace.add(
@@ -104,7 +107,7 @@ def _report(cuts: Sequence[Level], options: MeasureOptions, groups: Groups[Level
         _summary(k, theory, best, everything, options.threshold, cuts),
         trace.steps,
         ("theory_threshold", "best_threshold", *(step.id for step in scores.values())),
-        advice=_advice(best, {id: step.value or 0 for id, step in scores.items()}),
+        advice=_advice(best, _at(cuts, theory), everything, k),
         caveats=_CAVEATS,
         tables=(*tables, _by(groups, k)) if groups else tuple(tables),
         charts=(
@@ -121,23 +124,26 @@ def _report(cuts: Sequence[Level], options: MeasureOptions, groups: Groups[Level
 
 
 def observed_threshold(trace: Trace, id: str, label: str, cut: Level | None, why_none: str) -> Step:
-    """Keeps every digit of the file's confidence: rounding could move rows across the threshold."""
+    """Not a named step, whose rounding could move rows across the threshold."""
     if cut is None:
         return trace.named(id, label, "search over the confidences", None, reason=why_none)
     return trace.given(id, label, cut.confidence)
 
 
-def _at(cuts: Sequence[Level], threshold: float) -> Level:
+def _at(cuts: Levels, threshold: float) -> Level:
     """The answers whose confidence is at least the threshold."""
     above = bisect_right(cuts, -threshold, key=lambda cut: -cut.confidence)
     return cuts[above - 1]._replace(confidence=threshold) if above else Level(threshold, 0, 0)
 
 
-def _best(cuts: Sequence[Level], k: float) -> Level | None:
+def _best(cuts: Levels, k: float) -> Level | None:
     """Among equal scores, the threshold that answers most. None if every threshold scores below 0."""
-    points = [answers - wrong - k * wrong for _, answers, wrong in cuts]
-    most = max(points)
-    return cuts[max(n for n, one in enumerate(points) if one > most - 1e-9)] if most > -1e-9 else None
+    best, most = None, 0.0
+    for cut in cuts:
+        points = cut.answers - cut.wrong - k * cut.wrong
+        if points > most - 1e-9:  # A cost such as 0.1 leaves float error in equal scores.
+            best, most = cut, points
+    return best
 
 
 def _score(trace: Trace, id: str, label: str, cut: Level, cost: Step, rows: Step) -> Step:
@@ -145,7 +151,7 @@ def _score(trace: Trace, id: str, label: str, cut: Level, cost: Step, rows: Step
     wrong = trace.count(f"{id}_wrong", f"{label}: wrong answers", cut.wrong)
     penalty = trace.multiply(f"{id}_penalty", f"{label}: penalty", cost, wrong)
     points = trace.subtract(f"{id}_points", f"{label}: points", right, penalty)
-    return trace.divide(f"{id}_score", f"{label}: score", points, rows)
+    return trace.divide(f"{id}_score", f"Score of {label.lower()}", points, rows)
 
 
 def _cells(cut: Level, everything: Level, k: float) -> tuple[Cell, ...]:
@@ -157,7 +163,7 @@ def _cells(cut: Level, everything: Level, k: float) -> tuple[Cell, ...]:
     )
 
 
-def _curve(cuts: Sequence[Level], k: float, marked: Sequence[float]) -> Table:
+def _curve(cuts: Levels, k: float, marked: Sequence[float]) -> Table:
     thresholds = sorted({*(step / _CURVE_POINTS for step in range(_CURVE_POINTS + 1)), *marked})
     rows = tuple((round(at, 12), *_cells(_at(cuts, at), cuts[-1], k)) for at in thresholds)
     return Table(
@@ -166,7 +172,7 @@ def _curve(cuts: Sequence[Level], k: float, marked: Sequence[float]) -> Table:
 
 
 def _by(groups: Groups[Level], k: float) -> Table:
-    def cells(levels: Sequence[Level]) -> tuple[Cell, ...]:
+    def cells(levels: Levels) -> tuple[Cell, ...]:
         cuts = at_or_above(levels)
         best, always = _best(cuts, k), _cells(cuts[-1], cuts[-1], k)[-1]
         return best.confidence if best else None, *_cells(best or Level(1, 0, 0), cuts[-1], k), always
@@ -188,7 +194,7 @@ def _summary(
     best: Level | None,
     everything: Level,
     chosen: float | None,
-    cuts: Sequence[Level],
+    cuts: Levels,
 ) -> str:
     words = (
         f"If a wrong answer costs {show(k)}, a calibrated model should answer from a confidence of "
@@ -205,24 +211,31 @@ def _summary(
     return words
 
 
-def _advice(best: Level | None, scores: dict[str, float]) -> tuple[str, ...]:
+def _advice(best: Level | None, theory: Level, everything: Level, k: float) -> tuple[str, ...]:
     if best is None:
         return (
             "At this cost, have a person check each answer: even the most confident ones are wrong too "
             "often.",
         )
-    # A gain of under a hundredth of a point for each question is within the noise of picking the best.
-    if scores["best"] - scores["always"] < 0.01:
+
+    def beats(other: Level) -> bool:
+        """By more than twice the noise in the answers that differ, and by enough to matter."""
+        wrong = best.wrong - other.wrong
+        right = best.answers - other.answers - wrong
+        noise = math.sqrt(abs(right) + k * k * abs(wrong))
+        return right - k * wrong > max(2 * noise, _LEAST_GAIN * everything.answers)
+
+    if beats(theory):
         return (
-            "At this cost, abstaining gains next to nothing. Raise the cost if a wrong answer does more "
-            "harm.",
+            f"Answer from a confidence of {show(best.confidence)}. The formula’s threshold scores clearly "
+            "less here, a sign that the confidence is not calibrated.",
         )
-    if scores["best"] - scores["theory"] < 0.01:
+    if beats(everything):
         return (
             "Use the formula’s threshold: it scores about as well as the best, and was not picked on these "
             "rows.",
         )
     return (
-        f"Answer from a confidence of {show(best.confidence)}: the formula’s threshold scores less here, "
-        "which suggests that the confidence is not calibrated.",
+        "At this cost, these rows show no clear gain from abstaining. Raise it if a wrong answer does more "
+        "harm.",
     )

@@ -11,6 +11,21 @@ OUTCOMES = {
     "no_source": "Without sources",
     "error": "Could not be scored",
 }
+_LEFT_OUT = {
+    "no_source": "without sources",
+    "abstained": "that declined or made no claim",
+    "error": "that could not be scored",
+}
+
+
+def left_out(tally: Tally) -> tuple[str, ...]:
+    """A sentence on the rows that the hallucination rate does not count, if there are any."""
+    parts = [
+        f"{counted(tally.count(status), 'row')} {why}"
+        for status, why in _LEFT_OUT.items()
+        if tally.count(status)
+    ]
+    return (f"Left out of the rate: {', '.join(parts)}.",) if parts else ()
 
 
 def rows_report(tally: Tally) -> Report:

@@ -4,7 +4,6 @@ Source: SimpleQA (Wei et al. 2024). The figures are only as right as the gold an
 """
 
 from collections import Counter
-from collections.abc import Sequence
 
 from hallu_core.measuring.grading import GRADER_CAVEAT
 from hallu_core.measuring.groups import Groups
@@ -22,11 +21,12 @@ from hallu_core.measuring.shares import (
 )
 from hallu_core.measuring.tally import Tally
 from hallu_core.report import Cell, Column, Report, Table
+from hallu_core.stats.packed import Packed
 from hallu_core.trace import Trace
 
 
 def grading_report(tally: Tally, options: MeasureOptions) -> Report:
-    rows, trace = list(tally.graded), Trace()
+    rows, trace = tally.graded, Trace()
     c, w, a = counts = _counts(rows)
     correct = trace.count("correct", "Correct", c)
     wrong = trace.count("wrong", "Wrong", w)
@@ -76,13 +76,13 @@ def grading_report(tally: Tally, options: MeasureOptions) -> Report:
     )
 
 
-def _counts(rows: Sequence[Graded]) -> tuple[int, int, int]:
+def _counts(rows: Packed[Graded]) -> tuple[int, int, int]:
     counts = Counter(GRADES[row.grade] for row in rows)
     return counts["correct"], counts["wrong"], counts["abstained"]
 
 
 def _by(groups: Groups[Graded]) -> Table:
-    def cells(rows: Sequence[Graded]) -> tuple[Cell, ...]:
+    def cells(rows: Packed[Graded]) -> tuple[Cell, ...]:
         c, w, a = _counts(rows)
         return c, w, a, *share_cells(c, len(rows)), ratio(w, c + w), ratio(2 * c, len(rows) + c + w)
 

@@ -7,7 +7,7 @@ rate.
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from hallu_core.measuring.tally import Tally
 from hallu_core.report import Column, Report, Step, Table
 from hallu_core.stats.corrected import Confusion, checker_weight, corrected_interval
 from hallu_core.stats.levels import auroc, count_levels
+from hallu_core.stats.packed import Packed
 from hallu_core.trace import Trace
 
 #: With fewer labels the corrected interval is too wide to act on.
@@ -27,8 +28,8 @@ _ENOUGH_LABELS = 50
 class Labels(NamedTuple):
     """The checked rows that have a label, and those of them that were not picked by anyone."""
 
-    every: list[Checked]
-    random: list[Checked]
+    every: Packed[Checked]
+    random: Packed[Checked]
 
 
 def read_labels(tally: Tally, later: Mapping[int, bool]) -> Labels:
@@ -37,17 +38,24 @@ def read_labels(tally: Tally, later: Mapping[int, bool]) -> Labels:
     A worst row can be in the sample too, so being in it is not enough: the run must be unbroken from its
     start.
     """
-    rows = {row.number: row for row in tally.checked}
-    for number, label in later.items():
-        if number not in rows or not isinstance(label, bool):
-            raise HalluError(
-                f"A label must be true or false, on a checked row; row {number}’s is not.", "labels"
-            )
-    in_file = {number for number, row in rows.items() if row.label != UNKNOWN}
+    in_file = {row.number for row in tally.checked if row.label != UNKNOWN}
     sample = (number for number, _ in tally.to_label())
-    random = in_file.union(takewhile(lambda number: number in later or number in in_file, sample))
-    every = [rows[n]._replace(label=int(later.get(n, rows[n].label))) for n in sorted(in_file.union(later))]
-    return Labels(every, [row for row in every if row.number in random])
+    run = set(takewhile(lambda number: number in later or number in in_file, sample))
+    labels, unplaced = Labels(tally.checked.empty(), tally.checked.empty()), set(later)
+    for row in tally.checked:
+        drawn = row.number in in_file or row.number in run
+        if isinstance(later.get(row.number), bool):
+            unplaced.remove(row.number)
+            row = row._replace(label=later[row.number])
+        if row.label != UNKNOWN:
+            labels.every.append(row)
+            if drawn:
+                labels.random.append(row)
+    if unplaced:
+        raise HalluError(
+            f"The label for row {min(unplaced)} must be true or false, and that row a checked one.", "labels"
+        )
+    return labels
 
 
 def _confusion(pairs: Iterable[tuple[bool, bool]]) -> Confusion:
@@ -55,7 +63,7 @@ def _confusion(pairs: Iterable[tuple[bool, bool]]) -> Confusion:
     return Confusion(counts[True, True], counts[True, False], counts[False, True], counts[False, False])
 
 
-def _of(rows: Sequence[Checked]) -> Confusion:
+def _of(rows: Packed[Checked]) -> Confusion:
     return _confusion((row.flagged, bool(row.label)) for row in rows)
 
 

@@ -22,7 +22,7 @@ from hallu_core.stats.calibration import (
     fill_bins,
     squared_error,
 )
-from hallu_core.stats.levels import Level, auroc, count_levels
+from hallu_core.stats.levels import Level, Levels, auroc, count_levels
 from hallu_core.trace import Trace, stable
 
 #: Hallu's own marks: a gap that is worth mending, and a ranking that is hardly better than a coin's.
@@ -30,11 +30,11 @@ _NOTABLE_GAP = 0.03
 _WEAK_RANKING = 0.6
 
 
-def levels_of(outcomes: Iterable[Outcome]) -> list[Level]:
+def levels_of(outcomes: Iterable[Outcome]) -> Levels:
     return count_levels((confidence, correct) for _, confidence, correct in outcomes)
 
 
-def all_levels(tally: Tally) -> list[Level]:
+def all_levels(tally: Tally) -> Levels:
     return tally.remember("levels", None, lambda: levels_of(tally.outcomes))
 
 
@@ -68,10 +68,10 @@ def calibration_report(tally: Tally, options: MeasureOptions) -> Report:
     )
     excess = trace.subtract("overconfidence", "Confidence beyond accuracy", stated, accuracy, "share")
     ranking = trace.named(
-        "auroc", "Ranking of right over wrong (AUROC)", "Mann–Whitney count", auroc(levels),
+        "auroc", "Ranking (AUROC)", "Mann–Whitney count", auroc(levels),
         reason="it takes both right and wrong answers", rows=rows,
     )  # fmt: skip
-    scalings, remedy = try_scalings(trace, list(tally.outcomes), options.seed)
+    scalings, remedy = try_scalings(trace, tally.outcomes, options.seed)
     tables = [_reliability(bins), *scalings]
     charts = [Chart("reliability", "reliability", "Confidence", ("Accuracy", "Answers"))]
     advice = [*_advice(excess.value or 0, ece.value or 0, ranking.value, bins), *remedy]
@@ -139,7 +139,7 @@ def _reliability(bins: Sequence[Bin]) -> Table:
 
 
 def _by(groups: Groups[Level]) -> Table:
-    def cells(levels: Sequence[Level]) -> tuple[Cell, ...]:
+    def cells(levels: Levels) -> tuple[Cell, ...]:
         answers, ranking = sum(level.answers for level in levels), auroc(levels)
         return (
             answers,

@@ -3,7 +3,9 @@
 See `stats.learn_then_test` for the procedure. The promise is about future questions drawn like these rows.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from decimal import ROUND_FLOOR, Decimal
 
 from hallu_core.measuring.abstention import all_cuts, observed_threshold
 from hallu_core.measuring.calibration import group_levels
@@ -13,9 +15,10 @@ from hallu_core.measuring.shares import counted, percent, ratio
 from hallu_core.measuring.tally import Tally
 from hallu_core.render.numbers import show
 from hallu_core.report import Cell, Column, Report, Table
-from hallu_core.stats.binomial import binomial_cdf, clean_trials_needed, upper_bound
-from hallu_core.stats.learn_then_test import MOST_STARTS, Trial, certify, run_trials, start_sizes
-from hallu_core.stats.levels import Level, at_or_above
+from hallu_core.stats.binomial import clean_trials_needed
+from hallu_core.stats.intervals import wilson
+from hallu_core.stats.learn_then_test import Trial, certify, run_trials, start_sizes
+from hallu_core.stats.levels import Level, Levels, at_or_above, packed
 from hallu_core.trace import Trace, stable
 
 _ASSUMPTIONS = (
@@ -26,13 +29,23 @@ _ASSUMPTIONS = (
     "It holds on average over all answers given: not for each answer or topic, nor for every batch.",
     "Choose the target before you look. Trying several and keeping the best weakens the promise.",
 )
-_MOST_MORE_ROWS = 1024
+_USE = (
+    "Decline or hand over every question below the threshold, and certify again after any change to the "
+    "system.",
+)
+# For the advice on what it would take: how many times the rows, the laxest target in percent, and how many
+# thresholds are tried.
+_MORE_ROWS = (1.25, 1.5, 2, 3, 5, 10, 20, 50)
+_LAXEST_TARGET = 50
+_CUTS_TRIED = 300
 
 
 def certified_report(tally: Tally, options: MeasureOptions) -> Report:
     cuts, target, delta, trace = all_cuts(tally), options.target_error, options.delta, Trace()
     trials = run_trials(cuts, target, delta)
     found = certify(trials)
+    if found:
+        found = found._replace(cut=found.cut._replace(confidence=_shortest(cuts, found.cut)))
     _record(trace, cuts[-1].answers, found, options)
     groups = group_levels(tally, options.by) if options.by else None
     tables = [_by(groups, options)] if groups else []
@@ -42,7 +55,7 @@ def certified_report(tally: Tally, options: MeasureOptions) -> Report:
     if found:
         threshold, answers, wrong = found.cut
         summary = (
-            f"Answer only when the confidence is at least {threshold:.12g}, and {promise}. Here that "
+            f"Answer only when the confidence is at least {threshold}, and {promise}. Here that "
             f"answers {answers:,} of {counted(cuts[-1].answers, 'question')} "
             f"({percent(answers / cuts[-1].answers)}), {wrong:,} of them wrongly."
         )
@@ -64,10 +77,13 @@ def certified_report(tally: Tally, options: MeasureOptions) -> Report:
     )
 
 
-_USE = (
-    "Decline or hand over every question below the threshold, and certify again after any change to the "
-    "system.",
-)
+def _shortest(cuts: Levels, cut: Level) -> float:
+    """A threshold that can be written down and lets the very same rows through."""
+    below = next((other.confidence for other in cuts if other.confidence < cut.confidence), -1)
+    floors = (
+        float(Decimal(repr(cut.confidence)).quantize(Decimal(10) ** -n, ROUND_FLOOR)) for n in range(4, 13)
+    )
+    return next((floor for floor in floors if floor > below), cut.confidence)
 
 
 def _record(trace: Trace, rows: int, found: Trial | None, options: MeasureOptions) -> None:
@@ -137,54 +153,68 @@ def _tests(trials: Sequence[Trial]) -> Table:
 
 
 def _by(groups: Groups[Level], options: MeasureOptions) -> Table:
-    def cells(levels: Sequence[Level]) -> tuple[Cell, ...]:
+    def cells(levels: Levels) -> tuple[Cell, ...]:
         cuts = at_or_above(levels)
         found = certify(run_trials(cuts, options.target_error, options.delta))
-        threshold, answers, wrong = found.cut if found else (None, 0, 0)
-        return cuts[-1].answers, threshold, ratio(answers, cuts[-1].answers), ratio(wrong, answers)
+        _, answers, wrong = found.cut if found else (None, 0, 0)
+        threshold, rows = _shortest(cuts, found.cut) if found else None, cuts[-1].answers
+        return (
+            rows,
+            threshold,
+            ratio(answers, rows),
+            ratio(wrong, answers),
+            _within_reach(cuts, options.delta),
+        )
 
-    shares = (Column("Answered", "share"), Column("Wrong among answered", "share"))
+    shares = (Column(name, "share") for name in ("Answered", "Wrong among answered", "Target within reach"))
     return groups.table(
         "Certified threshold",
         (Column("Questions", "count"), Column("Threshold", "number"), *shares),
         map(cells, groups.members.values()),
-        "Each promise holds for its group alone. “None” cannot be certified.",
+        "Each promise holds for its group alone; “none” cannot be certified. The target within reach is "
+        "the lowest that these rows would pass, and is for planning only.",
     )
 
 
-def _what_it_takes(cuts: Sequence[Level], target: float, delta: float) -> tuple[str, ...]:
+def _within_reach(cuts: Levels, delta: float) -> float | None:
+    """A whole percentage that passes, where the one below does not."""
+    targets = [whole / 100 for whole in range(1, _LAXEST_TARGET + 1)]
+    place = bisect_left(targets, True, key=lambda target: bool(certify(run_trials(cuts, target, delta))))
+    return targets[place] if place < len(targets) else None
+
+
+def _rows_needed(cuts: Levels, target: float, delta: float) -> int | None:
+    """How many rows would pass if their errors stayed in proportion."""
+    for times in _MORE_ROWS:
+        grown = packed(Level(c, round(times * answers), round(times * wrong)) for c, answers, wrong in cuts)
+        if certify(run_trials(grown, target, delta)):
+            return int(float(f"{grown[-1].answers:.2g}"))
+    return None
+
+
+def _what_it_takes(cuts: Levels, target: float, delta: float) -> tuple[str, ...]:
     fewest, rows = clean_trials_needed(target, delta), cuts[-1].answers
-    advice = [
+    least = (
         f"This promise takes at least {fewest:,} answers without an error, and more with every error among "
         "them."
-    ]
+    )
     if rows < fewest:
-        return (f"{advice[0]} There are only {rows:,} here: collect more.",)
+        return (f"{least} There are only {rows:,} here: collect more.",)
     # A handful of lucky answers at the very top says nothing of what more rows would show.
-    likely = [cut for cut in cuts if cut.answers >= fewest / 2]
-    best = min(likely[:: max(1, len(likely) // 200)], key=lambda cut: (cut.wrong + 2) / cut.answers)
+    first = bisect_left(cuts, fewest / 2, key=lambda cut: cut.answers)
+    places = range(len(cuts) - 1, first - 1, -max(1, len(cuts) // _CUTS_TRIED))
+    sizeable = packed(cuts[place] for place in reversed(places))
+    best = min(sizeable, key=lambda cut: wilson(cut.wrong, cut.answers)[1])
     seen = (
         f"from a confidence of {show(best.confidence)}, {best.wrong:,} of {best.answers:,} answers are wrong"
     )
-    more = 1.5
-    while (
-        more <= _MOST_MORE_ROWS
-        and binomial_cdf(round(best.wrong * more), round(best.answers * more), target) > delta / MOST_STARTS
-    ):
-        more *= 1.25
-    if best.wrong < target * best.answers and more <= _MOST_MORE_ROWS:
-        advice.append(
-            f"Collect more rows: {seen}. If that rate holds, about {int(float(f'{rows * more:.2g}')):,} "
-            "rows in all may do."
-        )
+    if needed := _rows_needed(sizeable, target, delta):
+        advice = [f"Collect more rows: {seen}. If such rates hold, about {needed:,} rows in all would do."]
     else:
+        advice = [f"Improve the system or its confidence, since more rows are unlikely to help: even {seen}."]
+    if (reach := _within_reach(cuts, delta)) and reach > target:
         advice.append(
-            f"Improve the system or its confidence, since more rows are unlikely to help: at best, {seen}."
+            f"Or accept more errors: these rows would pass a target of {percent(reach)}. Confirm it on "
+            "fresh rows."
         )
-    bound = upper_bound(best.wrong, best.answers, delta / MOST_STARTS)
-    if target < bound < 0.5:
-        advice.append(
-            f"Or accept more errors: a target of about {int(bound * 100) + 1}% is within reach of rows like "
-            "these."
-        )
-    return tuple(advice)
+    return (*advice, least)

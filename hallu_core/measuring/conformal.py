@@ -15,6 +15,7 @@ from hallu_core.measuring.tally import Tally
 from hallu_core.render.numbers import show
 from hallu_core.report import Column, Report, Step, Table
 from hallu_core.stats.conformal import conformal_quantile, conformal_rank, rows_needed
+from hallu_core.stats.packed import Packed
 from hallu_core.trace import Trace
 
 _CAVEATS = (
@@ -24,7 +25,7 @@ _CAVEATS = (
 
 
 def conformal_report(tally: Tally, options: MeasureOptions) -> Report:
-    rows, trace, miss = list(tally.choices), Trace(), options.set_error
+    rows, trace, miss = tally.choices, Trace(), options.set_error
     count = trace.count("rows", "Questions", len(rows))
     alpha = trace.given("set_error", "Share of sets that may miss the right answer", miss, "share")
     rank = trace.named(
@@ -36,7 +37,7 @@ def conformal_report(tally: Tally, options: MeasureOptions) -> Report:
         alpha,
         unit="count",
     )
-    cutoff = _cutoff(rows, miss)
+    cutoff = _cutoff([row.right for row in rows], miss)
     quantile = trace.named(
         "quantile",
         "Nonconformity score at that rank",
@@ -93,9 +94,9 @@ def conformal_report(tally: Tally, options: MeasureOptions) -> Report:
     )
 
 
-def _cutoff(rows: Sequence[Choice], miss: float) -> float | None:
+def _cutoff(rights: Sequence[float], miss: float) -> float | None:
     # −p ranks as 1 − p does, and gives p back exactly, so an option that ties with the cutoff stays in.
-    quantile = conformal_quantile([-row.right for row in rows], miss)
+    quantile = conformal_quantile([-right for right in rights], miss)
     return None if quantile is None else -quantile
 
 
@@ -108,9 +109,10 @@ def _record_sizes(trace: Trace, sizes: Counter[int], rows: Step, limit: int) -> 
     return trace.divide("answered", "Questions answered", small, rows, "share")
 
 
-def _held_out(trace: Trace, rows: Sequence[Choice], options: MeasureOptions) -> list[str]:
+def _held_out(trace: Trace, rows: Packed[Choice], options: MeasureOptions) -> list[str]:
     """Coverage on the rows that set the cutoff is certain, so it is tried on half with the other half's."""
-    shuffled, half = random.Random(options.seed).sample(rows, len(rows)), len(rows) // 2
+    shuffled, half = [row.right for row in rows], len(rows) // 2
+    random.Random(options.seed).shuffle(shuffled)
     cutoff = _cutoff(shuffled[:half], options.set_error)
     if cutoff is None:
         return []
@@ -125,7 +127,7 @@ def _held_out(trace: Trace, rows: Sequence[Choice], options: MeasureOptions) -> 
     covered = trace.count(
         "covered",
         "Sets of the other half that hold the right answer",
-        sum(row.right >= cutoff for row in shuffled[half:]),
+        sum(right >= cutoff for right in shuffled[half:]),
     )
     tried = trace.count("tried", "Questions in the other half", len(rows) - half)
     return [share(trace, "coverage", "Coverage on unseen questions", covered, tried).value.id]

@@ -172,10 +172,11 @@ def _finding(
         advice = f"Give at least {FEWEST_ROWS} answers in each of two windows of one {window}."
         return "Drift cannot be measured: the dated answers make only one time window.", (advice,)
     later = f"{counted(len(periods) - 1, 'later window')} of one {window}"
+    first = f"{'the week of ' if window == 'week' else ''}{periods[0].name}"
     if not alerts:
-        return f"No drift was found: the answers in {later} are like those of {periods[0].name}.", ()
+        return f"No drift was found: the answers in {later} are like those of {first}.", ()
     return (
-        f"The answers have moved away from those of {periods[0].name} in {len(alerts)} of {later}, first in "
+        f"The answers have moved away from those of {first} in {len(alerts)} of {later}, first in "
         f"{alerts[0]}.",
         (f"Look at what changed around {alerts[0]}: the questions, the sources, the prompt or the model.",),
     )

@@ -1,15 +1,10 @@
 """A pass or a fail on the hallucination rate, for a build pipeline. With nothing checked, it fails."""
 
-from hallu_core.measuring.shares import counted, percent, share
+from hallu_core.measuring.accounting import left_out
+from hallu_core.measuring.shares import percent, share
 from hallu_core.measuring.tally import Tally
 from hallu_core.report import Report, Result
 from hallu_core.trace import Trace
-
-_LEFT_OUT = {
-    "no_source": ("Rows without sources", "without sources"),
-    "abstained": ("Rows that declined to answer", "that declined to answer"),
-    "error": ("Rows that could not be scored", "that could not be scored"),
-}
 
 
 def gate_failed(result: Result) -> bool:
@@ -25,32 +20,28 @@ def gate_report(tally: Tally, max_rate: float) -> Report:
     room = trace.subtract("room", "Room under the limit", limit, rate.value, "share")
     passed = room.value is not None and room.value >= 0
     trace.named("passed", "Passed (1) or failed (0)", "is it at least 0", int(passed), room, unit="count")
-    warnings = []
-    for status, (label, why) in _LEFT_OUT.items():
-        if count := trace.count(status, label, tally.count(status)).value:
-            warnings.append(f"The gate did not see {counted(int(count), 'row')} {why}.")
+    trace.count("no_source", "Rows without sources", tally.count("no_source"))
     if room.value is None:
         summary = "The gate failed: no row was checked against sources, so there is no rate to pass."
     else:
         verdict = "passed: {} is within" if passed else "failed: {} is above"
         seen = f"a rate of {percent(rate.value.value)} ({flagged.value:,} of {scored.value:,})"
         summary = f"The gate {verdict.format(seen)} the limit of {percent(max_rate)}."
-    if (rate.low.value or 0) < max_rate < (rate.high.value or 0):
-        warnings.append(f"Other rows could turn the outcome: the rate is {rate}, and the limit lies inside.")
-    if tally.count("no_source"):
-        summary += f" {counted(tally.count('no_source'), 'row')} had no sources."
+    close = (rate.low.value or 0) < max_rate < (rate.high.value or 0)
     return Report(
         "gate",
         "Gate",
         "judgement",
-        summary,
+        " ".join((summary, *left_out(tally))),
         trace.steps,
         ("rate", "max_rate", "passed", "no_source"),
         higher_is_worse=True,
         band="Passed" if passed else "Failed",
         tone="good" if passed else "bad",
         advice=() if scored.value else ("Give each row its answer and its sources, or map those columns.",),
-        warnings=tuple(warnings),
+        warnings=(f"Other rows could turn the outcome: the rate is {rate}, and the limit lies inside.",)
+        if close
+        else (),
         caveats=(
             "The gate compares the observed rate with the limit. A system that declines more can pass it.",
         ),

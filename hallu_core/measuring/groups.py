@@ -1,13 +1,15 @@
 """The file's own columns, kept as codes so that any figure can be broken down by one of them."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 from hallu_core.errors import HalluError
 from hallu_core.readers.fields.mapping import find_column
 from hallu_core.report import Cell, Column, Table
+from hallu_core.stats.packed import Packed
 
 #: A column with more values than this is text or an id. It is forgotten, unless it was asked for.
 MOST_VALUES = 1000
@@ -16,14 +18,7 @@ MOST_GROUPS_SHOWN = 200
 MOST_BARS = 20
 BLANK = "(blank)"
 
-
-class Numbered(Protocol):
-    @property
-    def number(self) -> int: ...
-
-
-T = TypeVar("T")
-Record = TypeVar("Record", bound=Numbered)
+T = TypeVar("T", bound=tuple[Any, ...])
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +26,7 @@ class Groups(Generic[T]):
     """Records by the value that their rows have in a column, in the order of those values."""
 
     column: str
-    members: Mapping[str, list[T]]
+    members: Mapping[str, Packed[T]]
     #: Says so if small groups were left out.
     note: str | None
 
@@ -81,13 +76,13 @@ class Columns:
             )
         return column
 
-    def split(self, name: str, records: Iterable[Record]) -> Groups[Record]:
+    def split(self, name: str, records: Packed[T]) -> Groups[T]:
+        """Each record starts with its row's number."""
         column = self.find(name)
         codes, values = self._codes[column], [value or BLANK for value in self._values[column]]
-        members: dict[str, list[Record]] = {}
+        members: defaultdict[str, Packed[T]] = defaultdict(records.empty)
         for record in records:
-            code = codes[record.number - 1] if record.number <= len(codes) else 0
-            members.setdefault(values[code], []).append(record)
+            members[values[codes[record[0] - 1] if record[0] <= len(codes) else 0]].append(record)
         shown = sorted(members, key=lambda value: -len(members[value]))[:MOST_GROUPS_SHOWN]
         note = f"The {len(shown)} largest of {len(members):,} groups." if len(shown) < len(members) else None
         return Groups(column, {value: members[value] for value in sorted(shown, key=_natural)}, note)

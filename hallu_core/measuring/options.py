@@ -20,7 +20,7 @@ class MeasureOptions:
     #: The column whose groups are also measured apart.
     by: str | None = None
     #: What a wrong answer loses, where a right one earns 1.
-    wrong_cost: float = 1
+    wrong_cost: float = 3
     #: A confidence threshold to try out, beside the best one.
     threshold: float | None = None
     #: The certified threshold: at most `target_error` of the answers given are wrong, at 1 − `delta`.

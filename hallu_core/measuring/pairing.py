@@ -121,7 +121,9 @@ def pairing_report(a: Tally, b: Tally, pairing: Pairing) -> Report:
         trace.subtract(f"unmatched_{run}", f"Unmatched in run {run.upper()}", rows, paired, "count")
     where = (Column("Run"), Column("Row", "count"), Column("Id"))
     bad = [(run, *row) for run, tally in (("A", a), ("B", b)) for row in tally.bad_rows]
-    outcomes = tuple((run, len(tally), *map(tally.count, OUTCOMES)) for run, tally in (("A", a), ("B", b)))
+    outcomes: tuple[tuple[Cell, ...], ...] = tuple(
+        (run, len(tally), *map(tally.count, OUTCOMES)) for run, tally in (("A", a), ("B", b))
+    )
     counts = (Column(name, "count") for name in ("Rows", *OUTCOMES.values()))
     tables = (
         Table("outcomes", "What became of each run’s rows", (Column("Run"), *counts), outcomes),

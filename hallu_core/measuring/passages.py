@@ -31,6 +31,8 @@ class Retrieval(NamedTuple):
     gold_supported: int
     gold_statements: int
     misled: int
+    claims_with_gold: int
+    supported: int
     claims: int
 
 
@@ -54,7 +56,8 @@ def judge_retrieval(
 ) -> Job[Retrieval | None]:
     wanted = set(row.relevant_ids)
     ranking = [name in wanted for name in dict.fromkeys(row.retrieved_ids)] if wanted else []
-    support, misled, checked = _Support(0, 0, frozenset(), False), 0, 0
+    support, misled = _Support(0, 0, frozenset(), False), 0
+    checked = sum(claim.verdict != "skipped" for claim in claims)
     if index is not None and row.gold and row.answerable is not False:
         support = yield from _gold_support(row, index, engine)
     if support.statements:
@@ -62,7 +65,6 @@ def judge_retrieval(
         if wanted and len(row.retrieved_ids) == len(row.sources):
             useful = frozenset(n for n, name in enumerate(row.retrieved_ids, 1) if name in wanted)
         ranking = ranking or [n in useful for n in range(1, len(row.sources) + 1)]
-        checked = sum(claim.verdict != "skipped" for claim in claims)
         from_noise = [
             c
             for c in claims
@@ -82,6 +84,8 @@ def judge_retrieval(
         support.supported,
         support.statements,
         misled,
+        checked if support.statements else 0,
+        sum(claim.verdict == "supported" for claim in claims),
         checked,
     )
 

@@ -6,6 +6,8 @@ bootstrap over rows. Every rate counts the checker's flags, and is only as right
 
 from collections.abc import Sequence
 
+from hallu_core.claims import FLAGGED, ErrorType
+from hallu_core.measuring.accounting import left_out
 from hallu_core.measuring.groups import Groups
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.records import SEVERITIES, Checked
@@ -27,6 +29,7 @@ from hallu_core.measuring.tally import Tally
 from hallu_core.render.wording import ERROR_TYPES, VERDICTS
 from hallu_core.report import Cell, Column, Report, Step, Table
 from hallu_core.stats.intervals import wilson
+from hallu_core.stats.packed import Packed
 from hallu_core.trace import Trace
 
 _CAVEATS = (
@@ -37,7 +40,7 @@ _CAVEATS = (
 
 
 def hallucination_report(tally: Tally, options: MeasureOptions) -> Report:
-    rows, trace = list(tally.checked), Trace()
+    rows, trace = tally.checked, Trace()
     flagged = sum(row.flagged for row in rows)
     scored = trace.count("scored", "Answers checked", len(rows))
     rate = share(
@@ -75,7 +78,7 @@ def hallucination_report(tally: Tally, options: MeasureOptions) -> Report:
         (*rate.ids, claim_rate.value.id, span_rate.value.id, weighted.value.id),
         higher_is_worse=True,
         advice=_advice(tally, rows, flagged, groups),
-        warnings=_warnings(tally, len(rows)),
+        warnings=left_out(tally),
         caveats=_CAVEATS,
         tables=tuple(tables),
         charts=bars(tables[0], "Rate"),
@@ -94,7 +97,7 @@ def _clustered(
 
 
 def _weighted(
-    tally: Tally, trace: Trace, rows: Sequence[Checked], scored: Step, options: MeasureOptions
+    tally: Tally, trace: Trace, rows: Packed[Checked], scored: Step, options: MeasureOptions
 ) -> tuple[Estimate, Table]:
     """The weight of each answer's worst error, summed, ÷ (the largest weight × answers)."""
     ours = tuple(options.severity_weights) == MeasureOptions().severity_weights
@@ -127,7 +130,7 @@ def _weighted(
 
 
 def _by(groups: Groups[Checked]) -> Table:
-    def cells(rows: Sequence[Checked]) -> tuple[Cell, ...]:
+    def cells(rows: Packed[Checked]) -> tuple[Cell, ...]:
         flagged = sum(row.flagged for row in rows)
         claim_rate = ratio(sum(row.flagged_claims for row in rows), sum(row.claims for row in rows))
         return len(rows), flagged, *share_cells(flagged, len(rows)), claim_rate
@@ -138,14 +141,18 @@ def _by(groups: Groups[Checked]) -> Table:
 
 
 def _types(tally: Tally) -> Table:
-    claims = tally.verdicts.total()
-    counts = [
-        *((ERROR_TYPES[kind], count) for kind, count in tally.error_types.most_common()),
-        *((f"Of all these: {VERDICTS[v].lower()}", count) for v, count in tally.verdicts.most_common()),
-    ]
-    columns = (Column("Type"), Column("Claims", "count"), Column("Of flagged claims", "share"))
+    def cells(kind: ErrorType) -> tuple[Cell, ...]:
+        answers = tally.error_types[kind]
+        claims = (None if kind == "factual" else tally.flagged_claims[kind, verdict] for verdict in FLAGGED)
+        return ERROR_TYPES[kind], answers, ratio(answers, len(tally.checked)), *claims
+
+    by_verdict = (Column(f"Claims {VERDICTS[verdict].lower()}", "count") for verdict in FLAGGED)
     return Table(
-        "types", "Flagged claims by type", columns, tuple((n, c, ratio(c, claims)) for n, c in counts)
+        "types",
+        "Errors by type",
+        (Column("Type"), Column("Answers", "count"), Column("Of all", "share"), *by_verdict),
+        tuple(cells(kind) for kind in ERROR_TYPES if tally.error_types[kind]),
+        "An answer can hold several types.",
     )
 
 
@@ -166,7 +173,7 @@ def _worst(tally: Tally, flagged: int) -> Table:
 
 
 def _advice(
-    tally: Tally, rows: Sequence[Checked], flagged: int, groups: Groups[Checked] | None
+    tally: Tally, rows: Packed[Checked], flagged: int, groups: Groups[Checked] | None
 ) -> tuple[str, ...]:
     if not flagged:
         high = percent(wilson(0, len(rows))[1])
@@ -181,7 +188,8 @@ def _advice(
         )
     if groups and (worst := _clearly_worst(groups)):
         advice.append(f"Start with {groups.column} “{worst}”: its rate is clearly above that of the rest.")
-    if tally.verdicts["contradicted"] >= tally.verdicts["not_found"]:
+    contradicted = sum(tally.flagged_claims[kind, "contradicted"] for kind in ERROR_TYPES)
+    if 2 * contradicted > tally.flagged_claims.total():
         advice.append(
             "Most flagged claims conflict with the sources: ask for quotes, or try a stronger model."
         )
@@ -200,9 +208,3 @@ def _clearly_worst(groups: Groups[Checked]) -> str | None:
     own = counts.pop(worst)
     rest = sum(hits for hits, _ in counts.values()), sum(size for _, size in counts.values())
     return worst if counts and wilson(*own)[0] > wilson(*rest)[1] else None
-
-
-def _warnings(tally: Tally, scored: int) -> tuple[str, ...]:
-    others = {"abstained": "that declined to answer", "no_source": "without sources", "error": "in error"}
-    left = [f"{tally.count(status):,} {why}" for status, why in others.items() if tally.count(status)]
-    return (f"The rate leaves out {counted(len(tally) - scored, 'row')}: {', '.join(left)}.",) if left else ()

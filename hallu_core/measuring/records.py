@@ -61,20 +61,6 @@ class Sampled(NamedTuple):
     correct: int
 
 
-class Retrieved(NamedTuple):
-    """See `passages.Retrieval`."""
-
-    number: int
-    fetched: int
-    relevant: int
-    precision: float
-    ranked: int
-    gold_supported: int
-    gold_statements: int
-    misled: int
-    claims: int
-
-
 class Choice(NamedTuple):
     """A row with option probabilities, which stand in `Tally.probabilities` from `start` to `end`."""
 

@@ -4,11 +4,11 @@ See `passages` for one row's counts. Each figure pools them: Σ parts ÷ Σ whol
 """
 
 import math
+from array import array
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hallu_core.measuring.options import MeasureOptions
-from hallu_core.measuring.records import Retrieved
 from hallu_core.measuring.shares import (
     INDEPENDENT,
     INTERVAL,
@@ -21,6 +21,7 @@ from hallu_core.measuring.shares import (
 )
 from hallu_core.measuring.tally import Tally
 from hallu_core.report import Cell, Column, Report, Table
+from hallu_core.stats.packed import Packed
 from hallu_core.trace import Trace
 
 #: Recall or adherence below this counts as low. It is Hallu's own mark.
@@ -35,6 +36,7 @@ class _Figure(NamedTuple):
     needs: str
 
 
+# In the order of the pairs of `passages.Retrieval`.
 _FIGURES = (
     _Figure("retriever_recall", "Retriever recall", "Relevant ids fetched", "Relevant ids", "relevant ids"),
     _Figure(
@@ -52,15 +54,13 @@ _FIGURES = (
     ),
     _Figure("adherence", "Adherence", "Claims supported", "Claims checked", "an answer and sources"),
 )
-_Pairs = list[tuple[float, float]]
+_Rows = Packed[tuple[Any, ...]]
 
 
 def retrieval_report(tally: Tally, options: MeasureOptions) -> Report:
-    rows, trace = list(tally.retrieved), Trace()
-    adherence = {row.number: (row.claims - row.flagged_claims, row.claims) for row in tally.checked}
+    rows, trace = tally.retrieved, Trace()
     found = {}
-    for figure, pairs in zip(_FIGURES, _pairs(rows, adherence), strict=True):
-        parts, wholes = [part for part, _ in pairs], [whole for _, whole in pairs]
+    for figure, (parts, wholes) in zip(_FIGURES, _pairs(rows), strict=True):
         part = total(trace, f"{figure.id}_part", figure.part, parts)
         whole = trace.count(f"{figure.id}_whole", figure.whole, int(sum(wholes)))
         value = trace.divide(figure.id, figure.label, part, whole, "share", f"no row has {figure.needs}")
@@ -75,9 +75,7 @@ def retrieval_report(tally: Tally, options: MeasureOptions) -> Report:
     groups = tally.columns.split(options.by, rows) if options.by else None
     if groups:
         columns = (Column("Rows", "count"), *(Column(figure.label, "share") for figure in _FIGURES))
-        tables.append(
-            groups.table("Retrieval", columns, (_cells(one, adherence) for one in groups.members.values()))
-        )
+        tables.append(groups.table("Retrieval", columns, (_cells(one) for one in groups.members.values())))
     return Report(
         "retrieval",
         "Retrieval",
@@ -104,26 +102,19 @@ def retrieval_report(tally: Tally, options: MeasureOptions) -> Report:
     )
 
 
-def _pairs(rows: Sequence[Retrieved], adherence: dict[int, tuple[int, int]]) -> list[_Pairs]:
-    """For each figure, the part and the whole of every row that can tell."""
-    each = (
-        (
-            (row.fetched, row.relevant),
-            (row.precision, row.ranked),
-            (row.gold_supported, row.gold_statements),
-            (row.misled, row.claims),
-            adherence.get(row.number, (0, 0)),
-        )
-        for row in rows
-    )
-    return [[pair for pair in pairs if pair[1]] for pairs in zip(*each, strict=True)]
+def _pairs(rows: _Rows) -> list[tuple[Sequence[float], Sequence[float]]]:
+    """For each figure, the parts and the wholes of the rows that can tell."""
+    pairs = [(array("d"), array("d")) for _ in _FIGURES]
+    for row in rows:
+        for (parts, wholes), part, whole in zip(pairs, row[1::2], row[2::2], strict=True):
+            if whole:
+                parts.append(part)
+                wholes.append(whole)
+    return list(pairs)
 
 
-def _cells(rows: Sequence[Retrieved], adherence: dict[int, tuple[int, int]]) -> tuple[Cell, ...]:
-    pooled = (
-        ratio(math.fsum(p for p, _ in pairs), sum(w for _, w in pairs)) for pairs in _pairs(rows, adherence)
-    )
-    return len(rows), *pooled
+def _cells(rows: _Rows) -> tuple[Cell, ...]:
+    return len(rows), *(ratio(math.fsum(parts), math.fsum(wholes)) for parts, wholes in _pairs(rows))
 
 
 def _diagnose(recall: float, adherence: float | None) -> tuple[str | None, str, tuple[str, ...]]:

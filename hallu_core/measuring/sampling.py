@@ -3,8 +3,8 @@
 Source: Farquhar et al. (2024). A model can be consistently wrong.
 """
 
+import heapq
 import math
-from collections.abc import Sequence
 
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.records import UNKNOWN, Sampled
@@ -22,13 +22,14 @@ from hallu_core.measuring.shares import (
 from hallu_core.measuring.tally import Tally
 from hallu_core.report import Cell, Column, Report, Table
 from hallu_core.stats.levels import auroc, count_levels
+from hallu_core.stats.packed import Packed
 from hallu_core.trace import Trace, stable
 
 _LISTED = 10
 
 
 def consistency_report(tally: Tally, options: MeasureOptions) -> Report:
-    rows, trace = list(tally.sampled), Trace()
+    rows, trace = tally.sampled, Trace()
     entropies = [row.entropy for row in rows]
     sampled = trace.count("rows", "Answers with samples", len(rows))
     mean = trace.divide(
@@ -41,14 +42,14 @@ def consistency_report(tally: Tally, options: MeasureOptions) -> Report:
         "split", "Answers whose samples differ in meaning", sum(row.groups > 1 for row in rows)
     )
     unsteady = share(trace, "unsteady", "Share whose samples differ", split, sampled)
-    known = [(-row.entropy, bool(row.correct)) for row in rows if row.correct != UNKNOWN]
+    known = count_levels((-row.entropy, bool(row.correct)) for row in rows if row.correct != UNKNOWN)
     ranking = trace.named(
         "auroc",
         "Entropy as a sign of a wrong answer (AUROC)",
         "Mann–Whitney count",
-        auroc(count_levels(known)),
+        auroc(known),
         reason="it takes both right and wrong answers",
-        rows=len(known),
+        rows=sum(level.answers for level in known),
     )
     tables = [_least_steady(tally, rows)] if split.value else []
     groups = tally.columns.split(options.by, rows) if options.by else None
@@ -87,20 +88,18 @@ def consistency_report(tally: Tally, options: MeasureOptions) -> Report:
     )
 
 
-def _cells(rows: Sequence[Sampled]) -> tuple[Cell, ...]:
+def _cells(rows: Packed[Sampled]) -> tuple[Cell, ...]:
     split = sum(row.groups > 1 for row in rows)
     return len(rows), *share_cells(split, len(rows)), ratio(math.fsum(row.entropy for row in rows), len(rows))
 
 
-def _least_steady(tally: Tally, rows: Sequence[Sampled]) -> Table:
-    split = sorted((row for row in rows if row.groups > 1), key=lambda row: -row.entropy)
+def _least_steady(tally: Tally, rows: Packed[Sampled]) -> Table:
+    split = sum(row.groups > 1 for row in rows)
+    listed = heapq.nlargest(min(split, _LISTED), rows, key=lambda row: row.entropy)
     return Table(
         "least_steady",
         "The least steady answers",
         (Column("Row", "count"), Column("Id"), Column("Meanings", "count"), Column("Entropy", "number")),
-        tuple(
-            (row.number, tally.ids[row.number - 1], row.groups, stable(row.entropy))
-            for row in split[:_LISTED]
-        ),
-        f"The {_LISTED} of highest entropy among {len(split):,}." if len(split) > _LISTED else None,
+        tuple((row.number, tally.ids[row.number - 1], row.groups, stable(row.entropy)) for row in listed),
+        f"The {_LISTED} of highest entropy among {split:,}." if split > _LISTED else None,
     )

@@ -11,7 +11,8 @@ from hallu_core.measuring.shares import percent
 from hallu_core.render.numbers import show
 from hallu_core.report import Cell, Column, Table
 from hallu_core.stats.calibration import MARGIN, Scaling, brier, calibration_error, fit_scaling
-from hallu_core.stats.levels import Level, count_levels
+from hallu_core.stats.levels import Level, Levels, count_levels, packed
+from hallu_core.stats.packed import Packed
 from hallu_core.trace import Trace, stable
 
 #: With fewer rows, half of them can neither fit a scaling nor judge one.
@@ -21,13 +22,19 @@ _WORTH_IT = 0.01
 _NAMES = {"temperature": "Temperature scaling", "platt": "Platt scaling"}
 
 
-def try_scalings(trace: Trace, outcomes: list[Outcome], seed: int) -> tuple[list[Table], list[str]]:
+def try_scalings(trace: Trace, outcomes: Packed[Outcome], seed: int) -> tuple[list[Table], list[str]]:
     """The table of both scalings, and advice if one of them helps."""
     if len(outcomes) < FEWEST_TO_SCALE:
         return [], []
-    pairs, half = [(confidence, correct) for _, confidence, correct in outcomes], len(outcomes) // 2
-    random.Random(seed).shuffle(pairs)
-    fitting, judging = count_levels(pairs[:half]), count_levels(pairs[half:])
+    half = len(outcomes) // 2
+    sides = bytearray([1]) * half + bytearray(len(outcomes) - half)
+    random.Random(seed).shuffle(sides)
+    fitting, judging = (
+        count_levels(
+            (row.confidence, row.correct) for row, side in zip(outcomes, sides, strict=True) if side == wanted
+        )
+        for wanted in (1, 0)
+    )
     before = _errors(judging)
     rows: list[tuple[Cell, ...]] = [("As stated", "no change", *before)]
     advice, to_beat = [], before[0] - _WORTH_IT
@@ -38,7 +45,7 @@ def try_scalings(trace: Trace, outcomes: list[Outcome], seed: int) -> tuple[list
             continue
         rule = _record(trace, id, scaling, half, seed)
         after = _errors(
-            [Level(scaling(confidence), answers, wrong) for confidence, answers, wrong in judging]
+            packed(Level(scaling(confidence), answers, wrong) for confidence, answers, wrong in judging)
         )
         rows.append((name, rule, *after))
         if after[0] < to_beat and after[1] < before[1]:
@@ -52,13 +59,13 @@ def try_scalings(trace: Trace, outcomes: list[Outcome], seed: int) -> tuple[list
         "Rescaling the confidence",
         (Column("Confidence"), Column("Its log-odds"), Column("ECE", "share"), Column("Brier", "number")),
         tuple(rows),
-        f"Fitted on {half:,} random rows and judged on the other {len(pairs) - half:,}. A confidence of 0 "
+        f"Fitted on {half:,} random rows and judged on the other {len(outcomes) - half:,}. A confidence of 0 "
         f"or 1 is first moved in by {MARGIN}.",
     )
     return [table], advice
 
 
-def _errors(levels: list[Level]) -> tuple[float, float]:
+def _errors(levels: Levels) -> tuple[float, float]:
     return stable(calibration_error(levels)), stable(brier(levels))
 
 

@@ -12,11 +12,11 @@ from hallu_core.claims import Engine, ErrorType, Verdict
 from hallu_core.inference import MODEL_HASH
 from hallu_core.measuring import records
 from hallu_core.measuring.groups import Columns
-from hallu_core.measuring.packed import Packed, Texts
 from hallu_core.measuring.records import GRADES, STATUSES, code
 from hallu_core.measuring.scoring import ScoredRow
 from hallu_core.report import Cell
 from hallu_core.stats.centroids import PackedVector
+from hallu_core.stats.packed import Packed, Texts
 
 T = TypeVar("T")
 
@@ -61,12 +61,13 @@ class Tally:
         self.outcomes = Packed(records.Outcome, "Id?")
         self.faults = Packed(records.Fault, "I?")
         self.sampled = Packed(records.Sampled, "IdIb")
-        self.retrieved = Packed(records.Retrieved, "IIIdBIIII")
+        #: A row's number, and then the fields of its `Retrieval`.
+        self.retrieved = Packed[tuple[Any, ...]](lambda *fields: fields, "IIIdBIIIIII")
         self.choices = Packed(records.Choice, "IdQQ")
         self.probabilities = array("d")
         self.dated = Packed(records.Dated, "Id")
-        # Flagged claims.
-        self.verdicts: Counter[Verdict] = Counter()
+        self.flagged_claims: Counter[tuple[ErrorType, Verdict]] = Counter()
+        #: Checked answers, under each type of error that they hold.
         self.error_types: Counter[ErrorType] = Counter()
         #: The first rows that could not be scored: number, id, place and cause.
         self.bad_rows: list[tuple[int, str, str, str]] = []
@@ -108,10 +109,12 @@ class Tally:
         self._to_label.offer(lot, number, scored)
         if scored.flagged:
             self._flagged.offer(scored.risk or 0.0, number, scored)
-        for claim in scored.claims:
-            if claim.flagged:
-                self.verdicts[claim.verdict] += 1
-                self.error_types[claim.error_type or "unfaithful"] += 1
+        kinds: list[tuple[ErrorType, Verdict]] = [
+            (c.error_type or "unfaithful", c.verdict) for c in scored.claims if c.flagged
+        ]
+        self.flagged_claims.update(kinds)
+        self.error_types.update({kind for kind, _ in kinds})
+        self.error_types["factual"] += scored.grade == "wrong"
 
     def _add_others(self, number: int, scored: ScoredRow, correct: bool | None) -> None:
         if scored.grade:
@@ -123,7 +126,7 @@ class Tally:
         if found := scored.consistency:
             self.sampled.append(records.Sampled(number, found.entropy, found.groups, code(correct)))
         if scored.retrieval:
-            self.retrieved.append(records.Retrieved(number, *scored.retrieval))
+            self.retrieved.append((number, *scored.retrieval))
         if scored.options:
             start = len(self.probabilities)
             self.probabilities.extend(scored.options.probabilities)

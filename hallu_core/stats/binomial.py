@@ -1,10 +1,9 @@
-"""Exact binomial tails, and the tests and bounds that follow from them.
+"""Exact binomial tails, and what follows from them.
 
-Sources: McNemar (1947) in its exact form; Clopper and Pearson (1934). All assume independent trials.
+Source: McNemar (1947), in its exact form. All assume independent trials.
 """
 
 import math
-from collections.abc import Callable
 
 _NEGLIGIBLE = 1e-17
 
@@ -39,19 +38,6 @@ def mcnemar(fixed: int, broken: int) -> float:
     return min(1.0, 2 * binomial_cdf(min(fixed, broken), fixed + broken, 0.5))
 
 
-def upper_bound(hits: int, trials: int, delta: float) -> float:
-    """The share that the true one stays below with confidence 1 − delta."""
-    return crossing(lambda share: binomial_cdf(hits, trials, share) > delta, 0, 1)
-
-
 def clean_trials_needed(target: float, delta: float) -> int:
     """The fewest trials, all free of error, that show an error rate of at most `target`."""
     return math.ceil(round(math.log(delta) / math.log1p(-target), 9))
-
-
-def crossing(holds: Callable[[float], bool], inside: float, outside: float) -> float:
-    """Where a condition stops holding between two points, by bisection. Neither end is evaluated."""
-    for _ in range(44):
-        middle = (inside + outside) / 2
-        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
-    return (inside + outside) / 2

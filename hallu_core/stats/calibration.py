@@ -4,10 +4,10 @@ Sources: Guo et al. (2017); Platt (1999). The binned error is biased upwards on 
 """
 
 import math
-from collections.abc import Sequence
+from array import array
 from typing import NamedTuple
 
-from hallu_core.stats.levels import Level
+from hallu_core.stats.levels import Levels
 
 BINS = 10
 #: A confidence of exactly 0 or 1 has no log-odds, so scaling holds it this far from the ends.
@@ -32,47 +32,45 @@ class Scaling(NamedTuple):
         return _logistic(self.slope * _logit(confidence) + self.shift)
 
 
-def fill_bins(levels: Sequence[Level]) -> list[Bin]:
+def fill_bins(levels: Levels) -> list[Bin]:
     """The bins that hold an answer: of equal width, closed on the right, with zero in the first."""
-    members: list[list[Level]] = [[] for _ in range(BINS)]
-    for level in levels:
+    answers, right, sums = [0] * BINS, [0] * BINS, [0.0] * BINS
+    for confidence, count, wrong in levels:
         # The slack keeps 0.7000000000000001, as arithmetic leaves 0.7, in the bin of 0.7.
-        members[max(0, math.ceil(level.confidence * BINS - 1e-12) - 1)].append(level)
-    return [
-        Bin(
-            place,
-            sum(answers for _, answers, _ in held),
-            sum(answers - wrong for _, answers, wrong in held),
-            math.fsum(confidence * answers for confidence, answers, _ in held),
-        )
-        for place, held in enumerate(members)
-        if held
-    ]
+        place = max(0, math.ceil(confidence * BINS - 1e-12) - 1)
+        answers[place] += count
+        right[place] += count - wrong
+        sums[place] += confidence * count
+    return [Bin(place, answers[place], right[place], sums[place]) for place in range(BINS) if answers[place]]
 
 
-def calibration_error(levels: Sequence[Level]) -> float:
+def calibration_error(levels: Levels) -> float:
     bins = fill_bins(levels)
     return math.fsum(abs(one.right - one.confidence_sum) for one in bins) / sum(one.answers for one in bins)
 
 
-def squared_error(levels: Sequence[Level]) -> float:
+def squared_error(levels: Levels) -> float:
     """Σ (confidence − outcome)², where a right answer's outcome is 1."""
     return math.fsum(wrong * c * c + (answers - wrong) * (1 - c) ** 2 for c, answers, wrong in levels)
 
 
-def brier(levels: Sequence[Level]) -> float:
+def brier(levels: Levels) -> float:
     return squared_error(levels) / sum(level.answers for level in levels)
 
 
-def fit_scaling(levels: Sequence[Level], with_shift: bool) -> Scaling | None:
+def fit_scaling(levels: Levels, with_shift: bool) -> Scaling | None:
     """The most likely scaling, by Newton's method; None where there is none, as when no answer is wrong."""
-    points = [(_logit(c), answers, answers - wrong) for c, answers, wrong in levels]
+    log_odds = array("d", (_logit(level.confidence) for level in levels))
+    counts, wrongs = (
+        array("I", (level.answers for level in levels)),
+        array("I", (level.wrong for level in levels)),
+    )
     slope = shift = 0.0
     for _ in range(25):
         pull_slope = pull_shift = xx = xy = yy = 0.0
-        for x, answers, right in points:
+        for x, answers, wrong in zip(log_odds, counts, wrongs, strict=True):
             chance = _logistic(slope * x + shift)
-            residual, weight = right - answers * chance, answers * chance * (1 - chance)
+            residual, weight = answers - wrong - answers * chance, answers * chance * (1 - chance)
             pull_slope += residual * x
             pull_shift += residual
             xx += weight * x * x

@@ -5,10 +5,8 @@ Sources: Wilson (1927); Tango (1998); Efron's percentile bootstrap. All assume i
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
-
-from hallu_core.stats.binomial import crossing
 
 LEVEL = 0.95
 #: The normal quantile that leaves 2.5% in each tail.
@@ -40,7 +38,15 @@ def paired_difference(gained: int, lost: int, pairs: int) -> Interval:
         return (gained - lost - pairs * difference) ** 2 <= Z * Z * variance
 
     seen = (gained - lost) / pairs
-    return round(crossing(plausible, seen, -1), 10), round(crossing(plausible, seen, 1), 10)
+    return round(_crossing(plausible, seen, -1), 10), round(_crossing(plausible, seen, 1), 10)
+
+
+def _crossing(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+    """Where a condition stops holding between two points, by bisection. Neither end is evaluated."""
+    for _ in range(44):
+        middle = (inside + outside) / 2
+        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
+    return (inside + outside) / 2
 
 
 def bootstrap_ratio(tops: Sequence[float], bottoms: Sequence[float], seed: int) -> Interval | None:

@@ -8,11 +8,12 @@ part, depends on how many answers they give and never on which of those are wron
 """
 
 import math
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hallu_core.stats.binomial import binomial_cdf, clean_trials_needed
-from hallu_core.stats.levels import Level
+from hallu_core.stats.levels import Level, Levels
 
 MOST_STARTS = 5
 #: Each tested threshold gives at least this many times the answers of the one before.
@@ -43,23 +44,28 @@ def start_sizes(answers: int, target: float, delta: float) -> list[int]:
     return [round(first * (answers / first) ** (step / max(1, starts - 1))) for step in range(starts)]
 
 
-def run_trials(cuts: Sequence[Level], target: float, delta: float) -> list[Trial]:
+def run_trials(cuts: Levels, target: float, delta: float) -> list[Trial]:
     """The tests that were made on `cuts` (see `at_or_above`). Any that passed is certified."""
     sizes = start_sizes(cuts[-1].answers, target, delta) if cuts else []
     trials: list[Trial] = []
-    started = parts = last_size = 0
-    for cut in cuts:
-        due = started
-        while due < len(sizes) and sizes[due] <= cut.answers:
-            due += 1
-        if due == started and cut.answers < last_size * GROWTH:
-            continue
-        parts, started, last_size = parts + due - started, due, cut.answers
+    started = parts = 0
+    for cut in _candidates(cuts, sizes):
+        due = bisect_right(sizes, cut.answers)
+        parts, started = parts + due - started, due
         if parts:
             p_value = binomial_cdf(cut.wrong, cut.answers, target)
             trials.append(Trial(cut, p_value, delta * parts / len(sizes)))
             parts = parts if trials[-1].passed else 0
     return trials
+
+
+def _candidates(cuts: Levels, sizes: Sequence[int]) -> Iterator[Level]:
+    """Each start, and the thresholds between them at steps of GROWTH."""
+    wanted: float = sizes[0] if sizes else math.inf
+    while (place := bisect_left(cuts, wanted, key=lambda cut: cut.answers)) < len(cuts):
+        yield cuts[place]
+        answers = cuts[place].answers
+        wanted = min([answers * GROWTH, *(size for size in sizes if size > answers)])
 
 
 def certify(trials: Sequence[Trial]) -> Trial | None:

@@ -1,8 +1,11 @@
 """Answers counted at each distinct confidence: all that calibration and thresholds need to know of them."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from hallu_core.stats.packed import Packed
 
 
 class Level(NamedTuple):
@@ -11,17 +14,33 @@ class Level(NamedTuple):
     wrong: int
 
 
-def count_levels(outcomes: Iterable[tuple[float, bool]]) -> list[Level]:
-    """The levels of (confidence, correct) pairs, the most confident first."""
-    pairs = list(outcomes)
-    answers = Counter(confidence for confidence, _ in pairs)
-    wrong = Counter(confidence for confidence, correct in pairs if not correct)
-    return [Level(level, answers[level], wrong.get(level, 0)) for level in sorted(answers, reverse=True)]
+#: The most confident first. There may be one for every row, so they are packed.
+Levels = Packed[Level]
 
 
-def at_or_above(levels: Sequence[Level]) -> list[Level]:
+def packed(levels: Iterable[Level] = ()) -> Levels:
+    return Packed(Level, "dII", levels)
+
+
+def count_levels(outcomes: Iterable[tuple[float, bool]]) -> Levels:
+    """The levels of (confidence, correct) pairs."""
+    every, wrong = array("d"), array("d")
+    for confidence, correct in outcomes:
+        every.append(confidence)
+        if not correct:
+            wrong.append(confidence)
+    every, wrong, levels = array("d", sorted(every)), array("d", sorted(wrong)), packed()
+    while every:
+        highest = every[-1]
+        start, wrong_start = bisect_left(every, highest), bisect_left(wrong, highest)
+        levels.append(Level(highest, len(every) - start, len(wrong) - wrong_start))
+        del every[start:], wrong[wrong_start:]
+    return levels
+
+
+def at_or_above(levels: Levels) -> Levels:
     """For each level, the answers that are given with it as the threshold. Ties go in or out together."""
-    cuts, answers, wrong = [], 0, 0
+    cuts, answers, wrong = packed(), 0, 0
     for confidence, more, more_wrong in levels:
         answers += more
         wrong += more_wrong
@@ -29,7 +48,7 @@ def at_or_above(levels: Sequence[Level]) -> list[Level]:
     return cuts
 
 
-def auroc(levels: Sequence[Level]) -> float | None:
+def auroc(levels: Levels) -> float | None:
     """The chance that a right answer ranks above a wrong one, a tie counting half."""
     wins, right_above, all_wrong = 0, 0, 0
     for _, answers, wrong in levels:

@@ -96,9 +96,20 @@ def test_a_certified_threshold_states_its_promise_and_denominator():
     assert f"{len(given):,} of 2,000" in report.summary
 
 
-def test_a_threshold_is_never_shown_lower_than_it_is():
-    report = measured([stated(0.91234, True)] * 200 + [stated(0.91231, False)] * 200)["certified_threshold"]
-    assert "at least 0.91234" in report.summary
+def test_the_rows_and_the_target_that_are_advised_would_pass():
+    rows = [stated(0.9, True)] * 194 + [stated(0.9, False)] * 6
+    more, laxer, _ = measured(rows)["certified_threshold"].advice
+    assert "about 400 rows" in more
+    assert measured(rows * 2)["certified_threshold"].band == "Certified"
+    assert "target of 6%" in laxer
+    assert measured(rows, target_error=0.06)["certified_threshold"].band == "Certified"
+
+
+def test_a_shortened_threshold_lets_the_same_rows_through():
+    report = measured([stated(0.912345678, True)] * 200 + [stated(0.91231, False)] * 200)[
+        "certified_threshold"
+    ]
+    assert "at least 0.91234," in report.summary
 
 
 @pytest.mark.parametrize(

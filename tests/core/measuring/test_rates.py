@@ -31,8 +31,14 @@ def test_rates_by_answer_claim_span_and_severity():
             "weighted_rate": 11 / 40,
         }
     )
-    assert report.warnings == ("The rate leaves out 1 row: 1 that declined to answer.",)
+    assert report.warnings == ("Left out of the rate: 1 row that declined or made no claim.",)
     assert measured(rows, severity_weights=(2, 4, 1))["hallucination"].values["weighted_rate"] == 3 / 16
+
+
+def test_errors_by_type():
+    rows = [checked(2, 3), checked(1, verdict="contradicted"), replace(checked(0), grade="wrong"), checked(0)]
+    table = measured(rows)["hallucination"].table("types")
+    assert [cells[1:] for cells in table.rows] == [(1, 0.25, None, None), (2, 0.5, 1, 2)]
 
 
 def test_a_rows_own_severity_goes_before_the_suggested_one():

@@ -115,7 +115,9 @@ def test_gate(rows, limit, failed):
 def test_the_gate_reports_rows_without_sources():
     gate = measured(MIXED, max_rate=0.6)["gate"]
     assert gate.values == {"rate": 0.5, "max_rate": 0.6, "passed": 1, "no_source": 1}
-    assert "1 row had no sources" in gate.summary
+    assert (
+        "1 row without sources, 1 row that declined or made no claim, 1 row that could not be" in gate.summary
+    )
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from hallu_core.stats.binomial import binomial_cdf, clean_trials_needed, mcnemar, upper_bound
+from hallu_core.stats.binomial import binomial_cdf, clean_trials_needed, mcnemar
 from hallu_core.stats.calibration import MARGIN, brier, calibration_error, fill_bins, fit_scaling
 from hallu_core.stats.centroids import centroid_shifts, pack
 from hallu_core.stats.conformal import conformal_quantile, conformal_rank, rows_needed
@@ -49,12 +49,6 @@ def test_wilson_interval(hits, trials):
 def test_binomial_tail(hits, trials, chance):
     expected = stats.binom.cdf(hits, trials, chance)
     assert binomial_cdf(hits, trials, chance) == pytest.approx(expected, rel=1e-8, abs=1e-300)
-
-
-@pytest.mark.parametrize(("hits", "trials"), COUNTS)
-def test_upper_bound(hits, trials):
-    expected = stats.binomtest(hits, trials, alternative="less").proportion_ci(0.95).high
-    assert upper_bound(hits, trials, 0.05) == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize(("fixed", "broken"), [(0, 1), (5, 5), (6, 0), (12, 3), (40, 61), (3000, 2800)])

@@ -2,7 +2,7 @@
 
 import struct
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import starmap
 from typing import Any, Generic, TypeVar
 
@@ -12,20 +12,29 @@ T = TypeVar("T", bound=tuple[Any, ...])
 class Packed(Generic[T]):
     """Named tuples of numbers. `layout` has a `struct` code for each field."""
 
-    def __init__(self, kind: Callable[..., T], layout: str) -> None:
-        self._kind = kind
-        self._layout = "<" + layout
+    def __init__(self, kind: Callable[..., T], layout: str, records: Iterable[T] = ()) -> None:
+        self._kind, self._layout = kind, layout
+        self._struct = struct.Struct("<" + layout)
         self._data = bytearray()
+        for record in records:
+            self.append(record)
 
     def append(self, record: T) -> None:
-        self._data += struct.pack(self._layout, *record)
+        self._data += self._struct.pack(*record)
+
+    def empty(self) -> "Packed[T]":
+        """Another list for the same kind of record."""
+        return Packed(self._kind, self._layout)
 
     def __len__(self) -> int:
-        return len(self._data) // struct.calcsize(self._layout)
+        return len(self._data) // self._struct.size
+
+    def __getitem__(self, place: int) -> T:
+        return self._kind(*self._struct.unpack_from(self._data, range(len(self))[place] * self._struct.size))
 
     def __iter__(self) -> Iterator[T]:
         # A copy, since a bytearray cannot grow while an iterator looks into it.
-        return starmap(self._kind, struct.iter_unpack(self._layout, bytes(self._data)))
+        return starmap(self._kind, self._struct.iter_unpack(bytes(self._data)))
 
 
 class Texts:
