@@ -18,7 +18,7 @@ _CHOICE = re.compile(
     r"|\b(?:candidates|possibilities|possible answers) (?:are|include)",
     re.IGNORECASE,
 )
-_BETWEEN = re.compile(rf"{_CHOICE.pattern}|\band\b|(?<!\d),|,(?! ?\d{{3}})|;", re.IGNORECASE)
+_BETWEEN = re.compile(rf"{_CHOICE.pattern}|\band\b|(?<!\d),|,(?! ?\d{{3}}\b)|;", re.IGNORECASE)
 _LONGEST_GUESS = 3
 
 
@@ -40,7 +40,11 @@ def _offers_rival(sentence: Sentence, expected: Sequence[Sentence], asked: Sente
     # "Mumbai (or Bombay)" and "Mumbai, or Bombay" give another name for one thing.
     text = without_brackets(sentence.statement.text)
     doubts = _DOUBT.search(text) is not None
-    if not _CHOICE.search(text) or (not doubts and text.count(",") == 1 and ", or " in text):
+    # Three or more values and nothing else are guesses too, where one value is expected.
+    listing = (
+        len(sentence.values) > 2 and not sentence.words and sum(len(each.values) for each in expected) == 1
+    )
+    if not (listing or _CHOICE.search(text)) or (not doubts and text.count(",") == 1 and ", or " in text):
         return False
     options = [read_phrase(_DOUBT.sub(" ", part)) for part in _BETWEEN.split(text)]
     right = [option for option in options if _mentions(option, expected, asked)]

@@ -7,12 +7,12 @@ Armstrong" for "Neil Armstrong"), so a word counts only where its neighbours do 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from hallu_core.checking.matching.likeness import alike
+from hallu_core.checking.matching.likeness import QUALIFIERS, alike, may_be_short_for
 from hallu_core.checking.matching.reply import Reply, Sentence
 from hallu_core.text.lexicon import listed
 from hallu_core.text.words import Word, term_of
 
-#: The share of the expected words that a reply must hold, unless it says nothing else.
+#: The share of the expected words that a reply must hold, unless they are half of what it says.
 ENOUGH = 1 / 3
 
 _JOINS = (" ", "-", ". ", " of ", " of the ")
@@ -27,20 +27,42 @@ _GENERIC = listed(
 
 def has_words(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:
     """`known` holds the question's terms, which a reply may repeat without answering."""
+    if not expected.words:
+        return False
     found = _found(expected.words, reply)
     new = [word for word in expected.words if word.term not in known] or expected.words
     telling = [word for word in new if word.form not in _GENERIC] or new
+    if _only_qualified(expected, reply, known):
+        return False
     hits = [word for word in telling if word in found]
     if not hits:
         return _abbreviated(expected, reply, known)
     if len(hits) < len(telling) and all(_conflicts(expected, reply, found, hits, known)):
         return False
-    said = [word for word in reply.words if word.term not in known]
-    return len(hits) >= ENOUGH * len(telling) or all(among(word, expected.words) for word in said)
+    said = [word for word in reply.words if word.term not in known and len(word.form) > 1]
+    return (
+        len(hits) >= ENOUGH * len(telling)
+        or 2 * sum(among(word, expected.words) for word in said) >= len(said) > 0
+    )
 
 
 def among(word: Word, words: Sequence[Word]) -> bool:
     return any(alike(word.term, other.term) for other in words)
+
+
+def _only_qualified(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:
+    """Whether the expected name occurs only as the tail of another, as "Mexico" does in "New Mexico"."""
+    qualified = [
+        at > 0
+        and (before := sentence.words[at - 1]).form in QUALIFIERS
+        and before.term not in known
+        and sentence.capitalised(before)
+        and sentence.between(before, word) == " "
+        for sentence in reply.sentences
+        for at, word in enumerate(sentence.words)
+        if word.term == expected.words[0].term
+    ]
+    return bool(qualified) and all(qualified) and expected.capitalised(expected.words[0])
 
 
 def _found(words: Sequence[Word], reply: Reply) -> set[Word]:
@@ -84,13 +106,13 @@ def _beyond(sentence: Sentence, place: int, side: int, shared: Sequence[Word] | 
 
 
 def _rivals(expected: Sentence, wanted: Word, sentence: Sentence, given: Word, side: int) -> bool:
-    short, long = sorted((wanted.form, given.form), key=len)
-    # "Dan" may be "Daniel", and "R." may be "Richard".
-    if side < 0 and long.startswith(short[:3]):
+    if side < 0 and may_be_short_for(wanted.form, given.form):
         return False
     if expected.capitalised(wanted):
         return sentence.capitalised(given) or sentence.statement.text.islower()
-    return len(expected.words) == 2 and not given.form.endswith(("ed", "ly"))
+    return (
+        len(expected.words) == 2 or len(sentence.words) == len(expected.words)
+    ) and not given.form.endswith(("ed", "ly"))
 
 
 def _abbreviated(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:

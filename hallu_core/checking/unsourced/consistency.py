@@ -5,20 +5,20 @@ groups of one meaning, the answer among them (Farquhar et al. 2024). A model can
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
-from hallu_core.checking.matching.reply import Reply, read_phrase, read_reply
 from hallu_core.checking.unsourced.entropy import entropy
 from hallu_core.checking.unsourced.meaning import group_by_meaning
-from hallu_core.checking.unsourced.support import Support, read_support
-from hallu_core.claims import Claim, Engine, Evidence, Verdict
+from hallu_core.checking.unsourced.support import Support, read_supports
+from hallu_core.claims import Claim, Cue, Engine, Evidence, Verdict
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job, Progress, announce
 from hallu_core.limits import MAX_SAMPLES
-from hallu_core.text.claims import Segment, split_claims
+from hallu_core.text.claims import Segment, count_claims, split_claims
 from hallu_core.trace import stable
 
 #: A claim is flagged when its mean lack of support is above this.
@@ -73,31 +73,29 @@ def check_consistency(
     positions = list(texts)
     groups = yield from group_by_meaning(list(texts.values()), question, engine)
     meanings = tuple(tuple(positions[n] for n in group) for group in groups)
-    replies = {n: read_reply(texts[n], keep_denied=True) for n in positions[1:]}
     segments = split_claims(answer)
-    # Where the answer is one claim, a sample that means the same bears it out, in whatever words.
-    agreeing = meanings[0] if sum(segment.skip is None for segment in segments) == 1 else ()
-    claims, shares = [], []
-    for done, segment in enumerate(segments):
-        yield from announce(Progress("Comparing the claims with the samples", done, len(segments)))
-        supports = (
-            {} if segment.skip else (yield from _supports(segment, replies, agreeing, question, engine))
-        )
-        claims.append(_claim(segment, supports, engine))
-        shares.append(tuple(round(support.share, 6) for support in supports.values()))
-    return Consistency(tuple(claims), tuple(shares), meanings, _weights(meanings, sample_logprobs))
+    checked = [segment for segment in segments if segment.skip is None]
+    supports: dict[Segment, dict[int, Support]] = {segment: {} for segment in segments}
+    for done, n in enumerate(positions[1:]):
+        yield from announce(Progress("Comparing the claims with the samples", done, len(positions) - 1))
+        found = yield from read_supports(checked, texts[n], question, engine)
+        for segment, support in zip(checked, found, strict=True):
+            supports[segment][n] = (
+                _of_whole(support, texts[n], n in meanings[0]) if len(checked) == 1 else support
+            )
+    return Consistency(
+        tuple(_claim(segment, supports[segment], engine) for segment in segments),
+        tuple(tuple(support.share for support in supports[segment].values()) for segment in segments),
+        meanings,
+        _weights(meanings, sample_logprobs),
+    )
 
 
-def _supports(
-    segment: Segment, replies: dict[int, Reply], agreeing: Sequence[int], question: str | None, engine: Engine
-) -> Job[dict[int, Support]]:
-    claim = read_phrase(segment.text)
-    supports = {n: read_support(claim, reply) for n, reply in replies.items()}
-    yield from ()
-    return {
-        n: Support(1.0, False, support.closest) if n in agreeing else support
-        for n, support in supports.items()
-    }
+def _of_whole(support: Support, sample: str, same_meaning: bool) -> Support:
+    """Where the claim is the whole answer, a sample that means the same bears it out, in whatever words."""
+    if same_meaning:
+        return Support(1.0, False, support.closest)
+    return replace(support, differs=support.differs or count_claims(sample) == 1)
 
 
 def _claim(segment: Segment, supports: dict[int, Support], engine: Engine) -> Claim:
@@ -105,25 +103,37 @@ def _claim(segment: Segment, supports: dict[int, Support], engine: Engine) -> Cl
         return Claim(
             segment.start, segment.end, segment.text, "skipped", None, (segment.skip,), engine=engine
         )
-    risk = stable(1 - fmean(round(support.share, 6) for support in supports.values()))
+    risk = stable(1 - fmean(support.share for support in supports.values()))
     agree = sum(support.share >= THRESHOLD for support in supports.values())
     differ = sum(support.share < THRESHOLD and support.differs for support in supports.values())
     silent = len(supports) - agree - differ
     verdict: Verdict = (
-        "supported" if risk <= THRESHOLD else "contradicted" if differ > silent else "not_found"
+        "supported" if risk <= THRESHOLD else "contradicted" if differ >= max(silent, 1) else "not_found"
     )
+    flagged = verdict != "supported"
     # A flagged claim is shown beside the samples that differ, and any other beside those that agree.
-    ranked = sorted(
-        supports.items(), key=lambda item: (verdict != "supported" and not item[1].differs, -item[1].share)
-    )
-    evidence = (
-        Evidence(n, f"sample {n}", None, support.closest)
-        for n, support in ranked[:_QUOTED_SAMPLES]
-        if support.closest
-    )
-    reasons = (_tally(agree, differ, silent),)
+    ranked = sorted(supports.items(), key=lambda item: (flagged and not item[1].differs, -item[1].share))
+    evidence = [Evidence(n, f"sample {n}", None, support.closest) for n, support in ranked if support.closest]
     return Claim(
-        segment.start, segment.end, segment.text, verdict, risk, reasons, tuple(evidence), engine=engine
+        segment.start,
+        segment.end,
+        segment.text,
+        verdict,
+        risk,
+        (_tally(agree, differ, silent),),
+        tuple(evidence[:_QUOTED_SAMPLES]),
+        _common_cues(list(supports.values()), segment.start) if flagged else (),
+        engine=engine,
+    )
+
+
+def _common_cues(supports: Sequence[Support], offset: int) -> tuple[Cue, ...]:
+    """The names and values that most samples lack or change."""
+    counts = Counter(span for support in supports for span in {(cue.start, cue.end) for cue in support.cues})
+    return tuple(
+        Cue(offset + start, offset + end)
+        for (start, end), count in sorted(counts.items())
+        if 2 * count > len(supports)
     )
 
 

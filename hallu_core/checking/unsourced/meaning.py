@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hallu_core.checking.matching.answer import yes_or_no
+from hallu_core.checking.matching.likeness import QUALIFIERS
 from hallu_core.checking.matching.reply import Sentence, read_phrase
 from hallu_core.checking.matching.values import has_rival
 from hallu_core.claims import Engine
@@ -17,19 +18,18 @@ from hallu_core.inference import Entailment, Job, Progress, announce, entail
 from hallu_core.text.claims import is_refusal
 from hallu_core.text.lexicon import listed
 from hallu_core.text.quantities import Quantity, agrees
+from hallu_core.text.thesaurus import opposites
 from hallu_core.text.words import normalise
 
 #: Words that frame an answer and add nothing to it.
 _FRAMING = listed(
     "answer think believe guess say sure course yes correct right actually definitely certainly"
 )
-#: Words that make another thing of the name or the fact that they go with.
-_QUALIFIERS = listed(
-    """north south east west northern southern eastern western new old upper lower jr sr junior senior vice former
-    half almost false wrong untrue incorrect unlikely"""
+#: Words that one answer cannot have, and the other lack, without a change of meaning.
+_DECIDING = QUALIFIERS | listed(
+    """half almost false wrong untrue incorrect unlikely before after above below over under more less most least up
+    down all some or and"""
 )
-#: Function words that decide a meaning.
-_TURNING = listed("before after above below over under more less most least up down all some or")
 _LINKS = listed("and or is was are were with")
 _ASKS_FOR_A_NAME = re.compile(r"\b(?:who|whom|where)\b", re.IGNORECASE)
 _ASKS_FOR_A_VALUE = re.compile(
@@ -84,9 +84,9 @@ def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: E
     # "Smith" is like "John Smith" and like "Adam Smith", and must not bring those two together.
     if engine == "quick" or answer.refusal or group[0].refusal:
         return all(_alike(answer, member, question) for member in group)
-    first = group[0]
-    if answer.forms and normalise(answer.text).rstrip(".") == normalise(first.text).rstrip("."):
+    if any(_restates(answer, member, question) for member in group):
         return True
+    first = group[0]
     # A small NLI model reads past a changed digit.
     if has_rival(answer.values, first.values) and has_rival(first.values, answer.values):
         return False
@@ -94,6 +94,20 @@ def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: E
     return entailed((yield from entail([(one, other)]))[0]) and entailed(
         (yield from entail([(other, one)]))[0]
     )
+
+
+def _restates(first: _Answer, second: _Answer, question: str) -> bool:
+    """Whether the rule alone can join them. NLI models learn from sentences, and misread a bare name or value."""
+    if normalise(first.text).rstrip(".") == normalise(second.text).rstrip("."):
+        return True
+    short, long = sorted((first, second), key=lambda answer: len(answer.forms))
+    if len(short.forms) == 1 and short.yes is not None and long.yes is not None:
+        return short.yes == long.yes
+    if short.terms == long.terms:
+        bare = len(short.terms) <= 1 or short.terms == short.names
+    else:
+        bare = short.terms == short.names and (long.terms == long.names or not question)
+    return bare and _alike(first, second, question)
 
 
 def _read(text: str, asked: Sentence) -> _Answer:
@@ -112,7 +126,7 @@ def _read(text: str, asked: Sentence) -> _Answer:
         tuple(values or (() if any(word.term not in known for word in words) else phrase.values)),
         frozenset(word.term for word in new),
         frozenset(word.term for word in new if phrase.capitalised(word)),
-        (_QUALIFIERS | _TURNING).intersection(forms).difference(word.form for word in asked.statement.words),
+        _DECIDING.intersection(forms).difference(word.form for word in asked.statement.words),
         forms,
     )
 
@@ -125,6 +139,11 @@ def _alike(first: _Answer, second: _Answer, question: str) -> bool:
     if (first.negated, first.qualifiers) != (second.negated, second.qualifiers) or _swapped(first, second):
         return False
     if not (_covers(first.values, second.values) and _covers(second.values, first.values)):
+        return False
+    if any(
+        opposites().get(term, frozenset()) & (second.terms - first.terms)
+        for term in first.terms - second.terms
+    ):
         return False
     if first.values and _ASKS_FOR_A_VALUE.search(question):
         return True

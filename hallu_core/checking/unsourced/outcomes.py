@@ -4,19 +4,24 @@ Where the plan quotes the draft's own answer, the reply must give that. Otherwis
 must give what the reply says first. The deep engine also accepts other words that NLI finds to mean the same.
 """
 
+import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from hallu_core.checking.matching.answer import gives_answer, yes_or_no
-from hallu_core.checking.matching.reply import Sentence, read_phrase
+from hallu_core.checking.matching.reply import Sentence, read_phrase, read_reply
 from hallu_core.checking.matching.values import has_rival, is_among
 from hallu_core.checking.unsourced.meaning import entailed
 from hallu_core.checking.unsourced.replies import Question
 from hallu_core.claims import Engine
 from hallu_core.inference import Job, entail
 from hallu_core.text.claims import is_refusal, split_claims
+
+_CLOSED = re.compile(r"(?:is|are|was|were|do|does|did|has|have|had|can|will)\b(?!.* or ).*", re.IGNORECASE)
+_FOR_A_NAME = re.compile(r"\W*(?:who|where|(?:in )?which (?!year|date))", re.IGNORECASE)
 
 Outcome = Literal["confirmed", "differs", "unknown"]
 OUTCOMES: dict[Outcome, str] = {
@@ -57,23 +62,36 @@ def _outcome(question: str, drafted: str, quoted: bool, answer: str, engine: Eng
     if is_refusal(answer):
         return "unknown"
     asked, said, ours = read_phrase(question), read_phrase(answer), read_phrase(drafted)
-    if (yes := yes_or_no(answer)) is not None:
-        return "confirmed" if yes == _draft_says_yes(asked, ours) else "differs"
-    new = [value for value in said.values if not is_among(value, asked.values)]
-    old = [value for value in ours.values if not is_among(value, asked.values)]
-    if has_rival(old, new) and not any(is_among(value, old) for value in new):
+    yes = yes_or_no(answer)
+    if yes is not None or _CLOSED.fullmatch(question):
+        says_yes = not said.negated if yes is None else yes
+        agreed = says_yes == _draft_says_yes(asked, ours) and not (
+            says_yes and _other_value(ours, said, asked)
+        )
+        return "confirmed" if agreed else "differs"
+    if _other_value(ours, said, asked):
         return "differs"
-    if (
-        gives_answer(answer, [drafted], question)
-        if quoted and _short(ours, asked)
-        else _borne_out(said, ours, asked)
-    ):
+    exact = quoted and _short(ours, asked)
+    if gives_answer(answer, [drafted], question) if exact else _borne_out(answer, drafted, asked):
         return "confirmed"
-    if engine == "deep":
+    # "Ann or Bo" follows from "Ann", and confirms nothing.
+    if engine == "deep" and " or " not in answer:
         texts = f"{question} {answer}", f"{question} {drafted}"
-        if any(map(entailed, (yield from entail([texts, texts[::-1]])))):
+        if entailed((yield from entail([texts if exact else (texts[1], texts[0])]))[0]):
             return "confirmed"
     return "differs"
+
+
+def _other_value(drafted: Sentence, said: Sentence, asked: Sentence) -> bool:
+    """Whether the answer has a value in the place of the draft's, and none of the draft's."""
+    old, new = (
+        [value for value in each.values if not is_among(value, asked.values)] for each in (drafted, said)
+    )
+    return (
+        has_rival(old, new)
+        and not any(is_among(value, old) for value in new)
+        and not _FOR_A_NAME.match(asked.statement.text)
+    )
 
 
 def _short(drafted: Sentence, asked: Sentence) -> bool:
@@ -88,41 +106,47 @@ def _quotes(draft: str, quotation: str) -> bool:
 
 
 def _closest(claims: Sequence[Sentence], question: str, answer: str) -> str:
-    """A term that few claims have tells most about which one is meant."""
-    asked, said = read_phrase(question).statement.terms, read_phrase(answer).statement.terms
+    """A term that few claims have tells most about which is meant; a name least, as "it" stands for it later."""
+    both = read_phrase(f"{question} {answer}")
+    weights = {word.term: 0.25 if both.capitalised(word) else 1 for word in both.statement.words if word.term}
+    holders = Counter(term for claim in claims for term in claim.statement.terms)
 
-    def overlap(claim: Sentence, terms: frozenset[str]) -> float:
-        shared = sorted(terms & claim.statement.terms)
-        return sum(1 / sum(term in other.statement.terms for other in claims) for term in shared)
+    def overlap(claim: Sentence) -> float:
+        return math.fsum(
+            weight / holders[term] for term, weight in weights.items() if term in claim.statement.terms
+        )
 
-    return max(claims, key=lambda claim: overlap(claim, asked | said)).statement.text
+    return max(claims, key=overlap).statement.text
 
 
 def _draft_says_yes(asked: Sentence, drafted: Sentence) -> bool:
     """A closed question restates the draft, unless it turns its polarity or changes its figure."""
     if (quoted := yes_or_no(drafted.statement.text)) is not None:
         return quoted
-    return asked.negated == drafted.negated and not (
-        has_rival(asked.values, drafted.values) and has_rival(drafted.values, asked.values)
-    )
-
-
-def _borne_out(said: Sentence, drafted: Sentence, asked: Sentence) -> bool:
-    """Whether the draft has the reply's first new value or name, or failing those half of its new words."""
-    if said.negated != drafted.negated:
-        return False
     known = asked.statement.terms
+    clause = max(drafted.statement.clauses, key=lambda clause: len(clause.terms & known), default=None)
+    changed = has_rival(drafted.values, asked.values) and has_rival(asked.values, drafted.values)
+    return asked.negated == bool(clause and clause.negated) and not changed
+
+
+def _borne_out(answer: str, drafted: str, asked: Sentence) -> bool:
+    """Whether the draft gives the first thing that the answer adds to its question."""
+    question = asked.statement.text
+    for sentence in read_reply(answer, question).sentences:
+        if point := _first_point(sentence, asked):
+            return all(gives_answer(text, [point], question) for text in (drafted, answer))
+    return False
+
+
+def _first_point(said: Sentence, asked: Sentence) -> str:
+    """The sentence's first new value or name, or failing those all its new words."""
+    text = said.statement.text
     values = [value for value in said.values if not is_among(value, asked.values)]
-    words = [word for word in said.words if word.term not in known]
+    words = [word for word in said.words if word.term not in asked.statement.terms]
     names = [name for name in said.statement.names if any(word in words for word in name.words)]
-    if values and not (
-        names and re.match(r"(?i)\W*(?:who|where|which|in which (?!year))", asked.statement.text)
-    ):
-        return is_among(values[0], drafted.values)
+    if values and not (names and _FOR_A_NAME.match(asked.statement.text)):
+        return text[values[0].start : values[0].end]
     if names:
-        name = next((name for name in names if name.certain), names[0])
-        return gives_answer(
-            drafted.statement.text, [said.statement.text[name.start : name.end]], asked.statement.text
-        )
-    words = words or list(said.words)
-    return 2 * sum(word.term in drafted.statement.terms for word in words) >= max(len(words), 1)
+        name = next((name for name in names if len(name.words) > 1 or not name.opens), names[0])
+        return text[name.start : name.end]
+    return " ".join(word.form for word in words or said.words)

@@ -22,7 +22,7 @@ _NUMBERED = re.compile(
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"[-*•–] +")
-_LABEL = re.compile(r"^[\s|–—→*•-]*(?:(?:question|answer|q|a) ?\d{0,3}:\s*)?(?=\S|$)", re.IGNORECASE)
+_LABEL = re.compile(r"^(?:[\s|→*•]|[–—-](?!\d))*+(?:(?:question|answer|q|a) ?\d{0,3}:\s*)?", re.IGNORECASE)
 _DRAFT = re.compile(r"\b(?:the )?(?:draft|expected)(?:[’']s)?(?: says| answer)? ?:", re.IGNORECASE)
 _QUESTION = re.compile(r"[^?？؟]*[?？؟][\"”’')]*")
 _OFFER = re.compile(
@@ -112,8 +112,17 @@ def _flattened(item: Any) -> str:
 
 
 def _listed(text: str) -> list[str]:
-    lines = text.split("\n")
+    lines = text.split("\n") if "\n" in text else _run_together(text)
     return _numbered(lines) or _bulleted(lines)
+
+
+def _run_together(line: str) -> list[str]:
+    """The items of a numbered list that lost its line breaks when it was copied."""
+    starts = [0]
+    for mark in re.finditer(r"(?<= )(\d{1,3})[.)] (?=\S)", line) if line.startswith(("1. ", "1) ")) else ():
+        if int(mark[1]) == len(starts) + 1:
+            starts.append(mark.start())
+    return [line[start:end] for start, end in pairwise([*starts, len(line)])]
 
 
 def _numbered(lines: list[str]) -> list[str]:
@@ -125,7 +134,7 @@ def _numbered(lines: list[str]) -> list[str]:
     # Markdown numbers a list by itself, so its source may say 1 throughout.
     if len(numbers) > 1 and set(numbers) == {1} and not any(mark[1] for mark in starts.values()):
         numbers = list(range(1, len(numbers) + 1))
-    if 1 not in numbers and len(numbers) < 2:
+    if 1 not in numbers and not (2 in numbers and len(numbers) > 1):
         return []
     items: dict[int, list[str]] = {}
     for number, (start, end) in zip(numbers, pairwise([*starts, len(lines)]), strict=True):
@@ -195,7 +204,7 @@ def _unlisted(text: str, wanted: int) -> list[str]:
 
 def _questions_in(item: str) -> list[Question]:
     asked, *drafted = _DRAFT.split(item, maxsplit=1)
-    lines = [_LABEL.sub("", line).strip() for line in asked.split("\n")]
+    lines = [_LABEL.sub("", line).strip() for line in re.split(r"\n|(?<=\?) +(?=[A-Z])", asked)]
     # Only the question goes into the next prompt: a note beside it could give the draft away.
     found = [match[0] for match in map(_QUESTION.match, lines) if match] or [line for line in lines if line][
         :1

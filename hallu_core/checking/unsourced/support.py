@@ -1,20 +1,36 @@
-"""How far one sample bears out one claim, from 0 to 1.
+"""How far one sample bears out each claim of an answer, from 0 to 1.
 
-The quick engine takes support away for each word, name and value of the claim that the sample lacks. The costs
-were chosen on WikiBio's fit rows; they rank claims, and are not probabilities.
+The sample is read as a source would be. The quick engine takes support away for each word, name and value that
+it lacks; the deep engine asks NLI about its two closest sentences. The constants were chosen on WikiBio's fit
+rows. They rank claims well, and the result is not a probability.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 
-from hallu_core.checking.matching.reply import Reply, Sentence
-from hallu_core.checking.matching.values import has_rival, is_among
-from hallu_core.text.quantities import Quantity
-from hallu_core.text.words import Word
+from hallu_core.checking.evidence import SourceIndex, index_sources
+from hallu_core.checking.matching.answer import yes_or_no
+from hallu_core.checking.reading import Reading, read_claims
+from hallu_core.claims import Cue, Engine
+from hallu_core.documents import Document
+from hallu_core.inference import Entailment, Job, entail
+from hallu_core.text.claims import Segment
+from hallu_core.text.statement import Statement
+from hallu_core.text.words import Word, terms
+from hallu_core.trace import stable
 
-WORD_COST, NAME_COST, VALUE_COST = 0.3, 1.0, 2.0
-_STEEPNESS = 2.0
+_WORD, _NAME, _VALUE = 0.3, 1.0, 2.0
+_STEEPNESS = 3
+#: The most support from a sample that lacks a name or a value of the claim, or gives another.
+_DOUBTED = 0.4
+#: What is left of the support by words when the sample gives another name, value or polarity.
+_CONFLICTING = 0.2
+#: A sample that bears out less of the whole answer than this tells another story.
+_SAME_STORY = 1 / 3
+_DISCOUNT = 6
+_PREMISE_SENTENCES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,35 +42,71 @@ class Support:
     differs: bool
     #: The sample's closest sentence.
     closest: str
-    #: The claim's words and values that the sample lacks.
-    missing: tuple[Word | Quantity, ...] = ()
+    #: The names and values that the sample lacks or changes, by their offsets in the claim.
+    cues: tuple[Cue, ...] = ()
 
 
-def read_support(claim: Sentence, sample: Reply) -> Support:
-    """By words and values alone."""
-    closest = closest_sentences(claim, sample)[0]
-    words = [word for word in claim.words if word.term not in sample.terms]
-    values = [value for value in claim.values if not is_among(value, sample.values)]
-    whole, lacking = _cost(claim, claim.words, claim.values), _cost(claim, words, values)
-    share = math.exp(-_STEEPNESS * lacking / math.sqrt(whole)) if lacking < whole else 0.0
-    differs = _reversed(claim, closest) or has_rival(values, closest.values)
-    return Support(0.0 if differs else share, differs, closest.statement.text, (*words, *values))
+def read_supports(
+    claims: Sequence[Segment], sample: str, question: str | None, engine: Engine
+) -> Job[list[Support]]:
+    """The sample's support for each claim."""
+    index = index_sources([Document.from_text(sample, "sample")])
+    readings = [reading for reading in read_claims(claims, index, question) if reading]
+    known = frozenset(terms(question or ""))
+    supports = [_by_words(reading, index, known) for reading in readings]
+    if engine == "deep" and index.passages:
+        # A claim that the sample repeats word for word needs no model.
+        unsure = [n for n, reading in enumerate(readings) if not (reading.copied and supports[n].share == 1)]
+        replies = yield from entail(_pair(readings[n], index, question) for n in unsure)
+        for n, reply in zip(unsure, replies, strict=True):
+            supports[n] = _by_meaning(supports[n], reply)
+    return _in_context(supports)
 
 
-def closest_sentences(claim: Sentence, sample: Reply) -> list[Sentence]:
-    """The sample's sentences, those that share the most terms with the claim first."""
-    return sorted(sample.sentences, key=lambda other: -len(claim.statement.terms & other.statement.terms))
+def _by_words(reading: Reading, index: SourceIndex, known: frozenset[str]) -> Support:
+    claim = reading.statement
+    closest = next((passage.evidence.text for passage in (*reading.passages, *index.passages[:1])), "")
+    if len(claim.words) == 1 and (yes := yes_or_no(claim.text)) is not None:
+        theirs = yes_or_no(index.documents[0].text)
+        return Support(float(theirs == yes), theirs == (not yes), closest)
+    # An answer repeats its question's words, unless they are all that it has: "tea or coffee?"
+    words, missing = [word for word in claim.content if word.term not in known], list(reading.missing)
+    if not words and not claim.quantities:
+        words, missing = claim.content, [word for word in claim.content if word.term not in index.postings]
+    whole = _weight(claim, words, len(claim.quantities))
+    lacking = _weight(claim, missing, sum(finding.kind.startswith("figure") for finding in reading.findings))
+    share = max(1 - lacking / whole, 0) ** _STEEPNESS if whole else float(reading.copied)
+    # "[2]" points at a source, and says nothing about a sample.
+    faults = [finding for finding in reading.findings if finding.hard and finding.kind != "citation"]
+    differs = any(finding.contradicts for finding in faults)
+    share = min(share * (_CONFLICTING if differs else 1), _DOUBTED if faults else 1)
+    return Support(share, differs, closest, tuple(cue for finding in faults for cue in finding.cues))
 
 
-def _cost(claim: Sentence, words: Sequence[Word], values: Sequence[Quantity]) -> float:
-    costs = (NAME_COST if claim.capitalised(word) else WORD_COST for word in words)
-    return math.fsum(costs) + VALUE_COST * len(values)
+def _weight(claim: Statement, words: Sequence[Word], values: int) -> float:
+    return math.fsum(_NAME if claim.text[word.start].isupper() else _WORD for word in words) + _VALUE * values
 
 
-def _reversed(claim: Sentence, other: Sentence) -> bool:
-    """Whether one denies what the other says."""
-    return any(
-        clause.focus and set(clause.focus) <= second.statement.terms and not second.negated
-        for first, second in ((claim, other), (other, claim))
-        for clause in first.statement.clauses
+def _pair(reading: Reading, index: SourceIndex, question: str | None) -> tuple[str, str]:
+    closest = dict.fromkeys(
+        passage.id for passage in (*reading.passages, *index.passages[:_PREMISE_SENTENCES])
     )
+    premise = " ".join(index.passages[at].sentence for at in sorted(list(closest)[:_PREMISE_SENTENCES]))
+    # A bare sample such as "Paris" says something only after its question.
+    bare = question and len(index.passages) == 1
+    return f"{question} {premise}" if bare else premise, reading.hypothesis
+
+
+def _by_meaning(support: Support, reading: Entailment) -> Support:
+    """Entailment counts in full. What NLI leaves neutral counts in part: by its leaning, and by the words."""
+    leaning = reading.entailment / max(reading.entailment + reading.contradiction, 1e-9)
+    share = reading.entailment + reading.neutral * (leaning / 4 + support.share / 2)
+    differs = support.differs or reading.contradiction > 0.5
+    return replace(support, share=min(share, _DOUBTED if support.differs else 1), differs=differs)
+
+
+def _in_context(supports: Sequence[Support]) -> list[Support]:
+    """A partial match is likely chance in a sample that tells another story. A full match stays full."""
+    shortfall = max(_SAME_STORY - fmean(support.share for support in supports), 0) if supports else 0
+    power = math.exp(_DISCOUNT * shortfall)
+    return [replace(support, share=stable(support.share**power)) for support in supports]

@@ -1,0 +1,93 @@
+import pytest
+from support.replay import assert_replays
+
+from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.errors import HalluError
+from hallu_core.hosts.drivers import run
+
+ENGINES = ["quick", pytest.param("deep", marks=pytest.mark.deep)]
+DRAFT = "The Tarn Bridge opened in 1932. Ida Brandt, a physician, designed it. It is 500 metres long and has no toll."
+QUESTIONS = {
+    "When did the Tarn Bridge open?": "1932",
+    "Who designed the Tarn Bridge?": "Ida Brandt",
+    "How long is the Tarn Bridge?": "500 metres",
+    "Does the Tarn Bridge have a toll?": "no toll",
+}
+PLAIN = "\n".join(QUESTIONS)
+QUOTING = "\n".join(f"{n}. {asked}\nDraft: {said}" for n, (asked, said) in enumerate(QUESTIONS.items(), 1))
+
+
+def stage_of(engine="quick", **replies):
+    stage = run(verify(DRAFT, "Tell me about the bridge.", Replies(**replies), engine), engine)
+    if stage.report:
+        assert_replays(stage.report.to_dict())
+    return stage
+
+
+def outcomes(stage):
+    return [row[3].split()[0] for row in stage.report.table("questions").rows]
+
+
+def test_the_chain_from_start_to_end():
+    first = stage_of()
+    assert (first.name, first.report) == ("plan", None)
+    assert DRAFT in first.prompt
+    second = stage_of(plan=QUOTING)
+    assert second.name == "answers"
+    assert all(asked in second.prompt and said not in second.prompt for asked, said in QUESTIONS.items())
+    answers = "1. 1928\n2. Brandt\n3. 500 m\n4. No"
+    third = stage_of(plan=QUOTING, answers=answers)
+    assert (third.name, third.report.values) == ("revision", {"score": 0.25, "failed": 1, "questions": 4})
+    assert "1928" in third.prompt
+    last = stage_of(plan=QUOTING, answers=answers, revision="It opened in 1928.")
+    assert (last.name, last.prompt, last.report.values) == ("done", None, third.report.values)
+    assert last.report.table("revision").rows == (("It opened in 1928.",),)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("plan", [PLAIN, QUOTING], ids=["plain", "quoting"])
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        (
+            "It opened on 19 March 1932, after six years of work.\nIt was designed by Ida Brandt of Odense.\n"
+            "About 0.5 km.\nThe bridge does not have a toll.",
+            ["Confirms"] * 4,
+        ),
+        (
+            "It opened in 1933.\nThe Tarn Bridge was designed by Carl Brandt.\n500 feet.\nYes, it does.",
+            ["Differs"] * 4,
+        ),
+        (
+            "It did not open in 1932.\nIda Brandt or Carl Holm.\nI don't know.\nIt has a toll.",
+            ["Differs", "Differs", "The", "Differs"],
+        ),
+    ],
+    ids=["confirming", "differing", "evading"],
+)
+def test_answers_are_compared_with_the_draft(engine, plan, answers, expected):
+    assert outcomes(stage_of(engine, plan=plan, answers=answers)) == expected
+
+
+def test_a_quotation_that_is_not_the_drafts_is_not_trusted():
+    stage = stage_of(plan="1. When did the Tarn Bridge open?\nDraft: 1928", answers="1928")
+    assert outcomes(stage) == ["Differs"]
+    assert "closest sentence" in stage.report.warnings[0]
+
+
+def test_nothing_to_revise_ends_the_chain():
+    assert stage_of(plan="Did the Tarn Bridge open in 1932?", answers="Yes.").name == "done"
+
+
+@pytest.mark.deep
+def test_the_deep_engine_accepts_other_words():
+    replies = {"plan": "1. What was Ida Brandt's job?\nDraft: a physician", "answers": "A doctor."}
+    assert outcomes(stage_of(**replies)) == ["Differs"]
+    assert outcomes(stage_of("deep", **replies)) == ["Confirms"]
+
+
+@pytest.mark.parametrize("replies", [{"answers": "1. 1932"}, {"plan": PLAIN, "revision": "Better."}])
+def test_a_skipped_stage_is_refused(replies):
+    with pytest.raises(HalluError) as raised:
+        stage_of(**replies)
+    assert raised.value.field == "verification"
