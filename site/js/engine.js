@@ -7,6 +7,9 @@ const CANCEL_MS = 3000;
 // The page recomputes after a restart, so an input that kills Python could do so for ever.
 const MOST_DEATHS_A_MINUTE = 2;
 
+/** The reason to abort with when a newer call takes a call's place. Python is then given all the time it needs. */
+export const REPLACED = "replaced";
+
 const listeners = new Set();
 const pending = new Map();
 let status = { state: "loading" };
@@ -49,8 +52,8 @@ export function call(name, request, { files = {}, onProgress, signal } = {}) {
     const abort = () => {
       reject(cancelled());
       entry.onProgress = undefined;
-      if (entry.sent) python.then((worker) => stop(worker, id, current));
-      else pending.delete(id);
+      if (!entry.sent) pending.delete(id);
+      else python.then((worker) => (signal.reason === REPLACED ? worker.cancel(id) : stop(worker, id, current)));
     };
     signal?.addEventListener("abort", abort, { once: true });
     python

@@ -4,6 +4,7 @@
 // Slow connections are fine. One on which no byte of any file has arrived for this long is not.
 const STALL_MS = 45_000;
 
+const modules = new Map();
 let lastByteAt = 0;
 let failedImports = 0;
 
@@ -55,7 +56,16 @@ export async function moduleSource(name) {
   return isEmbedded(entry) ? download(name) : entry.url;
 }
 
-export async function importModule(name, source) {
+/** Imports a module, at most once: PyScript cannot be loaded twice. `find` gives its source by name. */
+export function importModule(name, find = moduleSource) {
+  if (!modules.has(name)) {
+    modules.set(name, find(name).then((source) => importSource(name, source)));
+    modules.get(name).catch(() => modules.delete(name));
+  }
+  return modules.get(name);
+}
+
+async function importSource(name, source) {
   const url = typeof source === "string" ? source : scriptURL(source);
   try {
     // Browsers remember a failed import by its address, so a retry needs a new one.

@@ -31,7 +31,7 @@ export async function launch({ signal, onProgress, onDeath }) {
 
 async function startPython(early, listeners) {
   const [{ startWorker }, script] = await Promise.all([
-    moduleSource("pyscript.js").then((source) => importModule("pyscript.js", source)),
+    importModule("pyscript.js"),
     early.get("worker.js"),
     early.get("worker.py"),
   ]);

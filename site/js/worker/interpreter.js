@@ -63,15 +63,13 @@ async function outcome(action) {
   }
 }
 
-async function importFromPage(name) {
-  return importModule(name, await ask("module", name));
+function importFromPage(name) {
+  return importModule(name, () => ask("module", name));
 }
-
-let deep;
 
 async function importDeep() {
   globalThis.halluFiles ??= await ask("table");
-  return (deep ??= await importFromPage("deep.js"));
+  return importFromPage("deep.js");
 }
 
 // A killed worker sends no event, but its locks are released, and the page can wait for that.

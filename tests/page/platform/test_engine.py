@@ -99,6 +99,13 @@ def test_a_call_cancelled_before_it_is_sent_never_runs(page):
     assert run(page, "return 'ran' in kept") is False
 
 
+def test_a_replaced_call_is_not_taken_for_a_stuck_one(page):
+    busy = "import time\nhost.progress({})\nend = time.monotonic() + 3.5\nwhile time.monotonic() < end: pass"
+    page.evaluate(BEGIN, busy)
+    assert page.evaluate("stopper.abort(engine.REPLACED), outcome")["kind"] == "cancelled"
+    assert run(page, "return kept['alive']") is True
+
+
 def test_cancelling_stuck_python_replaces_the_worker(page):
     page.evaluate(BEGIN, STUCK)
     assert page.evaluate("stopper.abort(), outcome")["kind"] == "cancelled"

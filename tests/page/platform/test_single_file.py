@@ -23,6 +23,11 @@ def test_all_views_and_both_readers_work_from_disk(open_page, new_page, watch, t
     page.locator("[name=task]:not(:checked)").last.check(force=True)
     expect(page.get_by_test_id("score")).not_to_have_text(before)
 
+    with page.expect_event("worker"):
+        page.workers[0].evaluate("setTimeout(() => reportError(new Error('a test stops the worker')))")
+    wait_ready(page)
+    watch.problems[:] = [problem for problem in watch.problems if "a test stops" not in problem]
+
     page.get_by_role("link", name="Check", exact=True).click()
     page.get_by_test_id("answer").fill("The ferry to Holm leaves at 07:40 on weekdays.")
     page.set_input_files("[name=files]", tmp_path / "guide.pdf")
