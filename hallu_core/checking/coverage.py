@@ -16,9 +16,11 @@ from hallu_core.claims import Claim
 _REFLECTED = 0.5
 
 
-def reflected_passages(checked: Sequence[tuple[Claim, Reading]]) -> list[Passage]:
+def reflected_passages(
+    checked: Sequence[tuple[Claim, Reading]], entailed: Sequence[Passage]
+) -> list[Passage]:
     """The statements that a supported claim rests on most, or that the supported claims largely repeat."""
-    found: dict[int, Passage] = {}
+    found = {passage.id: passage for passage in entailed}
     repeated: dict[int, frozenset[str]] = defaultdict(frozenset)
     for claim, reading in checked:
         for passage in reading.passages if claim.verdict == "supported" else ():

@@ -55,7 +55,7 @@ def grounding_report(
         for claim, each in zip(claims, readings, strict=True)
         if each and claim.verdict != "skipped"
     ]
-    reflected = reflected_passages(checked)
+    reflected = reflected_passages(checked, grounding.entailed)
     trace = Trace()
     figures = [
         *_claim_figures(trace, grounding, claims),
@@ -113,9 +113,7 @@ def _is_emptied(line: str) -> bool:
 def _validate(overrules: Mapping[int, Overrule], count: int) -> None:
     for at, overrule in overrules.items():
         if at not in range(count):
-            raise HalluError(
-                f"There is no claim at position {at} to overrule. Check the answer again.", "overrules"
-            )
+            raise HalluError(f"There is no claim {at + 1} to overrule: the answer has {count}.", "overrules")
         for value, allowed in (
             (overrule.verdict, get_args(Verdict)),
             (overrule.severity, get_args(Severity)),

@@ -21,6 +21,7 @@ ANSWER_LABELS = {
     BASE: "Starting point",
     "riskiest": "Log-odds of the riskiest claim",
     "any": "Log-odds that some claim is unsupported, were they independent",
+    "mean": "Log-odds of the claims’ mean risk",
     "claims": "Number of claims (log)",
 }
 
@@ -76,5 +77,6 @@ def answer_signals(risks: Sequence[float]) -> dict[str, float]:
     return {
         "riskiest": logit(max(risks)),
         "any": logit(1 - math.prod(1 - risk for risk in risks)),
+        "mean": logit(math.fsum(risks) / len(risks)),
         "claims": math.log(len(risks)),
     }

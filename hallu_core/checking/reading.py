@@ -14,14 +14,17 @@ from hallu_core.checking.findings.polarity import polarity_findings
 from hallu_core.checking.findings.quotes import Quote, find_quotes, quote_findings
 from hallu_core.checking.findings.references import Reference, find_references, reference_findings
 from hallu_core.checking.findings.schedule import schedule_findings
+from hallu_core.checking.findings.subject import subject_findings
 from hallu_core.checking.signals import Place, missing_words, read_signals
-from hallu_core.text.claims import Segment
+from hallu_core.text.claims import Segment, yes_or_no
 from hallu_core.text.markup import blanked, table_cells, without_marks
 from hallu_core.text.quantities import agrees
 from hallu_core.text.statement import Statement, read_statement
 from hallu_core.text.tables import table_fact
 from hallu_core.text.words import Word, normalise, unwrap
 
+_RULES = (field_findings, figure_findings, schedule_findings, polarity_findings, name_findings)
+_NO_QUESTION = read_statement("")
 _PASSAGES = 6
 # A claim of so few content words is a bare answer, and is looked up together with its question.
 _BARE = 3
@@ -50,7 +53,7 @@ class Reading:
     passages: tuple[Passage, ...]
     findings: tuple[Finding, ...]
     signals: Mapping[str, float]
-    #: Its content words that no source has.
+    #: Its content words that no source has. Their offsets are into `statement`.
     missing: tuple[Word, ...]
     #: A source says the same words in the same order, and no rule objects. Such a claim is never flagged.
     copied: bool
@@ -87,28 +90,41 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
     citations = find_citations(text, index)
     text = without_marks(blanked(text, [(each.start, each.end) for each in citations]))
     text = blanked(text, [frame.span() for frame in _FRAME.finditer(text)])
-    if segment.header:
-        text = table_fact(text, segment.header, table_cells(segment.text)).sentence
-    claim = read_statement(text)
-    bare = place.count == 1 and len(claim.content) <= _BARE and bool(question.words)
+    reworded = _reworded(segment, question)
+    claim = read_statement(reworded or text)
+    bare = place.among == 1 and len(claim.content) <= _BARE and bool(question.words)
     topic = claim.terms | question.terms if bare else claim.terms
-    case = Case(claim, topic, question, index, index.search(topic, _PASSAGES))
+    case = Case(
+        claim,
+        topic,
+        _NO_QUESTION if reworded else question,
+        index,
+        index.search(topic, _PASSAGES),
+        place.among == 1,
+    )
     quotes = find_quotes(case, segment.text)
-    findings = [] if _is_verbatim(case) else _content_findings(case)
-    findings += [*quote_findings(case, quotes), *citation_findings(case, citations, quotes)]
-    if segment.header:
-        findings = [replace(finding, cues=()) for finding in findings]
-    findings = sorted([*findings, *reference_findings(references)], key=lambda finding: not finding.hard)
-    hypothesis = unwrap(_EMPTY_BRACKETS.sub("", text)).lstrip(",:; ").replace(" .", ".").replace(" ,", ",")
     missing = missing_words(case)
+    findings = [] if _is_verbatim(case) else [finding for rule in _RULES for finding in rule(case)]
+    findings += subject_findings(case, missing, references)
+    if reworded:
+        findings = [replace(finding, cues=()) for finding in findings]
+    findings += [*quote_findings(case, quotes), *citation_findings(case, citations, quotes)]
+    findings += reference_findings(references)
+    hypothesis = (
+        unwrap(_EMPTY_BRACKETS.sub("", claim.text)).lstrip(",:; ").replace(" .", ".").replace(" ,", ",")
+    )
     return Reading(
         segment,
-        f"{question.text} {hypothesis}" if bare else hypothesis,
+        f"{question.text} {unwrap(text)}"
+        if bare and (reworded or not hypothesis)
+        else f"{question.text} {hypothesis}"
+        if bare
+        else hypothesis,
         claim,
         tuple(case.passages),
-        tuple(findings),
+        tuple(sorted(findings, key=lambda finding: not finding.hard)),
         read_signals(case, findings, missing, place),
-        () if segment.header else tuple(missing),
+        tuple(missing),
         not any(finding.hard for finding in findings) and _is_copied(case),
         tuple(citations),
         tuple(quotes),
@@ -116,9 +132,14 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
     )
 
 
-def _content_findings(case: Case) -> list[Finding]:
-    rules = (field_findings, figure_findings, schedule_findings, polarity_findings, name_findings)
-    return [finding for rule in rules for finding in rule(case)]
+def _reworded(segment: Segment, question: Statement) -> str | None:
+    """A table's row is read with its header, and a bare "Yes." or "No." as its question's statement."""
+    if segment.header:
+        return table_fact(segment.text, segment.header, table_cells(segment.text)).sentence
+    answer = yes_or_no(segment.text)
+    if answer is None or not question.words:
+        return None
+    return question.text if answer else f"Not {question.text[0].lower()}{question.text[1:]}"
 
 
 def _is_verbatim(case: Case) -> bool:
@@ -145,4 +166,13 @@ def _is_copied(case: Case) -> bool:
 
 
 def _run(statement: Statement) -> str:
-    return "".join(f" {word.term}" for word in statement.content) + " "
+    """Its content words in order. "By" stays, since a passive exchanges the parties."""
+    content = {word.start for word in statement.content}
+    return (
+        "".join(
+            f" {word.term or word.form}"
+            for word in statement.words
+            if word.start in content or word.form == "by"
+        )
+        + " "
+    )

@@ -1,50 +1,185 @@
-"""The numbers that the fitted model sees for one claim. Each is a count or a share that a person can redo."""
+"""The numbers that the fitted model sees for one claim. Each is a count or a share that a person can redo.
+
+Counts enter as log(1 + count), and shares of a claim that lie outside a passage as square roots: the first
+word out of place says more than the tenth.
+"""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple, get_args
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from hallu_core.checking.findings.finding import Case, Finding, Kind
+from hallu_core.checking.findings.finding import Case, Finding, Kind, share
+from hallu_core.checking.findings.names import proper_names
+from hallu_core.checking.model import BASE
+from hallu_core.checking.vocabulary import is_ordinary, word_weights
+from hallu_core.text.lexicon import listed
 from hallu_core.text.thesaurus import alike
 from hallu_core.text.words import Word
+
+_FINDINGS: dict[Kind, str] = {
+    "figure_differs": "another figure in the source",
+    "figure_missing": "a figure not in the sources",
+    "name_differs": "another name in the source",
+    "name_missing": "a name not in the sources",
+    "negation": "a “not” added or dropped",
+    "opposite": "a word in place of its opposite",
+    "field_differs": "a yes-or-no field says otherwise",
+    "field_unknown": "a field left empty",
+    "days_differ": "other days or hours in the source",
+    "quote": "a failed quotation",
+    "citation": "a failed citation",
+    "reference": "a reference not in the sources",
+    "unrelated": "no passage on its subject",
+}
+#: Signals of doubt, whose weights are never negative.
+DOUBTS = {
+    "new_words": "Its words that are not in the sources, weighted (log)",
+    "new_share": "Their share of its words",
+    "new_rare": "Uncommon words among them (log)",
+    "outside_best": "Its words outside the best passage (root of share)",
+    "outside_clause": "The same in its worst clause (share)",
+    "scattered": "Its source words far from the best passage (root of share)",
+    "new_pairs": "Its word pairs that the best passages lack (root of share)",
+    "apart": "Its neighbouring words that the sources keep apart (share)",
+    "spliced": "Copied stretches joined from different passages (log)",
+    "replaced": "Words changed inside a copied phrase (log)",
+    "names_apart": "Its names that stand away from the best passage (log)",
+    "new_negation": "A negation that the best passages lack",
+    "stronger": "A word such as “all” or “only” that they lack",
+    "length": "Its content words (log)",
+    **{kind: f"Found: {words}" for kind, words in _FINDINGS.items()},
+    **{f"maybe_{kind}": f"Suspected: {words}" for kind, words in _FINDINGS.items()},
+}
+#: Signals of the setting, whose weights may go either way.
+SETTING = {
+    "passage_used": "Share of the best passage that it repeats",
+    "lead_in": "It leads into a list",
+    "claims": "Claims in the answer (log)",
+    "position": "How far into the answer it stands",
+    "record": "The sources are records or tables",
+}
+LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
+
+_SWEEPING = listed("all only always never every must most entirely completely")
+_PASSAGES_COMPARED = 4
+_STEM_START = 5
+_RECORD_SHARE = 0.1
 
 
 class Place(NamedTuple):
     """Where a claim stands among the answer's claims, counted from 0."""
 
     number: int
-    count: int
+    among: int
 
 
 def missing_words(case: Case) -> list[Word]:
-    postings = case.index.postings
+    """The claim's content words that the sources have in no form, nor a word of like meaning."""
     return [
-        w
-        for w in case.claim.content
-        if w.term not in postings
-        and w.term not in case.question.terms
-        and postings.keys().isdisjoint(alike().get(w.term, ()))
+        word for word in case.claim.content if not case.knows(word) and not _has_relative(case, word.term)
     ]
 
 
 def read_signals(
     case: Case, findings: Sequence[Finding], missing: Sequence[Word], place: Place
 ) -> dict[str, float]:
-    size = max(len(case.content), 1)
-    best = case.passages[0].terms if case.passages else frozenset()
-    signals = {
-        "missing_share": len({w.term for w in missing}) / size,
-        "missing_count": math.log1p(len(missing)),
-        "outside_best": len(case.content - best) / size,
+    """Every signal of `DOUBTS` and `SETTING`."""
+    signals = dict.fromkeys((*DOUBTS, *SETTING), 0.0)
+    signals |= novelty(missing, len(case.claim.content), word_weights())
+    signals |= _spread(case) | _order(case)
+    for kind in {finding.kind for finding in findings}:
+        hard = any(finding.hard for finding in findings if finding.kind == kind)
+        signals[kind if hard else f"maybe_{kind}"] = 1.0
+    return signals | {
+        "new_rare": math.log1p(len({word.term for word in missing if not is_ordinary(word.term)})),
+        "length": math.log1p(len(case.content)),
+        "lead_in": float(case.claim.text.rstrip().endswith(":")),
+        "claims": math.log(place.among),
+        "position": place.number / place.among,
+        "record": float(case.index.structured_share > _RECORD_SHARE),
     }
-    for kind in get_args(Kind):
-        signals[kind] = float(any(f.kind == kind and f.hard for f in findings))
-    return signals
 
 
-LABELS = {
-    "base": "Starting point",
-    "missing_share": "Share of its words not in the sources",
-    "missing_count": "Number of them (log)",
-    "outside_best": "Share of its words outside the best passage",
-}
+def novelty(missing: Sequence[Word], content_words: int, weights: Mapping[str, float]) -> dict[str, float]:
+    """The two signals that depend on the fitted word weights."""
+    total = math.fsum(weights.get(term, 0.5) for term in {word.term for word in missing})
+    return {"new_words": math.log1p(2 * total), "new_share": 2 * total / (content_words + 1)}
+
+
+def _has_relative(case: Case, term: str) -> bool:
+    index = case.index
+    if any(other in index.postings for other in alike().get(term, ())):
+        return True
+    close = index.by_prefix.get(term[:4], ()) if len(term) >= _STEM_START else ()
+    return any(other[:_STEM_START] == term[:_STEM_START] or term.startswith(other) for other in close)
+
+
+def _spread(case: Case) -> dict[str, float]:
+    """How far the claim's words are from standing together in the sources."""
+    index, content = case.index, case.content
+    held = [case.with_alike(index.context(passage)) for passage in case.passages] or [frozenset()]
+    known = frozenset(term for term in content if term in index.postings)
+    windows = (
+        frozenset().union(*(each.terms for each in index.around(passage))) for passage in case.passages[:3]
+    )
+    window = max(windows, key=lambda terms: len(terms & known), default=frozenset())
+    far, whole = (math.fsum(map(index.rarity, terms)) for terms in (known - window, known))
+    clauses = (
+        min(len(clause.terms - terms) for terms in held) / (len(clause.terms) + 1)
+        for clause in case.claim.clauses
+    )
+    names = frozenset(term for name in proper_names(case.claim) for term in name.terms)
+    return {
+        "outside_best": math.sqrt(1 - share(content, held[0])),
+        "outside_clause": max(clauses, default=0.0),
+        "scattered": math.sqrt(far / whole) if whole else 0.0,
+        "names_apart": math.log1p(len((names & known) - window)),
+        "passage_used": share(case.passages[0].terms, case.claim.terms) if case.passages else 0.0,
+    }
+
+
+def _order(case: Case) -> dict[str, float]:
+    """How far the claim keeps the wording of the best passages."""
+    claim = case.claim
+    sources = [passage.statement for passage in case.passages[:_PASSAGES_COMPARED]]
+    holders = [
+        [at for at, source in enumerate(sources) if pair in source.pairs] for pair in pairwise(claim.keys)
+    ]
+    known = [word.term for word in claim.content if word.term in case.index.postings]
+    neighbours = [pair for pair in pairwise(known) if pair[0] != pair[1]]
+    apart = sum(
+        not any(first in each.terms and second in each.terms for each in case.passages)
+        for first, second in neighbours
+    )
+    sweeping = _SWEEPING.intersection(claim.keys).difference(*(source.keys for source in sources))
+    negated = any(clause.negated for clause in claim.clauses)
+    return {
+        "new_pairs": math.sqrt(holders.count([]) / len(holders)) if holders else 0.0,
+        "apart": apart / max(len(claim.content), 1),
+        "spliced": math.log1p(_splices(holders)),
+        "replaced": math.log1p(_replacements(case, holders)),
+        "new_negation": float(
+            negated and not any(each.negated for source in sources[:2] for each in source.clauses)
+        ),
+        "stronger": float(bool(sweeping)),
+    }
+
+
+def _splices(holders: list[list[int]]) -> float:
+    """How often copying jumps to another passage, scaled down where little of the claim is copied at all."""
+    jumps, current = -1, set[int]()
+    for passages in filter(None, holders):
+        current = current.intersection(passages)
+        if not current:
+            jumps, current = jumps + 1, set(passages)
+    return max(jumps, 0) * (1 - holders.count([]) / len(holders)) ** 3 if holders else 0.0
+
+
+def _replacements(case: Case, holders: list[list[int]]) -> int:
+    """Words that break a copied phrase: the pairs on both sides are a source's, and the word's own are not."""
+    count = 0
+    for at in range(1, len(holders) - 2):
+        if not holders[at] and not holders[at + 1] and not set(holders[at - 1]).isdisjoint(holders[at + 2]):
+            count += bool(case.claim.words[at + 1].term)
+    return count

@@ -4,11 +4,12 @@ Both engines end here. Two rules bound the model: a hard finding always flags, a
 Each enters as one more term, so a claim's risk stays the logistic function of its terms.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from hallu_core.checking.coherence import contradictions
+from hallu_core.checking.evidence import Passage
 from hallu_core.checking.findings.finding import quoted
 from hallu_core.checking.model import (
     ANSWER_LABELS,
@@ -55,6 +56,8 @@ class Grounding:
     contradictions: tuple[tuple[int, int], ...] = ()
     #: What the deep engine adds to the report: the whole answer's cosine, and its own words and settings.
     cosine: float | None = None
+    #: Passages that NLI found the supported claims to entail, which count towards coverage.
+    entailed: tuple[Passage, ...] = field(default=(), repr=False)
     warnings: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()
     settings: Mapping[str, Cell] = field(default_factory=dict)
@@ -87,7 +90,11 @@ def judge(
         *(finding.reason for finding in findings),
     ]
     cues = [cue for finding in findings for cue in finding.cues]
-    cues += [] if reading.hard else [Cue(word.start, word.end) for word in reading.missing]
+    cues += (
+        []
+        if reading.hard or len(reading.statement.text) != len(segment.text)
+        else [Cue(word.start, word.end) for word in reading.missing]
+    )
     invented = any(
         finding.kind in ("name_missing", "reference") or (finding.kind == "citation" and not finding.evidence)
         for finding in findings
@@ -112,12 +119,14 @@ def assemble(
     readings: Sequence[Reading | None],
     model: Model,
     engine: Engine = "quick",
+    also: Iterable[tuple[int, int]] = (),
 ) -> Grounding:
-    """The judgement of the whole answer, from its judged claims."""
+    """The judgement of the whole answer. `also` holds more pairs of claims that contradict each other."""
     risks = [claim.risk for claim in claims if claim.risk is not None]
     if not risks:
         return Grounding(answer, "abstained", tuple(claims), None, False, engine, tuple(readings))
-    pairs = tuple(contradictions({at: each.statement for at, each in enumerate(readings) if each}))
+    statements = {at: each.statement for at, each in enumerate(readings) if each}
+    pairs = tuple(sorted({*contradictions(statements), *also}))
     marked = list(claims)
     for first, second in pairs:
         marked[first] = _incoherent(marked[first], claims[second])
@@ -158,7 +167,7 @@ def _why_not_found(reading: Reading) -> str:
 
 
 def _listed(reading: Reading) -> str:
-    text = reading.segment.text
+    text = reading.statement.text
     words = list(dict.fromkeys(text[word.start : word.end] for word in reading.missing))
     more = len(words) - _MOST_WORDS_LISTED
     return ", ".join(map(quoted, words[:_MOST_WORDS_LISTED])) + (f" and {more} more" if more > 0 else "")

@@ -10,19 +10,23 @@ from dataclasses import dataclass, replace
 
 from hallu_core.text import asides
 from hallu_core.text.markup import blanked, is_table_rule, table_cells, without_marks
+from hallu_core.text.refusals import is_afterword
 from hallu_core.text.sentences import Span, split_sentences, trimmed
-from hallu_core.text.words import UNSPACED, normalise
+from hallu_core.text.words import UNSPACED, terms
 
 _FENCED = re.compile(r"^[ \t]*+(```|~~~)[^\n`]*+\n(?:(?![ \t]*+\1)[^\n]*+\n)*+[ \t]*+\1", re.MULTILINE)
 _QUOTED = re.compile(r"“[^“”\n]{1,600}+”|(?<![\w\"])\"[^\"\n]{1,600}+\"")
 _TURN = re.compile(
-    r";\s|(?:,\s|\s[—–-]\s|—)(?=(?:but|however|though|although|yet|so|and (?:it|the|they))\b)|\s(?=but\b)"
+    r";\s|\s[—–-]\s|—|\s(?=but\b)|,\s(?=(?:however|though|although|yet|so|which|and (?:it|the|they))\b)"
+    r"|(?P<comma>,\s(?=(?:it|the|they|he|she|there|you)\b))"
 )
-_CONCESSION = re.compile(r"(?:While|Although|Though|Even though)\b[^,]{1,200},\s")
+_CONCESSION = re.compile(r"\b(?:While|Although|Though|Even though)\b[^,]{1,200},\s")
+_ENCLOSING = re.compile(r"[(\"“:]")
 _COUNTED_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]{1,80}\1:?")
 _ASSERTS = re.compile(r"\d|\b(?:is|are|was|were|has|have|had|will|can|cannot|must|not)\b|[.!]\W*$")
 _SHORTEST_CLAUSE = 4
+_MOST_CUTS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +48,7 @@ def split_claims(text: str) -> list[Segment]:
     segments = [_segment(text, trimmed(text, *block), asides.CODE) for block in code]
     segments += [row for row in tables if row.skip != asides.NO_WORDS]
     for sentence in _whole_quotes(prose, split_sentences(prose)):
-        segments += [_segment(text, span, _why_skipped(prose, span)) for span in _clauses(prose, sentence)]
+        segments += [_segment(text, span, skip) for span, skip in _parts(prose, sentence)]
     return _settled(sorted(segments, key=lambda segment: segment.start))
 
 
@@ -61,6 +65,11 @@ def is_refusal(text: str) -> bool:
     """Whether the whole answer abstains: it says that it cannot answer, and asserts nothing."""
     reasons = {segment.skip for segment in split_claims(text)}
     return asides.REFUSAL in reasons and None not in reasons
+
+
+def yes_or_no(text: str) -> bool | None:
+    """What a bare "Yes." or "No." says; None for any other text."""
+    return {"yes": True, "no": False}.get(text.strip("*_.!, ").lower())
 
 
 def _segment(text: str, span: Span, skip: str | None) -> Segment:
@@ -101,20 +110,33 @@ def _whole_quotes(text: str, sentences: list[Span]) -> list[Span]:
     return joined
 
 
-def _clauses(text: str, sentence: Span) -> list[Span]:
-    """The sentence in two parts, if it has two that stand alone or an aside joined to a claim."""
-    written = text[sentence.start : sentence.end]
-    turn = _CONCESSION.match(written) or _TURN.search(written)
-    if turn is None or '"' in written or "“" in written:
-        return [sentence]
-    first, second = written[: turn.end()], written[turn.end() :]
-    if turn[0][0] == ";":
-        apart = min(len(first.split()), len(second.split())) >= _SHORTEST_CLAUSE and "(" not in first
+def _parts(text: str, sentence: Span, cuts: int = _MOST_CUTS) -> Iterator[tuple[Span, str | None]]:
+    """The sentence, or its parts if it has two that stand alone or a claim joined to an aside."""
+    skip = _why_skipped(text, sentence)
+    cut = _cut(text[sentence.start : sentence.end], skip) if cuts else None
+    if cut is None:
+        yield sentence, skip
     else:
-        apart = asides.refuses(normalise(first)) != asides.refuses(normalise(second))
-    cut = sentence.start + turn.end()
-    halves = [trimmed(text, sentence.start, cut), trimmed(text, cut, sentence.end)]
-    return halves if apart and all(half.start < half.end for half in halves) else [sentence]
+        yield from _parts(text, trimmed(text, sentence.start, sentence.start + cut), cuts - 1)
+        yield from _parts(text, trimmed(text, sentence.start + cut, sentence.end), cuts - 1)
+
+
+def _cut(written: str, skip: str | None) -> int | None:
+    if skip is None:
+        first, _, second = written.partition("; ")
+        apart = min(len(first.split()), len(second.split())) >= _SHORTEST_CLAUSE
+        return len(first) + 1 if apart and not _ENCLOSING.search(first) else None
+    if skip not in (asides.REFUSAL, asides.PLEASANTRY):
+        return None
+    concession = _CONCESSION.search(written)
+    for turn in [concession] if concession else _TURN.finditer(written):
+        halves = without_marks(written[: turn.end()]), without_marks(written[turn.end() :])
+        claims = [half for half in halves if asides.why_no_claim(half) is None]
+        # What stands before a bare comma is a phrase such as "As for parking", and no claim.
+        phrase = turn.lastgroup == "comma" and claims == [halves[0]]
+        if len(claims) == 1 and terms(claims[0]) and not phrase:
+            return turn.end()
+    return None
 
 
 def _why_skipped(text: str, span: Span) -> str | None:
@@ -129,9 +151,11 @@ def _why_skipped(text: str, span: Span) -> str | None:
 
 
 def _settled(segments: list[Segment]) -> list[Segment]:
-    """A refusal that goes on only to say where else to ask is still a refusal."""
+    """Skips what is a claim only when it stands alone: a refusal's afterword, or a "Yes." before the answer."""
     claims = [segment for segment in segments if segment.skip is None]
     refusing = any(segment.skip == asides.REFUSAL for segment in segments)
-    if refusing and all(asides.refers_elsewhere(claim.text) for claim in claims):
-        return [replace(segment, skip=segment.skip or asides.PLEASANTRY) for segment in segments]
-    return segments
+    if refusing and all(is_afterword(claim.text) for claim in claims):
+        return [replace(segment, skip=segment.skip or asides.REFUSAL) for segment in segments]
+    if all(yes_or_no(claim.text) is not None for claim in claims):
+        return segments
+    return [each if yes_or_no(each.text) is None else replace(each, skip=asides.LEAD_IN) for each in segments]

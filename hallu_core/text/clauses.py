@@ -11,13 +11,15 @@ from typing import NamedTuple
 from hallu_core.text.lexicon import NEGATIONS, listed
 from hallu_core.text.words import Word
 
-_BREAK = re.compile(r"[,:](?!\d)|[;()—，；、]|\s[-–]\s|(?<=[a-z]{3})[.!?](?!\w{2,4}\b)")
+_BREAK = re.compile(
+    r"[,:](?!\d)|[;()—，；、]|\s[-–]\s|(?<=[a-z]{3})[.!?](?!\w{2,4}\b)| (?=as (?:the|it|they)\b)"
+)
 _SUPPOSING = listed("if unless whether when until")
 _CONJUNCTIONS = _SUPPOSING | listed(
     "and but while whereas although though because however which who whose where except so that without"
 )
 _FALSE_NEGATION = re.compile(
-    r"not (?:only|just|least|to mention|(?:more|less|later|fewer) than|until)\b"
+    r"not (?:only|just|least|to mention|all|every\w*|(?:more|less|later|fewer) than|until)\b"
     r"|no(?:\.? ?\d| (?:(?:more|less|later|fewer) than|matter|doubt|wonder)\b|[,!-])",
     re.IGNORECASE,
 )
@@ -48,7 +50,7 @@ def split_clauses(text: str, words: Sequence[Word], content: Set[int]) -> list[C
     runs = list(_runs(text, words))
     clauses = [_clause(text, run, content) for run in runs]
     for at, clause in enumerate(list(clauses)):
-        for item in _listed_after(runs, at) if clause.focus else ():
+        for item in _listed_after(runs, at) if clause.focus and not clause.supposed else ():
             focus = tuple(word.term for word in runs[item] if word.start in content)
             clauses[item] = clauses[item]._replace(negation=clause.negation, focus=focus)
     return clauses

@@ -50,7 +50,7 @@ def find_quantities(text: str) -> list[Quantity]:
     numbers += [*_completed(in_words(rest), rest, text), *_ones(rest)]
     if not numbers and len(found) < 2:
         return found
-    return sorted(found + _with_ranges(sorted(numbers, key=_start), lower), key=_start)
+    return sorted(found + _with_ranges(_summed(sorted(numbers, key=_start), lower), lower), key=_start)
 
 
 def _spans(quantities: list[Quantity]) -> list[tuple[int, int]]:
@@ -91,10 +91,9 @@ def _complete(number: Quantity, lower: str, text: str) -> Quantity:
             scale, end = found, following.end(1)
     after, unit_end = _unit_at(lower, end)
     # "5G" is no mass, "3/4 c" no temperature, and "the first day" no duration.
-    mistaken = (
-        text[end:unit_end] in ("G", "c", " c", " f")
-        or (lower.endswith(("st", "nd", "rd", "th"), 0, number.end)
-        and not lower.endswith("thousand", 0, number.end))
+    mistaken = text[end:unit_end] in ("G", "c", " c", " f") or (
+        lower.endswith(("st", "nd", "rd", "th"), 0, number.end)
+        and not lower.endswith("thousand", 0, number.end)
     )
     if after and not mistaken and unit in (None, after):
         unit, end = after, unit_end
@@ -120,6 +119,32 @@ def _unit_at(lower: str, position: int) -> tuple[Unit | None, int]:
         if unit := UNITS.get(" ".join(names)):
             best = unit, position
     return best
+
+
+def _summed(numbers: list[Quantity], lower: str) -> list[Quantity]:
+    """Reads "1 hour 30 minutes" and "5 feet 11 inches" as one quantity, in the smaller unit."""
+    summed: list[Quantity] = []
+    for small in numbers:
+        large = summed[-1] if summed else small
+        units = large.unit and small.unit and large.dimension == small.dimension
+        if (
+            units
+            and large.unit
+            and small.unit
+            and small.value < large.unit.size
+            and small.unit.size < large.unit.size
+            and lower[large.end : small.start] in (" ", " and ")
+            and small.dimension in ("duration", "length", "mass")
+        ):
+            summed[-1] = replace(
+                small,
+                start=large.start,
+                amount=(large.value + small.value) / small.unit.size,
+                hedge=large.hedge,
+            )
+        else:
+            summed.append(small)
+    return summed
 
 
 def _with_ranges(numbers: list[Quantity], lower: str) -> list[Quantity]:

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -66,6 +67,15 @@ class Statement:
         return frozenset([word.term for word in self.words if word.term] + compounds(self.text))
 
     @cached_property
+    def keys(self) -> list[str]:
+        """Every word in order: a content word as its term, and a function word as itself."""
+        return [word.term or word.form for word in self.words]
+
+    @cached_property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self.keys))
+
+    @cached_property
     def quantities(self) -> list[Quantity]:
         return find_quantities(self.text)
 
@@ -87,6 +97,13 @@ class Statement:
         """The clause of the word or quantity that ends here."""
         at = bisect_right(self.clauses, end - 1, key=_START)
         return self.clauses[max(at - 1, 0)] if self.clauses else Clause(0, len(self.text), frozenset())
+
+    def terms_near(self, quantity: Quantity) -> frozenset[str]:
+        """The terms of its clause or, as for a figure in brackets, of the last clause before it that has any."""
+        at = max(bisect_right(self.clauses, quantity.end - 1, key=_START), 1)
+        return next(
+            (each.terms for each in self.clauses[max(at - 4, 0) : at][::-1] if each.terms), frozenset()
+        )
 
     def words_between(self, start: int, end: int) -> Sequence[Word]:
         return self.words[

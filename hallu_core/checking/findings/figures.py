@@ -45,7 +45,7 @@ class Mention(NamedTuple):
 
     @property
     def near(self) -> frozenset[str]:
-        return self.passage.statement.clause_to(self.quantity.end).terms | self.passage.subject
+        return self.passage.statement.terms_near(self.quantity) | self.passage.subject
 
     @property
     def sides(self) -> Sides:
@@ -56,7 +56,7 @@ def figure_findings(case: Case) -> Iterator[Finding]:
     close = _mentions(case.passages) if case.claim.quantities else []
     for quantity in case.claim.quantities:
         near = (
-            case.claim.clause_to(quantity.end).terms
+            case.claim.terms_near(quantity)
             or case.content
             or frozenset(word.term for word in case.question.content)
         )
@@ -82,8 +82,8 @@ def _judged(case: Case, figure: Figure, stated: list[Mention], others: list[Ment
     if not same:
         return _absent(case, figure, others)
     return (
-        (others and (_misplaced(case, figure, same, others) or _reversed(case, figure, same, others))) or None
-    )
+        others and (_misplaced(case, figure, same, others) or _reversed(case, figure, same, others))
+    ) or None
 
 
 def _absent(case: Case, figure: Figure, others: list[Mention]) -> Finding | None:
@@ -117,8 +117,7 @@ def _is_vague(case: Case, figure: Figure) -> bool:
 
 def _misplaced(case: Case, figure: Figure, same: list[Mention], others: list[Mention]) -> Finding | None:
     """The figure is in the sources. Is another one given for what the claim speaks of?"""
-    clause = case.claim.clause_to(figure.quantity.end)
-    beside = [each for each in case.claim.quantities if clause.start < each.end and each.start < clause.end]
+    beside = [each for each in case.claim.quantities if case.claim.terms_near(each) == figure.near]
     rivals = [mention for mention in others if not _is_used(beside, mention)]
     if figure.quantity.unit is None and not figure.quantity.year and figure.quantity.kind == "number":
         rivals = [

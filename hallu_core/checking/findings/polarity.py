@@ -4,6 +4,7 @@ It needs the two clauses to share most of their words, so a reversal in other wo
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from hallu_core.checking.evidence import Passage
@@ -11,7 +12,7 @@ from hallu_core.checking.findings.finding import Case, Finding, quoted, share
 from hallu_core.claims import Cue
 from hallu_core.text.statement import Clause, Statement
 from hallu_core.text.thesaurus import alike, denying, opposites
-from hallu_core.text.words import Word
+from hallu_core.text.words import Word, terms
 
 _ALIGNED = 0.5
 _SURELY_ALIGNED = 0.75
@@ -86,7 +87,16 @@ def _pivot(negative: Clause, positive: Clause) -> str | None:
     if like := positive.terms & alike().get(first, frozenset()):
         return min(like)
     # "Does not offer delivery" denies "has delivery" too.
-    return rest[0] if rest and positive.terms.issuperset(rest) else None
+    return rest[0] if rest and first in _light_verbs() and positive.terms.issuperset(rest) else None
+
+
+@cache
+def _light_verbs() -> frozenset[str]:
+    return frozenset(
+        terms(
+            "offer provide include get take accept allow permit need require seem appear come able currently"
+        )
+    )
 
 
 def _denies_otherwise(statement: Statement, positive: Clause, negative: Clause) -> bool:
@@ -105,7 +115,10 @@ def _is_sure(case: Case, mine: Clause, match: Match, pivot: str) -> bool:
         mine.supposed and len(mine.terms) < 3
     ):
         return False
-    if len(mine.terms) < 2 and not case.content <= held:
+    # A short clause is too little to go on unless the rest of the claim matches too.
+    if len(mine.terms) < 3 and share(case.content, held) < _SURELY_ALIGNED:
+        return False
+    if negative.negation and negative.negation.form == "without" and not case.content <= held:
         return False
     whole = share(negative.terms, other) >= _SURELY_ALIGNED or mine.terms <= theirs.terms
     return whole and share(mine.terms, held) >= _SURELY_ALIGNED and share(case.content, held) >= _ALIGNED

@@ -1,0 +1,79 @@
+"""Recognises a sentence that declines to answer, in English.
+
+It must speak of the speaker or of the sources: "we do not offer refunds" and "the app stores no personal
+information" are claims.
+"""
+
+import re
+
+from hallu_core.text.words import normalise
+
+_GIVEN = r"(?:provided|given|available|supplied|retrieved|search|attached|above)"
+_SOURCE = (
+    r"(?:passages?|documents?|sources?|context|texts?|articles?|information|excerpts?|materials?|docs"
+    rf"|documentation|knowledge base|{_GIVEN} (?:data|files?|records?|results|content))"
+)
+_TELL = (
+    r"(?:mention|provid|specif|contain|includ|say|stat|discuss|address|cover|giv|offer|indicat|explain"
+    r"|describ|list|detail|answer|clarif|tell|have (?:any |enough )?(?:information|details))"
+)
+_KNOW = r"(?:find|locate|answer|determine|confirm|verify|know|identify)"
+_HELP = (
+    r"(?:provide|give|say|tell|help|assist|see|access|recall|offer|share|comment|speak|be sure|be certain)"
+)
+_NOT = r"(?:\w+n't|cannot|not|unable)"
+_GAP = r"(?: [\w,']+){0,3}?"
+_WAYS = (
+    rf"(?:i|we)(?:'m|'re)?{_GAP} {_NOT}{_GAP} {_KNOW}\b",
+    rf"i(?:'m)?{_GAP} {_NOT}{_GAP} {_HELP}\b",
+    rf"i(?:'m)?{_GAP} (?:not (?:sure|certain|aware|familiar)|unsure|no (?:idea|way)|(?:found|find|see) nothing)",
+    rf"i (?:do not|don't|did not|didn't) have{_GAP} (?:information|context|data|access|details|answer|knowledge)",
+    rf"{_SOURCE}(?: [\w']+){{0,3}}? (?:(?:do|does|did)(?: not|n't)|fails? to|never)"
+    rf"(?: \w+ly| seem to| appear to)? {_TELL}",
+    rf"(?:none|neither|nothing) (?:of|in) (?:the|these|your)(?: \w+)? {_SOURCE}",
+    rf"(?:there(?:'s| is| was| are)?|i(?: \w+)?|{_SOURCE}(?: \w+)? \w+)(?: no| not|n't| insufficient| isn't)"
+    r"(?: \w+){0,2}? (?:information|mention|details|answer|reference to)\b",
+    r"(?:no|not enough|insufficient)(?: \w+)? (?:information|mention|details)"
+    r"(?:\W*$| (?:is|was|are|were|about|on|regarding|of|to|available|provided|found)\b(?! (?:sh|st|so|co)\w+))",
+    r"(?:not|\w+n't)(?: \w+ly)? (?:mentioned|specified|stated)\b",
+    r"(?:not|\w+n't)(?: be| \w+ly| something)?"
+    r"(?: found| available| provided| covered| included| given| present| addressed| discussed| clear| listed)?"
+    rf" (?:in|from|by) (?:the|these|your|any)(?: of the)?(?: \w+)? {_SOURCE}",
+    rf"(?:information|answer) (?:is|was)(?: not |n't | un)available|{_SOURCE} (?:(?:is|are) silent|says? nothing)",
+    r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|provide an? )",
+    r"(?:cannot|can't|can not) be (?:answered|determined)|(?:beyond|outside) (?:of )?my",
+)
+_REFUSAL = re.compile(rf"\b(?:{'|'.join(_WAYS)})")
+_BARE = re.compile(
+    r"(?:unknown|n/a|not sure|no idea|no answer|unanswerable|unclear|can(?:not|'t) (?:answer|say))\W*"
+)
+_HINT = re.compile(
+    r"\b(?:no|not|cannot|unable|none|neither|nothing|never|my|unsure|silent|fails?)\b|n't|insuff|imposs|unavail"
+)
+# After these words a sentence that began as a refusal goes on to assert something.
+_GUESS = re.compile(
+    r"\b(?:probably|presumably|most likely|i (?:think|believe|guess|suspect)|my (?:best )?guess"
+    r"|(?:say|state|mention)s that|because (?:it|he|she) (?:is|was))\b"
+)
+# Someone else's words, a remark in brackets and a title such as I Can't Help Myself.
+_NOT_THE_SPEAKER = re.compile(r"(?<=\S) ?(?:“[^“”]*+”|\"[^\"]*+\"|\([^()]*+\))|\bI [A-Z][a-z]+['’]t [A-Z]\w+")
+_AFTERWORD = re.compile(
+    r"(?:(?:however|but|instead|so|otherwise),? )?(?:for [^,]{1,60}, )?"
+    r"(?:(?:please|try|i(?:'d| would)? (?:recommend|suggest)|it(?:'s| is| may be| would be) best to"
+    r"|you(?:'ll)? (?:may|might|could|can|should|will|would|need to)(?: (?:want|wish|need) to)?)(?: try)? "
+    r"(?:that you |you )?(?:consult|contact|check|ask|refer|reach|look|search|visit|call)"
+    rf"|(?:they|it|(?:the|these)(?: \w+)? {_SOURCE}(?: provided)?) (?:only|mainly|primarily|just) (?:{_TELL}|focus|talk|deal))"
+)
+
+
+def refuses(sentence: str) -> bool:
+    """Whether it says that it has no answer, and offers no guess."""
+    plain = normalise(_NOT_THE_SPEAKER.sub("", sentence))
+    if not _HINT.search(plain):
+        return _BARE.fullmatch(plain) is not None
+    return bool(_REFUSAL.search(plain) or _BARE.fullmatch(plain)) and not _GUESS.search(plain)
+
+
+def is_afterword(sentence: str) -> bool:
+    """Whether it only says where else to ask, or what the sources cover instead, as refusals often do."""
+    return _AFTERWORD.match(normalise(sentence)) is not None and not any(map(str.isdigit, sentence))
