@@ -18,20 +18,28 @@ MAX_TABLE_BYTES = 2_000 * MB
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2_000
 MAX_SHEET_CELLS = 10_000_000
-#: What must be held whole to be read: a line, a row, or one JSON value.
-MAX_ROW_CHARS = 64_000_000
+#: What must be held whole to be read: a row, or a JSON value that is no list of rows.
+MAX_ROW_CHARS = 32_000_000
+MAX_JSON_VALUE_CHARS = 64_000_000
 MAX_LIST_ITEMS = 10_000
-#: Lists and objects inside each other in JSON, and elements inside each other in Word's XML.
+#: Lists and objects inside each other in JSON, elements in Word's XML, and tables in HTML.
 MAX_NESTING = 100
 
 #: The XML of a Word or xlsx file, and the page descriptions of a PDF.
-MAX_UNPACKED_BYTES = 250 * MB
-#: Text packs to about a fifth. A file that unpacks to more than `SMALL_UNPACKED_BYTES` and to more than
-#: this many times its size is taken for a decompression bomb.
+MAX_UNPACKED_BYTES = 256 * MB
+#: Text packs to about a fifth. Past an eighth of its limit, a file that unpacks to more than this many
+#: times its size is taken for a decompression bomb.
 MAX_UNPACK_RATIO = 100
-SMALL_UNPACKED_BYTES = 64 * MB
 #: One stream of a PDF, such as a page's description. Parsed, it takes some fifty times its size.
 MAX_PDF_STREAM_BYTES = 8 * MB
+
+
+class TooDeep(HalluError):
+    """Well-formed or not, the value is nested past the limit."""
+
+
+def too_deep(subject: str) -> TooDeep:
+    return TooDeep(f"{subject} is nested deeper than the limit of {MAX_NESTING} levels. Flatten it.")
 
 
 def megabytes(size: int) -> str:
@@ -55,6 +63,10 @@ def check_text_length(length: int, name: str) -> None:
         )
 
 
-def unpack_allowance(packed: int, ceiling: int) -> int:
-    """How many bytes a file of `packed` bytes may unpack to."""
-    return min(ceiling, max(SMALL_UNPACKED_BYTES, MAX_UNPACK_RATIO * packed))
+def check_unpacked_size(unpacked: int, packed: int, limit: int, name: str) -> None:
+    allowance = min(limit, max(limit // 8, MAX_UNPACK_RATIO * packed))
+    if unpacked > allowance:
+        raise HalluError(
+            f"{name} unpacks to more than the limit of {megabytes(allowance)} for a file of its size. "
+            "Split it, or save it as plain text or CSV."
+        )

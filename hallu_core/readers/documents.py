@@ -6,9 +6,9 @@ import re
 
 from hallu_core.documents import Document, Part
 from hallu_core.errors import HalluError
-from hallu_core.limits import check_document_size, check_text_length
+from hallu_core.limits import TooDeep, check_document_size, check_text_length
 from hallu_core.readers.decoding import clean_text, decode_text, unify_newlines
-from hallu_core.readers.json_values import TooDeep, parse_json
+from hallu_core.readers.json_values import parse_json, without_last_commas
 from hallu_core.readers.kinds import DESCRIPTIONS, extension, sniff
 from hallu_core.readers.plain_layout import markdown_table
 
@@ -95,7 +95,7 @@ def _read_text(text: str, name: str) -> Reading:
         from hallu_core.readers.records.delimited import all_cells
 
         return [Part(markdown_table(all_cells(text)))], []
-    return [Part(text)], _json_warnings(text, name) if ending == "json" and text.strip() else []
+    return _read_json(text, name) if ending == "json" and text.strip() else ([Part(text)], [])
 
 
 def _web_page(source: str, name: str) -> str:
@@ -104,11 +104,11 @@ def _web_page(source: str, name: str) -> str:
     return clean_text(html_text(source, name))
 
 
-def _json_warnings(text: str, name: str) -> list[str]:
+def _read_json(text: str, name: str) -> Reading:
     try:
         parse_json(text, name)
     except TooDeep:
         raise
     except HalluError as error:
-        return [f"{error} Until then it is read as plain text."]
-    return []
+        return [Part(text)], [f"{error} Until then it is read as plain text."]
+    return [Part(without_last_commas(text))], []

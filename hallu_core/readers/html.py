@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from html import unescape
 
-from hallu_core.limits import MAX_NESTING, check_text_length
+from hallu_core.limits import MAX_NESTING, check_text_length, too_deep
 from hallu_core.readers.plain_layout import MAX_SPAN, markdown_table, superscript
 
 # The standard library's parser takes quadratic time on unclosed tags in the versions that we support,
@@ -130,7 +130,7 @@ class _Page:
         """Returns the tag to keep open: a cell that has no table counts as a plain block."""
         if tag == "table":
             if len(self._tables) >= MAX_NESTING:
-                return "div"
+                raise too_deep(self._name)
             self._tables.append([[]])
         elif tag in ("tr", "td", "th") and not self._tables:
             return "div"

@@ -1,21 +1,16 @@
 """One JSON value from text, within the limit on nesting, with errors that a person can act on."""
 
 import json
+import re
 from typing import Any
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_NESTING
+from hallu_core.limits import MAX_NESTING, TooDeep, too_deep
 
 # Not strict: line breaks typed inside a string have only one meaning.
 DECODER = json.JSONDecoder(strict=False)
-
-
-class TooDeep(HalluError):
-    """Well-formed or not, the value is nested past the limit."""
-
-
-def too_deep(subject: str) -> TooDeep:
-    return TooDeep(f"{subject} is nested deeper than the limit of {MAX_NESTING} levels. Flatten it.")
+_FILLER = re.compile(r"(?:[\s\ufeff]++|(?://|#|```)[^\r\n]*+)*+")
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?|,(?:\s*+,)++)|,(?=\s*+[]}])', re.DOTALL)
 
 
 def check_nesting(value: object, subject: str) -> None:
@@ -33,6 +28,22 @@ def check_nesting(value: object, subject: str) -> None:
     raise too_deep(subject)
 
 
+def skip_filler(text: str, position: int = 0) -> int:
+    """Past white space, comment lines and the code fences that come with JSON copied from a chat."""
+    filler = _FILLER.match(text, position)
+    return filler.end() if filler else position
+
+
+def without_last_commas(text: str) -> str:
+    """A hand-edited list often ends in a comma. A space takes its place, so that positions hold."""
+    return _STRING_OR_LAST_COMMA.sub(lambda match: match[1] or " ", text)
+
+
+def is_last_comma(error: json.JSONDecodeError) -> bool:
+    # Python 3.13 began to point at the comma, and not at the bracket after it.
+    return error.doc[error.pos : error.pos + 1] in ("]", "}", ",")
+
+
 def parse_json(text: str, subject: str) -> Any:
     """`subject` opens the message of an error: "The row", or a file's name."""
     try:
@@ -40,6 +51,8 @@ def parse_json(text: str, subject: str) -> Any:
     except RecursionError:
         raise too_deep(subject) from None
     except json.JSONDecodeError as error:
+        if is_last_comma(error) and (mended := without_last_commas(text)) != text:
+            return parse_json(mended, subject)
         line = f"line {error.lineno}, " if "\n" in text.strip() else ""
         raise not_json(subject, error, f"{line}character {error.colno}") from None
     except ValueError:

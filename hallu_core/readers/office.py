@@ -8,7 +8,7 @@ from typing import BinaryIO, Literal
 from xml.parsers import expat
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_UNPACKED_BYTES, megabytes, unpack_allowance
+from hallu_core.limits import MAX_UNPACKED_BYTES, check_unpacked_size
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, LookupError, ValueError)
 _CHUNK = 1 << 16
@@ -54,12 +54,8 @@ def check_package(package: zipfile.ZipFile, name: str) -> None:
     # Office uses no other method, and zipfile cuts only these off at the size that a member declares.
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise damaged(name)
-    allowance = unpack_allowance(sum(member.compress_size for member in members), MAX_UNPACKED_BYTES)
-    if sum(member.file_size for member in members) > allowance:
-        raise HalluError(
-            f"{name} unpacks to more than the limit of {megabytes(allowance)} for a file of its size. "
-            "Split it, or save it as text or CSV."
-        )
+    packed = sum(member.compress_size for member in members)
+    check_unpacked_size(sum(member.file_size for member in members), packed, MAX_UNPACKED_BYTES, name)
     for member in members:
         _check_prologue(package, member, name)
 

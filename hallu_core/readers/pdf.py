@@ -16,8 +16,8 @@ from hallu_core.limits import (
     MAX_PDF_STREAM_BYTES,
     MAX_UNPACKED_BYTES,
     check_text_length,
+    check_unpacked_size,
     megabytes,
-    unpack_allowance,
 )
 from hallu_core.readers.decoding import clean_text, unify_newlines
 
@@ -28,6 +28,8 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 _STAMP_CHARS = 40
 #: A page with this much description and no text holds an inline picture, or letters drawn as outlines.
 _DRAWING_BYTES = 5_000
+#: About what one drawing step takes in a page's description.
+_STEP_BYTES = 16
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _GIBBERISH = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]|/(?:g|cid|uni|G)[0-9A-Fa-f]{1,5}")
 _FAULTS = {
@@ -48,7 +50,7 @@ def read_pdf(data: bytes, name: str) -> tuple[list[Part], list[str]]:
         brotli_maximum_output_length=MAX_PDF_STREAM_BYTES,
         array_based_stream_maximum_output_length=MAX_PDF_STREAM_BYTES,
     ):
-        return _read_pages(_open(data, name), name, unpack_allowance(len(data), MAX_UNPACKED_BYTES))
+        return _read_pages(_open(data, name), name, len(data))
 
 
 def _open(data: bytes, name: str) -> list[pypdf.PageObject]:
@@ -83,19 +85,25 @@ def _encrypted(name: str) -> HalluError:
     )
 
 
-def _read_pages(pages: list[pypdf.PageObject], name: str, allowance: int) -> tuple[list[Part], list[str]]:
+class _TooMuchDrawing(BaseException):
+    """Not an Exception, which pypdf would catch and log as a fault of one figure."""
+
+
+def _read_pages(pages: list[pypdf.PageObject], name: str, packed: int) -> tuple[list[Part], list[str]]:
+    # Unpacking is far faster than reading, so a bomb is found before any page is read.
+    sizes, unpacked = [], 0
+    for page in pages:
+        sizes.append(_description_size(page))
+        unpacked += sizes[-1]
+        check_unpacked_size(unpacked, packed, MAX_UNPACKED_BYTES, name)
     parts: list[Part] = []
     faults: dict[str, list[int]] = defaultdict(list)
-    length = unpacked = 0
-    for number, page in enumerate(pages, 1):
-        text, size, fault = _read_page(page, name)
-        length, unpacked = length + len(text), unpacked + size
+    length = 0
+    for number, (page, size) in enumerate(zip(pages, sizes, strict=True), 1):
+        text, fault, steps = _read_page(page, size, name)
+        length, unpacked = length + len(text), unpacked + max(steps * _STEP_BYTES - size, 0)
         check_text_length(length, name)
-        if unpacked > allowance:
-            raise HalluError(
-                f"{name} unpacks to more than the limit of {megabytes(allowance)} for a file of its size. "
-                "Split it into smaller files."
-            )
+        check_unpacked_size(unpacked, packed, MAX_UNPACKED_BYTES, name)
         if text:
             parts.append(Part(text, f"page {number}"))
         if fault:
@@ -105,23 +113,40 @@ def _read_pages(pages: list[pypdf.PageObject], name: str, allowance: int) -> tup
     ]
 
 
-def _read_page(page: pypdf.PageObject, name: str) -> tuple[str, int, str | None]:
-    """The text, the bytes unpacked for it, and what is wrong with the page."""
+def _description_size(page: pypdf.PageObject) -> int:
     try:
         contents = page.get_contents()
-        drawing = contents.get_data() if contents is not None else b""
-        text = (page.extract_text() + _form_values(page)).strip()
-        pictured = len(text) < _STAMP_CHARS and (_has_picture(page) or len(drawing) > _DRAWING_BYTES)
+        return 0 if contents is None else len(contents.get_data())
+    except LimitReachedError:
+        return MAX_PDF_STREAM_BYTES
+    except Exception:  # Reading the page meets the same fault, and reports it.
+        return 0
+
+
+def _read_page(page: pypdf.PageObject, size: int, name: str) -> tuple[str, str | None, int]:
+    """The text, what is wrong with the page, and how many drawing steps were followed."""
+    steps = 0
+
+    def count_step(*_: object) -> None:
+        # A small page can draw one large figure thousands of times.
+        nonlocal steps
+        steps += 1
+        if steps * _STEP_BYTES > MAX_PDF_STREAM_BYTES:
+            raise _TooMuchDrawing
+
+    try:
+        text = (page.extract_text(visitor_operand_before=count_step) + _form_values(page)).strip()
+        pictured = len(text) < _STAMP_CHARS and (_has_picture(page) or size > _DRAWING_BYTES)
     except DependencyError:
         raise _encrypted(name) from None
-    except LimitReachedError:
-        return "", MAX_PDF_STREAM_BYTES, "oversized"
+    except (LimitReachedError, _TooMuchDrawing):
+        return "", "oversized", steps
     except Exception:  # As in `_open`; one bad page must not cost the others.
-        return "", 0, "damaged"
+        return "", "damaged", steps
     if sum(map(len, _GIBBERISH.findall(text))) * 3 > len(text):
-        return "", len(drawing), "garbled"
+        return "", "garbled", steps
     text = clean_text(unify_newlines(text).translate(_LIGATURES))
-    return text, len(drawing), "scanned" if pictured else None if text else "empty"
+    return text, "scanned" if pictured else None if text else "empty", steps
 
 
 def _form_values(page: Any) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 from hallu_core.errors import HalluError
 from hallu_core.limits import MAX_TOKENS, check_text_length
 from hallu_core.readers.decoding import clean_text
-from hallu_core.readers.json_values import json_or_none, parse_json
+from hallu_core.readers.json_values import json_or_none, parse_json, skip_filler
 from hallu_core.readers.literals import parse_value, python_literal
 
 _SUBJECT = "The reply with token probabilities"
@@ -42,7 +42,7 @@ class Token:
 def read_tokens(text: str) -> tuple[Token, ...]:
     try:
         check_text_length(len(text), _SUBJECT)
-        return _tokens(list(_entries(_replies(text.lstrip("\ufeff").strip()))))
+        return _tokens(list(_entries(_replies(text[skip_filler(text) :].rstrip().removesuffix("```")))))
     except HalluError as error:
         raise HalluError(str(error), "tokens") from None
 
@@ -142,6 +142,8 @@ def _bytes(entry: Entry, number: int) -> bytes:
 
 def _logprob(entry: Entry, number: int) -> float | None:
     value = next((entry[key] for key in _LOGPROB_KEYS if key in entry), None)
+    if isinstance(value, str) and type(quoted := json_or_none(value)) in (int, float):
+        value = quoted
     if value is None:
         return None
     if type(value) not in (int, float) or value > _ROUNDING:

@@ -10,8 +10,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from hallu_core.documents import Part
-from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_NESTING, check_text_length
+from hallu_core.limits import MAX_NESTING, check_text_length, too_deep
 from hallu_core.readers.office import check_package, xml_parser
 from hallu_core.readers.plain_layout import MAX_SPAN, markdown_table, superscript
 
@@ -64,9 +63,7 @@ class _Reader:
         parent = self._path[-1] if self._path else ""
         self._path.append(tag)
         if len(self._path) > MAX_NESTING:
-            raise HalluError(
-                f"{self.name} is nested deeper than the limit of {MAX_NESTING} levels. Save it as PDF."
-            )
+            raise too_deep(self.name)
         if self._skip_below is not None:
             return
         self.seen.add(tag)

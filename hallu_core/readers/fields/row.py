@@ -6,14 +6,13 @@ from functools import partial
 from typing import Any
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_SAMPLES
+from hallu_core.limits import MAX_SAMPLES, TooDeep
 from hallu_core.readers.column_names import is_container, squash
 from hallu_core.readers.fields.cells import answer_texts, as_text, is_missing, message_text, source_texts
 from hallu_core.readers.fields.dates import DateOrder, read_timestamp
 from hallu_core.readers.fields.mapping import ENOUGH
 from hallu_core.readers.fields.survey import shortened
 from hallu_core.readers.fields.values import Scale, read_label, read_probabilities, read_severity, read_share
-from hallu_core.readers.json_values import TooDeep
 from hallu_core.readers.records.record import Record
 from hallu_core.rows import Row
 
@@ -65,7 +64,7 @@ def _unless_missing(read: Callable[[Any], Any], value: Any) -> Any:
 def _text_reader(key: str, column: str) -> Callable[[Any], Any]:
     leaf = squash(column.rpartition(".")[2])
     if key == "id":
-        return lambda value: as_text(value).strip() or None
+        return _id
     if key in ("question", "response"):
         return partial(message_text, field=key, may_be_json=is_container(column) and leaf != "response")
     if key == "sources":
@@ -74,6 +73,12 @@ def _text_reader(key: str, column: str) -> Callable[[Any], Any]:
         # A gold answer such as `ls | wc` must not make `ls` a right answer.
         return partial(answer_texts, bars=leaf == "gold" or leaf.endswith("s"))
     return _samples if key == "samples" else _ids
+
+
+def _id(value: Any) -> str | None:
+    """pandas writes 7 as 7.0 once a column has a gap, and the two must pair between runs."""
+    text = as_text(value).strip()
+    return (text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text) or None
 
 
 def _samples(value: Any) -> tuple[str, ...]:
@@ -110,11 +115,15 @@ def read_row(record: Record, number: int, cells: tuple[Cell, ...]) -> Row:
 
 
 def _lack(fields: dict[str, Any], cells: tuple[Cell, ...]) -> str | None:
-    if "response" in fields or any(all(fields.get(key, ()) != () for key in keys) for keys in ENOUGH):
+    """An empty answer to a question is an answer; a row with neither, as a note under a table, is not."""
+    given = {key for key, value in fields.items() if value not in ("", ())}
+    if "response" in fields and not given.isdisjoint(("question", "sources", "gold", "samples")):
+        return None
+    if any(map(given.issuperset, ENOUGH)):
         return None
     columns = {cell.field: cell.column for cell in cells}
     needed = next(keys for keys in ENOUGH if all(key in columns for key in keys))
-    column = next(columns[key] for key in needed if fields.get(key, ()) == ())
+    column = next(columns[key] for key in needed if key not in given)
     return f"The row has nothing in the column “{column}”. Fill it in, or remove the row."
 
 

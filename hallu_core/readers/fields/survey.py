@@ -34,7 +34,8 @@ class Column:
         if is_missing(value) or (isinstance(value, list) and not value):
             return
         self.grouping = self.grouping and isinstance(value, dict)
-        if len(self.sample) < _SAMPLE_VALUES:
+        # A list or an object may be large, and one is enough to tell its kind.
+        if len(self.sample) < _SAMPLE_VALUES and not (self.sample and isinstance(value, dict | list)):
             self.sample.append(value[: 50 * _PREVIEW_CHARS] if isinstance(value, str) else value)
         for watched in self.watched_as:
             kind = _number_kind(value) if watched == "confidence" else _date_kind(value)
@@ -95,14 +96,14 @@ def _watched_as(column: str, chosen: Collection[tuple[str, str]]) -> tuple[str, 
 def _number_kind(value: Any) -> str:
     """Which scales a number could be on. 0 and 1 fit them all."""
     try:
-        number, percent = (value, False) if type(value) is float else read_number(value)
+        number, percent = read_number(value)
     except HalluError:
         return "other"
     if percent or not 0 < number <= 100:
         return "other"
     if number == 1:
         return "one"
-    if number < 1.000_001:
+    if float(number) < 1.000_001:
         return "fraction"
     return "to 10" if number <= 10 else "to 20" if number <= 20 else "to 100"
 

@@ -5,6 +5,7 @@ An error's message is the end of a sentence that begins with the column and the 
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, cast, get_args
@@ -30,11 +31,13 @@ _LABELS = {
 }
 #: Sums of rounded probabilities, and percentages divided by 100, land a hair outside their range.
 _ROUNDING = 1e-9
+#: No number, label or date is this long.
+_LONGEST = 500
 
 
 def bare(value: object) -> str:
     """A short cell without the padding and the marks with which spreadsheets keep it as text."""
-    text = " ".join(as_text(value).split())
+    text = " ".join(unicodedata.normalize("NFKC", as_text(value)[:_LONGEST]).split())
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
 
 
@@ -54,6 +57,8 @@ def read_severity(value: object) -> Severity:
 
 def read_number(value: object) -> tuple[Decimal, bool]:
     """The number, and whether it has a percent sign. Decimal, so that 57.7% is exactly what 0.577 is."""
+    if type(value) is float and math.isfinite(value):
+        return Decimal(repr(value)), False
     match = _NUMBER.fullmatch(bare(value).replace("−", "-"))
     if match is None:
         raise HalluError("is not a number. Write a share such as 0.85 or 85%.")

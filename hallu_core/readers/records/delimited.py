@@ -154,7 +154,7 @@ def _rows(
             notes.setdefault("broken", f"The text at {place} was taken as part of the broken row above it.")
         else:
             in_broken_row = in_broken_row and not any(cells)
-            if len(cells) < width and any(map(str.strip, cells)):
+            if 1 < len(cells) < width and any(map(str.strip, cells)):
                 notes.setdefault(
                     "short",
                     f"Some rows have fewer cells than the header (first at {place}). "

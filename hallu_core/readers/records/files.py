@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, BinaryIO, TextIO, cast
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_ROW_CHARS, MAX_TABLE_BYTES, megabytes, unpack_allowance
+from hallu_core.limits import MAX_ROW_CHARS, MAX_TABLE_BYTES, TooDeep, check_unpacked_size, megabytes
 from hallu_core.readers.decoding import SAMPLE_BYTES, STRAY_BYTES, WINDOWS, detect_encoding
-from hallu_core.readers.json_values import TooDeep, check_nesting, parse_json
+from hallu_core.readers.json_values import check_nesting, parse_json, skip_filler
 from hallu_core.readers.kinds import DESCRIPTIONS, extension, sniff
 from hallu_core.readers.office import legacy_error, open_package, package_kind
 from hallu_core.readers.records.delimited import delimited_records
@@ -31,16 +31,10 @@ def check_size(file: BinaryIO, name: str) -> None:
         )
     if sniff(_head(file)) != "gzip":
         return
-    allowance = unpack_allowance(size, MAX_TABLE_BYTES)
     try:
         with gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
             while unpacked.read(1 << 20):
-                if unpacked.tell() > allowance:
-                    raise HalluError(
-                        f"{name} unpacks to more than the limit of {megabytes(allowance)} for a file of its "
-                        "size. "
-                        "Unpack it first, or split it."
-                    )
+                check_unpacked_size(unpacked.tell(), size, MAX_TABLE_BYTES, name)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise HalluError(f"{name} is a damaged or incomplete gzip file. Copy or export it again.") from None
 
@@ -83,17 +77,16 @@ def _text_records(
         notes["encoding"] = (
             "The file is not UTF-8, and was read as Windows-1252. Check its accents in the preview."
         )
-    start = head.decode(encoding, STRAY_BYTES).lstrip("\ufeff").lstrip()
+    start = head.decode(encoding, STRAY_BYTES)
+    value = start[skip_filler(start) :]
     text = io.TextIOWrapper(file, encoding, STRAY_BYTES, newline="")
-    if _is_json_lines(start, name):
+    if _is_json_lines(value, name):
         yield from _line_records(_lines(text, name), name)
-    elif re.match(r'\{|\[\s*([\[{"\]]|$)', start) or (
-        start and extension(name) == "json" and start[0] == "["
-    ):
+    elif re.match(r'\{|\[\s*([\[{"\]]|$)', value) or (extension(name) == "json" and value.startswith("[")):
         yield from item_records(json_items(text, name), name)
-    elif re.match(r"<(!doctype|html|\?xml|table)", start, re.IGNORECASE):
+    elif re.match(r"<(!doctype|html|\?xml|table)", value, re.IGNORECASE):
         raise HalluError(f"{name} is a web page or XML, not a file of rows. Save the rows as {_FORMATS}.")
-    elif start:
+    elif value or len(head) == SAMPLE_BYTES:
         yield from delimited_records(_lines(text, name), name, wanted, notes)
 
 
@@ -125,7 +118,7 @@ def _lines(text: TextIO, name: str) -> Iterator[str]:
 def _line_records(lines: Iterator[str], name: str) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         check_row_count(number, name)
-        if text := line.lstrip("\ufeff").strip().removesuffix(","):
+        if text := line[skip_filler(line) :].rstrip().removesuffix(","):
             try:
                 value = parse_json(text, "The row")
             except HalluError as error:

@@ -1,5 +1,6 @@
 """Rows of cells, from CSV or a spreadsheet, as records under their header."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -13,6 +14,9 @@ from hallu_core.readers.records.record import Notes, Record, check_row_count
 #: How far down a header may stand, under titles and notes.
 HEADER_SEARCH_ROWS = 50
 _LONGEST_NAME = 100
+_TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average", "mean")
+_UNIT = re.compile(r"[-–:%$€£]+|\(.{1,18}\)")
+_FIGURE = re.compile(r"[-\d.,% ]+")
 
 
 class Header(NamedTuple):
@@ -79,22 +83,39 @@ def grid_records(
 ) -> Iterator[Record]:
     """`rows` holds each row's place, its cells, and its fault if it has one."""
     names, header = column_names(header, name), list(header)
+    first = True
     for count, (place, cells, fault) in enumerate(rows, 1):
         check_row_count(count, name)
-        if fault:
-            yield Record(place, error=fault)
-        elif all(map(is_blank, cells)):
+        if not fault and all(map(is_blank, cells)):
             continue
-        elif _repeats(cells, header):
-            notes.setdefault("header", f"The header comes again at {place}, and was not counted as a row.")
-        elif not all(map(is_blank, cells[len(names) :])):
-            yield Record(
-                place,
-                error=f"The row has {len(cells)} cells where the header has {len(names)}. "
-                "Put quotes around any text or number that holds the separator.",
+        if not fault and (kind := _decoration(cells, header, first)):
+            notes.setdefault(kind, f"The {kind} at {place} was not counted as a row.")
+        elif fault or not all(map(is_blank, cells[len(names) :])):
+            too_long = (
+                f"The row has {len(cells)} cells where the header has {len(names)}. "
+                "Put quotes around any text or number that holds the separator."
             )
+            yield Record(place, error=fault or too_long)
         else:
             yield Record(place, dict(zip(names, cells, strict=False)))
+        first = False
+
+
+def _decoration(cells: Sequence[Any], header: list[object], first: bool) -> str | None:
+    """What a row is, if it is part of the table's dressing and not data."""
+    if _repeats(cells, header):
+        return "repeated header"
+    filled = (str(cell).strip() for cell in cells if not is_blank(cell))
+    lead = next(filled)
+    if len(header) < 2 or len(lead) > 20:
+        return None
+    if len(cells) == 1 and re.fullmatch(r"```\w*", lead):
+        return "code fence"
+    if first and _UNIT.fullmatch(lead) and all(map(_UNIT.fullmatch, filled)):
+        return "line of units"
+    has_gaps = len(cells) < len(header) or any(map(is_blank, cells))
+    is_total = lead.lower().rstrip(":") in _TOTALS and has_gaps and all(map(_FIGURE.fullmatch, filled))
+    return "line of totals" if is_total else None
 
 
 def _repeats(cells: Sequence[Any], header: list[object]) -> bool:

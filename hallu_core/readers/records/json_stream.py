@@ -5,19 +5,17 @@ tools wrap their results in. After a syntax error no later row can be found, so 
 """
 
 import json
-import re
 from collections.abc import Generator, Iterator
 from itertools import chain, islice
 from typing import Any, TextIO
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_ROW_CHARS, MAX_ROWS
-from hallu_core.readers.json_values import DECODER, not_json, too_deep
+from hallu_core.limits import MAX_JSON_VALUE_CHARS, MAX_ROWS, too_deep
+from hallu_core.readers.json_values import DECODER, is_last_comma, not_json, skip_filler, without_last_commas
 from hallu_core.readers.records.json_tables import WRAPPERS, looks_like_row, rows_in
 from hallu_core.readers.records.record import check_row_count
 
 _CHUNK = 1 << 20
-_SPACE = re.compile(r"[\s\ufeff]*")
 #: A value cut off by the end of the buffer fails within this many characters of it, as "-Infinit" does.
 _TAIL = 16
 
@@ -31,12 +29,12 @@ class _Cursor:
 
     def _read_more(self) -> bool:
         pending = len(self._buffer) - self._position
-        if pending > MAX_ROW_CHARS:
+        if pending > MAX_JSON_VALUE_CHARS:
             raise HalluError(
-                f"One value in {self.name} is longer than the limit of {MAX_ROW_CHARS:,} characters. "
+                f"One value in {self.name} is longer than the limit of {MAX_JSON_VALUE_CHARS:,} characters. "
                 "Save the rows as JSON Lines, one on each line."
             )
-        more = self._text.read(max(_CHUNK, min(3 * pending, MAX_ROW_CHARS + 1 - pending)))
+        more = self._text.read(max(_CHUNK, min(3 * pending, MAX_JSON_VALUE_CHARS + 1 - pending)))
         if more:
             self._line, self._column = self._place(self._position)
             self._buffer, self._position = self._buffer[self._position :] + more, 0
@@ -50,8 +48,7 @@ class _Cursor:
     def peek(self) -> str:
         """The next character that is not white space; empty at the end."""
         while True:
-            space = _SPACE.match(self._buffer, self._position)
-            self._position = space.end() if space else self._position
+            self._position = skip_filler(self._buffer, self._position)
             if self._position < len(self._buffer) or not self._read_more():
                 return self._buffer[self._position : self._position + 1]
 
@@ -72,7 +69,7 @@ class _Cursor:
                 value, end = DECODER.raw_decode(self._buffer, self._position)
             except json.JSONDecodeError as error:
                 cut_off = error.pos > len(self._buffer) - _TAIL or error.msg.startswith("Unterminated")
-                if not (cut_off and self._read_more()):
+                if not (cut_off and self._read_more()) and not (is_last_comma(error) and self._mend_commas()):
                     raise self._error(error) from None
             except RecursionError:
                 raise too_deep(self.name) from None
@@ -85,6 +82,11 @@ class _Cursor:
                 if end < len(self._buffer) - _TAIL or not self._read_more():
                     self._position = end
                     return value
+
+    def _mend_commas(self) -> bool:
+        before = self._buffer
+        self._buffer = before[: self._position] + without_last_commas(before[self._position :])
+        return self._buffer != before
 
     def _error(self, error: json.JSONDecodeError) -> HalluError:
         line, column = self._place(error.pos)
@@ -128,6 +130,7 @@ def _wrapped_rows(cursor: _Cursor, rest: dict[str, Any], depth: int) -> Generato
     while not cursor.take("}"):
         if cursor.peek() != '"':
             cursor.expect('"')
+        check_row_count(len(rest), cursor.name)
         key = cursor.value()
         cursor.expect(":")
         opening = cursor.peek() if key in WRAPPERS and depth and not looks_like_row(rest) else ""

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from hallu_core.limits import TooDeep
 from hallu_core.readers.column_names import is_container, meaning_of, squash
 from hallu_core.readers.decoding import clean_text
-from hallu_core.readers.json_values import TooDeep
 from hallu_core.readers.literals import parse_value
 from hallu_core.readers.records.grid import is_blank
 from hallu_core.readers.records.promptfoo import by_prompt
@@ -17,6 +17,8 @@ from hallu_core.readers.records.traces import join_spans, langfuse_trace
 _DEPTH = 3
 #: An object with more keys than this is data, not a group of columns.
 _GROUP_KEYS = 60
+#: The apostrophes with which Hallu's own CSV export keeps a spreadsheet from running text as a formula.
+_GUARD = re.compile(r"""\A'(?=\s*[-=+@－＝＋＠]|[\t\n])|(?<=[;\t])'(?=[ "]*[-=+@])|(?<=\n)'(?=[=+@]|-\S)""")
 
 
 def arrange(records: Iterable[Record], notes: Notes) -> Iterator[Record]:
@@ -33,6 +35,10 @@ def _flat(record: Record, notes: Notes) -> Record:
         values = _flatten(langfuse_trace(record.values), "", _DEPTH)
     except TooDeep as error:
         return Record(record.place, error=str(error))
+    if "hallu_format" in values:
+        values = {
+            key: _GUARD.sub("", cell) if isinstance(cell, str) else cell for key, cell in values.items()
+        }
     for field, names in _numbered_columns(tuple(values)).items():
         notes.setdefault(field, f"The columns “{names[0]}” to “{names[-1]}” were read together as {field}.")
         items = values[field] = [values[name] for name in names]

@@ -22,11 +22,17 @@ def test_a_file_with_only_an_owners_password_opens():
 
 
 @pytest.mark.parametrize(
-    ("page", "cause"),
-    [(b"BT /F1 9 Tf <01020304050607> Tj ET", "letters cannot be identified"), (b"BT (open", "damaged")],
+    ("data", "cause"),
+    [
+        (pdf(b"BT /F1 9 Tf <01020304050607> Tj ET", "Open daily."), "letters cannot be identified"),
+        (pdf("Shut.", "Open daily.").replace(b"/FlateDecode", b"/OtherDecode", 1), "damaged"),
+        (pdf(b"1 1 m 2 2 l f " * 500, "Open daily."), "a picture"),
+        (pdf(b" " * 9_000_000, "Open daily."), "past the limit of 8 MB"),
+    ],
+    ids=["garbled", "damaged", "outlines", "oversized"],
 )
-def test_a_bad_page_does_not_cost_the_others(page, cause):
-    document = read_document(pdf(page, "Open daily."), "a.pdf")
+def test_a_bad_page_does_not_cost_the_others(data, cause):
+    document = read_document(data, "a.pdf")
     assert document.parts == (Part("Open daily.", "page 2"),)
     assert "page 1 has" in document.warnings[0]
     assert cause in document.warnings[0]

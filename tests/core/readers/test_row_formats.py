@@ -54,6 +54,13 @@ FILES = {
     .replace("0.07", "7")
     .replace("True", "yes")
     .replace("False", "0"),
+    "dressed.csv": as_csv([HEADER, ["", "", "", "(0-1)", "-"], *BODY, ["Total", "", "", "0.647", "1"]]),
+    "fenced.csv": f"```csv\n{CSV}```\n",
+    "full_width.csv": CSV.replace("0.07", "０．０７"),
+    "fenced.jsonl": f"```json\n// Exported in May\n{as_lines(*RECORDS)}```\n",
+    "fenced.json": f"```json\n// Exported in May\n{json.dumps(RECORDS, indent=1)}\n```\n",
+    "last_commas.json": json.dumps(RECORDS).replace("}", ", }").replace("}]", "},]"),
+    "last_commas.jsonl": as_lines(*RECORDS).replace("}", ",},"),
     "packed.csv.gz": gzip.compress(CSV.encode()),
     "lines.jsonl": as_lines(*RECORDS),
     "lines.json": "\ufeff" + as_lines(*RECORDS).replace("\n", "\r\n\r\n"),
@@ -130,6 +137,17 @@ def outcome(rows):
 )
 def test_a_broken_csv_row_costs_only_itself(lines, expected):
     assert outcome(rows_of("\n".join(["id,response,sources", *lines]))) == expected
+
+
+def test_an_empty_answer_to_a_question_is_a_row_and_a_note_under_the_table_is_not():
+    rows = rows_of("id,question,response\n1.0,Why?,\nChecked in May,,\n")
+    assert outcome(rows) == ["1", "line 3"]
+    assert rows[0].response == ""
+
+
+def test_the_formula_guard_is_taken_off_only_in_hallus_own_export():
+    assert rows_of("response,hallu_format\n'- a,1\n")[0].response == "- a"
+    assert rows_of("response,model\n'- a,1\n")[0].response == "'- a"
 
 
 def test_quotes_in_a_file_written_without_quoting_are_text():

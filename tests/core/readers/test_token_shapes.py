@@ -44,7 +44,7 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize("write", [json.dumps, repr])
+@pytest.mark.parametrize("write", [json.dumps, repr, lambda reply: f"```json\n{json.dumps(reply)}\n```"])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_same_tokens(shape, write):
     assert read_tokens(write(SHAPES[shape])) == EXPECTED
