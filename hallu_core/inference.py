@@ -7,6 +7,7 @@ caching, progress and cancelling. With the quick engine a job asks for nothing, 
 
 import math
 import operator
+from array import array
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -69,6 +70,12 @@ def embed(texts: Iterable[str]) -> Job[list[Vector]]:
     """The embedding of each text, however long it is."""
     replies: list[Vector] = yield [Embed(text) for text in texts]
     return replies
+
+
+def unit(values: Sequence[float]) -> Vector:
+    """The vector of length 1 that points the same way."""
+    length = math.sqrt(math.fsum(value * value for value in values)) or 1.0
+    return array("f", (value / length for value in values))
 
 
 def cosine(first: Vector, second: Vector) -> float:

@@ -1,8 +1,10 @@
 """The one entry to the check of an answer against its sources, for both engines."""
 
 from hallu_core.checking.evidence import SourceIndex
-from hallu_core.checking.quick import Grounding, ground_quickly
+from hallu_core.checking.quick import ground_quickly
+from hallu_core.checking.verdicts import Grounding
 from hallu_core.claims import Engine
+from hallu_core.errors import HalluError
 from hallu_core.inference import Job
 
 #: The conventional cosine below which a text counts as far from its source. It depends on the model.
@@ -17,5 +19,12 @@ def ground(
     cosine_threshold: float = COSINE_THRESHOLD,
 ) -> Job[Grounding]:
     """The deep engine announces the quick result first, and then each refinement, as `Progress.partial`."""
-    yield from ()
-    return ground_quickly(answer, index, question)
+    if not -1 <= cosine_threshold <= 1:
+        raise HalluError("The cosine threshold must be from −1 to 1, such as 0.85.", "cosine_threshold")
+    quick = ground_quickly(answer, index, question)
+    if engine == "quick":
+        return quick
+    # Imported here to keep it out of the page's start-up.
+    from hallu_core.checking.deep.engine import refine
+
+    return (yield from refine(quick, index, cosine_threshold))

@@ -7,13 +7,12 @@ read in windows. The limit is that no single window sees two facts that stand fa
 import math
 import re
 import unicodedata
-from array import array
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, TypeVar
 
-from hallu_core.inference import Embed, Entailment, Request, Vector
+from hallu_core.inference import Embed, Entailment, Request, Vector, unit
 
 T = TypeVar("T")
 
@@ -55,7 +54,7 @@ Calls = Generator[Call, Output, T]
 def calls_for(request: Request) -> Calls[Entailment | Vector]:
     """The calls that answer a request."""
     if isinstance(request, Embed):
-        return _unit((yield from _embedding_sum(_tidy(request.text))))
+        return unit((yield from _embedding_sum(_tidy(request.text))))
     return (yield from _entailment(_tidy(request.premise), _tidy(request.hypothesis)))
 
 
@@ -115,11 +114,6 @@ def _reading(values: Sequence[float]) -> Entailment:
     odds = [math.exp(logit - max(logits)) for logit in logits]
     shares = [value / math.fsum(odds) for value in odds]
     return Entailment(*(round(value, 6) for value in (*shares, *values[3:])))
-
-
-def _unit(values: Sequence[float]) -> Vector:
-    length = math.sqrt(math.fsum(value * value for value in values)) or 1.0
-    return array("f", (value / length for value in values))
 
 
 def _tidy(text: str) -> str:

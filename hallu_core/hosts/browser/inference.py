@@ -24,11 +24,11 @@ class _Models:
     #: The JavaScript module, once it has loaded the models.
     module: Any = None
     replies: Replies = field(default_factory=Replies)
-    #: The time spent inside onnxruntime-web, which `bench/` sets against the whole.
-    seconds: float = 0.0
+    #: Jobs take turns, since onnxruntime-web runs one input at a time.
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
-MODELS = _Models()
+_MODELS = _Models()
 
 
 async def run_job(job: Job[T], engine: Engine, host: Host, on_progress: OnProgress | None = None) -> T:
@@ -38,14 +38,13 @@ async def run_job(job: Job[T], engine: Engine, host: Host, on_progress: OnProgre
     """
 
     async def infer(call: Call) -> Output:
-        if MODELS.module is None:
-            MODELS.module = await _load(host, on_progress)
-        reply = await MODELS.module.infer(call.model, call.text, call.pair, call.limit)
-        tokens, values, seconds = json.loads(reply)
-        MODELS.seconds += seconds
-        return Output(tokens, values)
+        async with _MODELS.turn:
+            if _MODELS.module is None:
+                _MODELS.module = await _load(host, on_progress)
+            reply = await _MODELS.module.infer(call.model, call.text, call.pair, call.limit)
+        return Output(*json.loads(reply))
 
-    backend = Backend(infer, MODELS.replies) if engine == "deep" else None
+    backend = Backend(infer, _MODELS.replies) if engine == "deep" else None
     return await run_async(job, backend, on_progress, host.pause)
 
 

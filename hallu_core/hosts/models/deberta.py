@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import onnx
 
 from hallu_core.hosts.models.graph import Floats, Graph
 
@@ -41,13 +40,13 @@ class _Positions:
     skewed_shape: str
 
 
-def deberta_graph(weights: Mapping[str, Floats], config: Mapping[str, Any]) -> onnx.ModelProto:
-    """Its values are the logits of entailment, contradiction and neutral, whatever the config's order."""
-    g = Graph()
+def add_deberta(g: Graph, weights: Mapping[str, Floats], config: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """The logits of entailment, contradiction and neutral, whatever the config's order; each layer's states."""
     parts = _Parts(g, weights, config)
     positions = _positions(parts)
     words = g.rows(weights["deberta.embeddings.word_embeddings.weight"], "input_ids")
     hidden = _normalised(parts, "deberta.embeddings", words)
+    layers = []
     for number in range(config["num_hidden_layers"]):
         layer = f"deberta.encoder.layer.{number}"
         context = _attention(parts, f"{layer}.attention.self", hidden, positions)
@@ -56,10 +55,11 @@ def deberta_graph(weights: Mapping[str, Floats], config: Mapping[str, Any]) -> o
         attended = g.dense(context, *parts.pair(f"{layer}.attention.output.dense"))
         hidden = _normalised(parts, f"{layer}.attention.output", g("Add", attended, hidden))
         hidden = _normalised(parts, f"{layer}.output", g("Add", _feed_forward(parts, layer, hidden), hidden))
+        layers.append(hidden)
     weight, bias = parts.pair("pooler.dense")
     pooled = g("BiasGelu", g("Gemm", g("Reshape", hidden, [1, -1]), weight, transB=1), bias)
     order = [config["label2id"][label] for label in _LABELS]
-    return g.model(g("Gemm", pooled, *(part[order] for part in parts.pair("classifier")), transB=1))
+    return g("Gemm", pooled, *(part[order] for part in parts.pair("classifier")), transB=1), layers
 
 
 def _normalised(parts: _Parts, name: str, states: str) -> str:

@@ -25,6 +25,11 @@ def infer(call: Call) -> Output:
 @cache
 def _load(model: str) -> tuple[Encode, Any]:
     require_extra()
+    return open_model(read_prepared(f"{model}.onnx"), read_prepared(f"{model}.tokenizer.json"))
+
+
+def open_model(graph: bytes, tokenizer: bytes) -> tuple[Encode, Any]:
+    """The function that tokenises, and the session."""
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -33,9 +38,8 @@ def _load(model: str) -> tuple[Encode, Any]:
     options.intra_op_num_threads = 1
     # On x86 without VNNI the fast int8 kernel can overflow, which would change results by machine.
     options.add_session_config_entry("session.x64quantprecision", "1")
-    graph = read_prepared(f"{model}.onnx")
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    return _encoder(read_prepared(f"{model}.tokenizer.json").decode()), session
+    return _encoder(tokenizer.decode()), session
 
 
 def _encoder(definition: str) -> Encode:

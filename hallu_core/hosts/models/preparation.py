@@ -11,13 +11,16 @@ import onnx
 from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
-from hallu_core.hosts.models.deberta import deberta_graph
+from hallu_core.hosts.models.deberta import add_deberta
+from hallu_core.hosts.models.graph import Graph
 
 
 def prepared_files(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content, from the paths of `sources.SOURCES`."""
     config = json.loads(sources["nli_config"].read_bytes())
-    yield "nli.onnx", deberta_graph(load_file(sources["nli_weights"]), config).SerializeToString()
+    g = Graph()
+    logits, _ = add_deberta(g, load_file(sources["nli_weights"]), config)
+    yield "nli.onnx", g.model(logits).SerializeToString()
     yield "nli.tokenizer.json", _whole_text_tokenizer(sources["nli_tokenizer"])
     embedder = onnx.load_from_string(sources["embedding_graph"].read_bytes())
     yield "embedding.onnx", _mean_pooled(embedder).SerializeToString()

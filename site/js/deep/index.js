@@ -4,10 +4,12 @@
 import { Tokenizer } from "@huggingface/tokenizers";
 import { InferenceSession, Tensor, env } from "onnxruntime-web/wasm";
 
-import { RUNTIME, download, files, keep, openCache, read, totalSize } from "./store.js";
+import { RUNTIME, files, keep, openCache, read, receive, totalSize } from "./store.js";
 
 const MOST_THREADS = 4;
 const models = new Map();
+// The time spent inside onnxruntime-web, which bench/deep_browser.py sets against the whole.
+globalThis.halluModelMs = 0;
 
 /**
  * Starts loading both models. The caller polls the returned state, so that it can show progress and cancel:
@@ -25,16 +27,16 @@ export function load() {
   return state;
 }
 
-/** Resolves to JSON: the count of tokens, the model's values (none if over `limit`), the model's seconds. */
+/** Resolves to JSON: the count of tokens and the model's values, of which there are none over `limit`. */
 export async function infer(model, text, pair, limit) {
   const { tokenizer, session } = models.get(model);
   const { ids } = tokenizer.encode(text, { text_pair: pair ?? null });
-  if (ids.length > limit) return JSON.stringify([ids.length, [], 0]);
+  if (ids.length > limit) return JSON.stringify([ids.length, []]);
   const input = new Tensor("int64", BigInt64Array.from(ids, BigInt), [1, ids.length]);
   const start = performance.now();
   const { values } = await session.run({ input_ids: input });
-  const seconds = (performance.now() - start) / 1000;
-  return JSON.stringify([ids.length, Array.from(values.data), seconds]);
+  globalThis.halluModelMs += performance.now() - start;
+  return JSON.stringify([ids.length, Array.from(values.data)]);
 }
 
 async function loadModels(state, signal) {
@@ -46,7 +48,7 @@ async function loadModels(state, signal) {
     const before = state.done;
     let bytes = cache && (await read(cache, file));
     if (!bytes) {
-      bytes = await download(file, (count) => (state.done = before + count), signal);
+      bytes = await receive(file, (count) => (state.done = before + count), signal);
       // The check can go on from memory if the copy cannot be kept.
       if (cache) await keep(cache, file, bytes).catch(() => {});
     }

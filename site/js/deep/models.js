@@ -1,6 +1,6 @@
 // What the page's deep-engine controls call: is it there, get it, remove it.
 
-import { ModelError, deleteCache, download, files, keep, missingFrom, openCache, prune, totalSize } from "./store.js";
+import { ModelError, deleteCache, files, keep, missingFrom, openCache, prune, receive, totalSize } from "./store.js";
 
 export { deleteCache as remove };
 
@@ -30,7 +30,7 @@ export async function install({ onProgress = () => {}, signal } = {}) {
   const total = totalSize(missing);
   let done = 0;
   for (const file of missing) {
-    const bytes = await download(file, (count) => onProgress({ done: done + count, total }), signal);
+    const bytes = await receive(file, (count) => onProgress({ done: done + count, total }), signal);
     await keep(cache, file, bytes);
     done += file.size;
   }

@@ -2,7 +2,7 @@
 // browser's Cache Storage. They are kept by hash, so a new release reuses those that it has not changed.
 // Both the page and the worker use this module.
 
-import { locate } from "../files.js";
+import { download, isIntact, locate } from "../files.js";
 
 const CACHE = "hallu-models";
 
@@ -63,7 +63,7 @@ export async function prune(cache) {
 export async function read(cache, file) {
   try {
     const bytes = new Uint8Array(await (await cache.match(key(file))).arrayBuffer());
-    return (await intact(bytes, file)) ? bytes : null;
+    return (await isIntact(bytes, file)) ? bytes : null;
   } catch {
     return null;
   }
@@ -78,45 +78,15 @@ export async function keep(cache, file, bytes) {
 }
 
 /** Resolves to the file's checked bytes. `onBytes` gets the count so far. */
-export async function download(file, onBytes, signal) {
-  // Outside a secure context there is no crypto.subtle. `fetch` can check the hash itself, but then it
-  // shows no progress within a file.
-  const integrity = crypto.subtle ? "" : `sha256-${hexToBase64(file.sha256)}`;
-  let bytes;
+export async function receive(file, onBytes, signal) {
   try {
-    // "no-store" spares the disk a second copy, and a retry the same damaged one.
-    const response = await fetch(file.url, { signal, integrity, cache: "no-store" });
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    bytes = await readBody(response, onBytes);
+    // "no-store" spares the disk a second copy.
+    return await download(`deep/${file.name}`, { onBytes, signal, cache: "no-store" });
   } catch (error) {
-    throw signal?.aborted ? error : new ModelError("download", error);
+    throw signal?.aborted ? error : new ModelError(error.damaged ? "corrupt" : "download", error);
   }
-  if (!integrity && !(await intact(bytes, file))) throw new ModelError("corrupt");
-  return bytes;
-}
-
-async function readBody(response, onBytes) {
-  const reader = response.body.getReader();
-  const chunks = [];
-  let count = 0;
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    chunks.push(part.value);
-    onBytes((count += part.value.length));
-  }
-  const bytes = new Uint8Array(count);
-  chunks.reduce((offset, chunk) => (bytes.set(chunk, offset), offset + chunk.length), 0);
-  return bytes;
-}
-
-async function intact(bytes, file) {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === file.sha256;
 }
 
 function key(file) {
   return new URL(`/${CACHE}/${file.sha256}`, file.url).href;
-}
-
-function hexToBase64(hex) {
-  return btoa(hex.replace(/../g, (pair) => String.fromCharCode(parseInt(pair, 16))));
 }

@@ -1,0 +1,87 @@
+"""One claim's verdict from the quick engine's reading and the models' opinion.
+
+The fitted terms decide, within two rules of ours. A hard finding always flags, and the NLI model's plain
+contradiction of a near copy is such a finding. A claim that is plainly entailed, with nothing against it, is
+not flagged for its wording.
+"""
+
+from dataclasses import replace
+
+from hallu_core.checking.deep.opinion import Opinion
+from hallu_core.checking.deep.signals import deep_terms
+from hallu_core.checking.findings.finding import Finding
+from hallu_core.checking.model import Model, log_odds, logit
+from hallu_core.checking.reading import Reading
+from hallu_core.checking.verdicts import judge
+from hallu_core.claims import Claim, Term
+
+#: From this probability up, the NLI model's reading is taken as plain.
+SURE = 0.95
+_NEAR_COPY = 0.8
+_ENTAILED_CEILING = 0.2
+_LIKELY = 0.5
+
+
+def with_opinion(reading: Reading, opinion: Opinion, citation: Finding | None = None) -> Reading:
+    """The reading with what the models add to it: passages and findings."""
+    added = [citation] if citation else []
+    if opinion.nli.contradiction >= SURE and opinion.cosine >= _NEAR_COPY and not reading.hard:
+        reason = "A passage has nearly the same words, and the NLI model reads it as saying otherwise."
+        added.append(Finding("opposite", reason, (), True, opinion.nearest.evidence))
+    passages = {passage.id: passage for passage in (*opinion.premise.passages, *reading.passages)}
+    return replace(
+        reading,
+        passages=tuple(passages.values()),
+        findings=(*added, *reading.findings),
+        # A copy of the content words can still turn the sense with the small ones.
+        copied=reading.copied and not added and opinion.nli.entailment >= _LIKELY,
+    )
+
+
+def judge_deeply(reading: Reading, opinion: Opinion, model: Model) -> Claim:
+    """`reading` comes from `with_opinion`."""
+    nli = opinion.nli
+    terms = deep_terms(reading, opinion, model.weights)
+    excess = log_odds(terms) - logit(_ENTAILED_CEILING)
+    if excess > 0 and _plainly_entailed(reading, opinion):
+        terms += (Term("Rule: a plainly entailed claim is not flagged", round(excess, 6), -1.0),)
+    claim = judge(reading, terms, model.threshold, "deep", contradicted=_contradicted(reading, opinion))
+    read = [passage.evidence for passage in opinion.premise.passages]
+    return replace(
+        claim,
+        reasons=_reasons(claim, reading, opinion),
+        evidence=tuple(dict.fromkeys([*(claim.evidence[:1] if reading.hard else ()), *read])),
+        entailment=nli.entailment,
+        contradiction=nli.contradiction,
+        neutral=nli.neutral,
+        cosine=opinion.cosine,
+    )
+
+
+def _plainly_entailed(reading: Reading, opinion: Opinion) -> bool:
+    return opinion.nli.entailment >= SURE and not reading.hard
+
+
+def _contradicted(reading: Reading, opinion: Opinion) -> bool:
+    """The model also "contradicts" claims on another subject, and those are only not found."""
+    return opinion.nli.contradiction >= SURE and opinion.cosine >= _LIKELY and not reading.hard
+
+
+def _reasons(claim: Claim, reading: Reading, opinion: Opinion) -> tuple[str, ...]:
+    entailed = opinion.nli.entailment >= _LIKELY
+    if reading.hard or reading.copied:
+        return claim.reasons
+    if not claim.flagged:
+        main = (
+            "Read for meaning, the evidence bears this out."
+            if entailed
+            else "The evidence is close to this, though the NLI model does not find that it follows."
+        )
+        return (main, *claim.reasons[1:])
+    if claim.verdict == "contradicted":
+        main = "Read for meaning, the evidence says otherwise."
+    elif entailed:
+        main = "The evidence has the gist of this, but some detail seems to go beyond it."
+    else:
+        main = "Read for meaning, this does not follow from the closest passages."
+    return (main, *claim.reasons[0 if reading.missing else 1 :])
