@@ -178,8 +178,7 @@ def corrected_report(tally: Tally, labels: Labels) -> Report:
         trace.multiply("shift", "Adjustment", weight, gap, unit="share"),
         unit="share",
     )
-    # The weight is cut to twelve digits, which can leave the sum a hair outside 0 to 1.
-    ends = corrected_interval(min(max(rate.value or 0, 0), 1), seen, rows)
+    ends = corrected_interval(rate.value or 0, seen, rows)
     corrected = with_interval(trace, rate, "prediction-powered Wilson interval", ends, rate, *cells, scored)
     advice = ["Quote this figure rather than the checker’s own: it allows for the checker’s mistakes."]
     if sum(seen) < min(_ENOUGH_LABELS, rows):

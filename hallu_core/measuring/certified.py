@@ -6,12 +6,13 @@ See `stats.learn_then_test` for the procedure. The promise is about future quest
 from bisect import bisect_left
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Decimal
+from itertools import pairwise
 
 from hallu_core.measuring.abstention import all_cuts, observed_threshold
 from hallu_core.measuring.calibration import group_levels
 from hallu_core.measuring.groups import Groups
 from hallu_core.measuring.options import MeasureOptions
-from hallu_core.measuring.shares import counted, percent, ratio
+from hallu_core.measuring.shares import counted, exact_percent, percent, ratio
 from hallu_core.measuring.tally import Tally
 from hallu_core.render.numbers import show
 from hallu_core.report import Cell, Column, Report, Table
@@ -50,7 +51,8 @@ def certified_report(tally: Tally, options: MeasureOptions) -> Report:
     groups = group_levels(tally, options.by) if options.by else None
     tables = [_by(groups, options)] if groups else []
     promise = (
-        f"at most {percent(target)} of the answers given are wrong, with {percent(1 - delta)} confidence"
+        f"at most {exact_percent(target)} of the answers given are wrong, with {exact_percent(1 - delta)} "
+        "confidence"
     )
     if found:
         threshold, answers, wrong = found.cut
@@ -71,9 +73,22 @@ def certified_report(tally: Tally, options: MeasureOptions) -> Report:
         band="Certified" if found else "Cannot be certified",
         tone="good" if found else "caution",
         advice=_USE if found else _what_it_takes(cuts, target, delta),
+        warnings=_repeats(tally) if found else (),
         caveats=_ASSUMPTIONS,
         tables=(*tables, _tests(trials)) if trials else tuple(tables),
         settings={"target_error": target, "delta": delta, "by": groups.column if groups else None},
+    )
+
+
+def _repeats(tally: Tally) -> tuple[str, ...]:
+    """The one breach of independence that the file itself shows."""
+    ids = sorted(tally.ids[row.number - 1] for row in tally.outcomes)
+    repeats = sum(one == other for one, other in pairwise(ids))
+    if not repeats:
+        return ()
+    return (
+        f"An earlier row has the same id in {counted(repeats, 'case')}. Answers to one question are not "
+        "independent, so the promise may be too strong: certify on one row for each question.",
     )
 
 

@@ -22,7 +22,6 @@ from hallu_core.measuring.shares import (
     with_interval,
 )
 from hallu_core.measuring.tally import Tally
-from hallu_core.render.numbers import show
 from hallu_core.report import Column, NotRun, Report, Result, Step, Table, Tone
 from hallu_core.stats.binomial import mcnemar
 from hallu_core.stats.intervals import paired_difference
@@ -41,12 +40,12 @@ class _Question(NamedTuple):
     needs: str
 
 
-_FLAGS = _Question("comparison", "Two runs: flagged answers", "flagged", "answers with their sources")
+_FLAGS = _Question("comparison", "Two runs: flagged answers", "flagged", "Give answers with their sources.")
 _GRADES = _Question(
     "graded_comparison",
     "Two runs: wrong answers",
     "wrong",
-    "gold answers, or a mark of which answers are correct",
+    "Give gold answers, or a mark of which answers are correct.",
 )
 
 
@@ -109,7 +108,7 @@ def _comparison(question: _Question, a: _Run, b: _Run, pairing: Pairing) -> Repo
             f"On {counted(len(judged), 'question')} that both answered, "
             f"{percent((fixed + always) / len(judged))} of A’s answers and "
             f"{percent((broken + always) / len(judged))} of B’s are {question.bad}. B fixed {fixed:,} and "
-            f"broke {broken:,}, a difference of {difference}, p = {show(p_value.value)}."
+            f"broke {broken:,}."
         )
     else:
         finding = "No question was answered and judged in both runs."
@@ -120,7 +119,7 @@ def _comparison(question: _Question, a: _Run, b: _Run, pairing: Pairing) -> Repo
         f"{band}. {finding} A declined {declined[0]:,} and B {declined[1]:,} of "
         f"{counted(len(pairing.pairs), 'paired question')}.",
         trace.steps,
-        (*difference.ids, "p_value", "fixed", "broken", "rate_a", "rate_b", "abstention_a", "abstention_b"),
+        (*difference.ids, "p_value", "fixed", "broken", "abstention_a", "abstention_b"),
         higher_is_worse=True,
         band=band,
         tone=tone,

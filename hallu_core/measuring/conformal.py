@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.records import Choice
-from hallu_core.measuring.shares import bars, counted, percent, ratio, share
+from hallu_core.measuring.shares import bars, counted, exact_percent, percent, ratio, share
 from hallu_core.measuring.tally import Tally
 from hallu_core.render.numbers import show
 from hallu_core.report import Column, Report, Step, Table
@@ -52,7 +52,7 @@ def conformal_report(tally: Tally, options: MeasureOptions) -> Report:
         trace.constant("one", "Certainty", 1, None),
         quantile,
     )
-    promise = f"hold the right answer for {percent(1 - miss)} of questions"
+    promise = f"hold the right answer for {exact_percent(1 - miss)} of questions"
     figures, tables = ["cutoff", "quantile"], []
     if cutoff is None:
         summary = f"Sets that {promise} cannot be formed from {counted(len(rows), 'question')}."

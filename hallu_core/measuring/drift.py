@@ -39,11 +39,12 @@ class _Period:
         return self.first if self.first == self.last else f"{self.first} to {self.last}"
 
 
-def drift_report(tally: Tally, options: MeasureOptions) -> Report:
+def drift_report(tally: Tally, options: MeasureOptions) -> Report | None:
+    """None if the rows make only one window."""
     window, periods = _periods(tally, options.window)
-    shifts = (
-        centroid_shifts([one.vectors for one in periods], ALERT_LEVEL, options.seed) if periods[1:] else []
-    )
+    if len(periods) < 2:
+        return None
+    shifts = centroid_shifts([one.vectors for one in periods], ALERT_LEVEL, options.seed)
     alerts = [
         one.name for one, shift in zip(periods[1:], shifts, strict=True) if shift.p_value <= ALERT_LEVEL
     ]
@@ -52,17 +53,19 @@ def drift_report(tally: Tally, options: MeasureOptions) -> Report:
     level = trace.constant("level", "Chance of any false alert", ALERT_LEVEL, "ours", "share")
     for id, label, value in (
         ("alerts", "Windows with an alert", len(alerts)),
-        ("p_value", "p-value of “nothing has changed”", min((shift.p_value for shift in shifts), default=1)),
-        (
-            "largest_distance",
-            "Largest distance from the first window",
-            max((shift.distance for shift in shifts), default=0),
-        ),
+        ("p_value", "p-value of “no change”", min(shift.p_value for shift in shifts)),
+        ("largest_distance", "Largest distance", max(shift.distance for shift in shifts)),
     ):
         trace.named(
-            id, label, "permutation test of centroids", value if shifts else None, windows, level,
-            reason="there is only one time window", permutations=PERMUTATIONS, seed=options.seed,
-        )  # fmt: skip
+            id,
+            label,
+            "permutation test of centroids",
+            value,
+            windows,
+            level,
+            permutations=PERMUTATIONS,
+            seed=options.seed,
+        )
     summary, advice = _finding(window, periods, alerts)
     return Report(
         "drift",
@@ -84,8 +87,8 @@ def drift_report(tally: Tally, options: MeasureOptions) -> Report:
             f"If nothing has changed and the rows are independent, {percent(ALERT_LEVEL)} of files get any "
             "alert, however many windows they have.",
         ),
-        tables=(_table(tally, periods, shifts),) if shifts else (),
-        charts=(Chart("lines", "windows", "Window", ("Distance", "Alert above")),) if shifts else (),
+        tables=(_table(tally, periods, shifts),),
+        charts=(Chart("lines", "windows", "Window", ("Distance", "Alert above")),),
         settings={**tally.signature, "window": window, "seed": options.seed},
     )
 
@@ -168,9 +171,6 @@ def _table(tally: Tally, periods: Sequence[_Period], shifts: Sequence[Shift]) ->
 def _finding(
     window: Window, periods: Sequence[_Period], alerts: Sequence[str]
 ) -> tuple[str, tuple[str, ...]]:
-    if not periods[1:]:
-        advice = f"Give at least {FEWEST_ROWS} answers in each of two windows of one {window}."
-        return "Drift cannot be measured: the dated answers make only one time window.", (advice,)
     later = f"{counted(len(periods) - 1, 'later window')} of one {window}"
     first = f"{'the week of ' if window == 'week' else ''}{periods[0].name}"
     if not alerts:

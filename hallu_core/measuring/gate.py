@@ -1,7 +1,7 @@
 """A pass or a fail on the hallucination rate, for a build pipeline. With nothing checked, it fails."""
 
 from hallu_core.measuring.accounting import left_out
-from hallu_core.measuring.shares import percent, share
+from hallu_core.measuring.shares import exact_percent, percent, share
 from hallu_core.measuring.tally import Tally
 from hallu_core.report import Report, Result
 from hallu_core.trace import Trace
@@ -26,7 +26,7 @@ def gate_report(tally: Tally, max_rate: float) -> Report:
     else:
         verdict = "passed: {} is within" if passed else "failed: {} is above"
         seen = f"a rate of {percent(rate.value.value)} ({flagged.value:,} of {scored.value:,})"
-        summary = f"The gate {verdict.format(seen)} the limit of {percent(max_rate)}."
+        summary = f"The gate {verdict.format(seen)} the limit of {exact_percent(max_rate)}."
     close = (rate.low.value or 0) < max_rate < (rate.high.value or 0)
     return Report(
         "gate",

@@ -35,14 +35,15 @@ def pair_rows(a: Tally, b: Tally) -> Pairing:
     ids_a, ids_b = list(a.ids), list(b.ids)
     pairs, key, keys = _match(ids_a, ids_b), "id", (list[Hashable](ids_a), list[Hashable](ids_b))
     warnings = []
-    if _numbered(ids_a) or _numbered(ids_b):
-        by_question = _match(a.questions, b.questions) if any(a.questions) and any(b.questions) else []
+    numbered, asked = (_numbered(ids_a), _numbered(ids_b)), any(a.questions) and any(b.questions)
+    if any(numbered):
+        by_question = _match(a.questions, b.questions) if asked else []
         if len(by_question) > len(pairs) - _differing(a, b, pairs):
             pairs, key, keys = by_question, "question", (list(a.questions), list(b.questions))
             warnings.append("A file has no ids but its row numbers, so rows were paired by their question.")
-        elif not (any(a.questions) and any(b.questions)):
+        elif all(numbered) and not asked:
             warnings.append(
-                "A file has no ids but its row numbers, so the rows must be in the same order in both."
+                "The ids are just the row numbers, so the rows must be in the same order in both."
             )
     if not pairs:
         raise HalluError(_why_no_pairs(ids_a, ids_b), "id")

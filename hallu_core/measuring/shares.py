@@ -80,7 +80,7 @@ def bootstrapped(
         value,
         "percentile bootstrap over rows",
         bootstrap_ratio(tops, bottoms, seed),
-        why_none="the rows do not differ, so resampling them shows no spread",
+        why_none="the rows are too few or too alike for resampling to show a spread",
         rows=len(tops),
         **blocks,
         resamples=RESAMPLES,
@@ -110,6 +110,11 @@ def bars(table: Table, value: str, with_interval: bool = True) -> tuple[Chart, .
 
 def percent(value: float | None) -> str:
     return show(value, "share")
+
+
+def exact_percent(value: float) -> str:
+    """For a limit or a promise, which rounding would misstate."""
+    return f"{100 * value:.10g}%"
 
 
 def counted(count: int, noun: str) -> str:

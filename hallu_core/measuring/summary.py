@@ -1,6 +1,7 @@
 """Runs every method that a tally's columns allow, the headline first, and lists the others."""
 
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from hallu_core.measuring.agreement import agreement_report, corrected_report, g
 from hallu_core.measuring.calibration import calibration_report
 from hallu_core.measuring.certified import certified_report
 from hallu_core.measuring.conformal import conformal_report
-from hallu_core.measuring.drift import drift_report
+from hallu_core.measuring.drift import FEWEST_ROWS, drift_report
 from hallu_core.measuring.gate import gate_report
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.origin import origin_report
@@ -26,6 +27,10 @@ from hallu_core.report import NotRun, Report, Result
 
 _DEFAULTS = MeasureOptions()
 _CONFIDENCE = "Give each answer a confidence, with a gold answer or a mark of whether it is correct."
+_NOTHING_MEASURED = (
+    "Nothing could be measured. Give the answers their sources, gold answers or confidences; if the file "
+    "has them, see that those columns are mapped."
+)
 _NOT_RUN = (
     NotRun("hallucination", "Hallucination rate", "Give answers with their sources."),
     NotRun(
@@ -41,7 +46,9 @@ _NOT_RUN = (
     NotRun("certified_threshold", "Certified threshold", _CONFIDENCE),
     NotRun("conformal", "Conformal sets", "Give gold answers, with option probabilities or sampled answers."),
     NotRun("consistency", "Consistency between samples", "Give other samples of each answer."),
-    NotRun("drift", "Drift", "Give answers with timestamps."),
+    NotRun(
+        "drift", "Drift", f"Give answers with timestamps, at least {FEWEST_ROWS} in each of two time windows."
+    ),
 )
 
 
@@ -49,7 +56,7 @@ class _Part(NamedTuple):
     method: str
     #: The part runs if this is true or holds anything.
     rows: object
-    report: Callable[[], Report]
+    report: Callable[[], Report | None]
     #: The options that the report depends on.
     key: Hashable = None
 
@@ -64,7 +71,10 @@ def summarise(
     if options.by is not None:
         tally.columns.find(options.by)
     parts = _parts(tally, options, labels)
-    reports = {part.method: tally.remember(part.method, part.key, part.report) for part in parts if part.rows}
+    made = (tally.remember(part.method, part.key, part.report) for part in parts if part.rows)
+    reports = {report.method: report for report in made if report}
+    if next(iter(reports)) == "rows":
+        reports["rows"] = replace(reports["rows"], advice=(_NOTHING_MEASURED, *reports["rows"].advice))
     return Result(reports, tuple(part for part in _NOT_RUN if part.method not in reports))
 
 
@@ -74,7 +84,7 @@ def _parts(tally: Tally, options: MeasureOptions, labels: Mapping[int, bool]) ->
     by, seed, share, limit = options.by, options.seed, options.singleton_share, options.max_rate
     marked = any(row.label != UNKNOWN for row in tally.graded)
 
-    def on(report: Callable[[Tally, MeasureOptions], Report]) -> Callable[[], Report]:
+    def on(report: Callable[[Tally, MeasureOptions], Report | None]) -> Callable[[], Report | None]:
         return partial(report, tally, options)
 
     return [

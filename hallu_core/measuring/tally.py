@@ -62,7 +62,7 @@ class Tally:
         self.faults = Packed(records.Fault, "I?")
         self.sampled = Packed(records.Sampled, "IdIb")
         #: A row's number, and then the fields of its `Retrieval`.
-        self.retrieved = Packed[tuple[Any, ...]](lambda *fields: fields, "IIIdBIIIIII")
+        self.retrieved = Packed[tuple[Any, ...]](tuple, "IIIdBIIIIII")
         self.choices = Packed(records.Choice, "IdQQ")
         self.probabilities = array("d")
         self.dated = Packed(records.Dated, "Id")

@@ -6,12 +6,14 @@ Sources: Wilson (1927); Tango (1998); Efron's percentile bootstrap. All assume i
 import math
 import random
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from operator import itemgetter
 
 LEVEL = 0.95
 #: The normal quantile that leaves 2.5% in each tail.
 Z = 1.959963984540054
 RESAMPLES = 1000
+FEWEST_ROWS = 10
 #: Past this many rows the bootstrap resamples random blocks of rows, so its time stops growing.
 BLOCKS = 400
 
@@ -50,24 +52,29 @@ def _crossing(holds: Callable[[float], bool], inside: float, outside: float) -> 
 
 
 def bootstrap_ratio(tops: Sequence[float], bottoms: Sequence[float], seed: int) -> Interval | None:
-    """The interval of Σ tops ÷ Σ bottoms over resampled rows; None where resampling changes nothing.
+    """The interval of Σ tops ÷ Σ bottoms over resampled rows; None if they are too few or all alike.
 
     Sums over random blocks are independent just as rows are, so resampling them estimates the same spread.
     """
-    if len(tops) < 2:
+    if len(tops) < FEWEST_ROWS:
         return None
-    generator = random.Random(seed)
     rows = list(map(complex, tops, bottoms))  # One sum then adds up both sides.
     if len(rows) > BLOCKS:
-        generator.shuffle(rows)
+        random.Random(seed).shuffle(rows)
         rows = [_total(rows[start::BLOCKS]) for start in range(BLOCKS)]
-    places = range(len(rows))
-    sums = (sum(itemgetter(*generator.choices(places, k=len(rows)))(rows)) for _ in range(RESAMPLES))
+    sums = (sum(resample(rows)) for resample in _resamples(len(rows), seed))
     ratios = sorted(round(both.real / both.imag, 9) for both in sums if both.imag)
     if not ratios or ratios[0] == ratios[-1]:
         return None
     tail = int(len(ratios) * (1 - LEVEL) / 2)
     return ratios[tail], ratios[-1 - tail]
+
+
+# Drawing takes most of the time, and a report's figures are all over the same rows.
+@lru_cache(maxsize=1)
+def _resamples(rows: int, seed: int) -> list[Callable[[Sequence[complex]], Sequence[complex]]]:
+    generator, places = random.Random(seed), list(range(rows))
+    return [itemgetter(*generator.choices(places, k=rows)) for _ in range(RESAMPLES)]
 
 
 def _total(rows: Sequence[complex]) -> complex:

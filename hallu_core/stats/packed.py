@@ -3,7 +3,7 @@
 import struct
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from itertools import starmap
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T", bound=tuple[Any, ...])
@@ -12,9 +12,11 @@ T = TypeVar("T", bound=tuple[Any, ...])
 class Packed(Generic[T]):
     """Named tuples of numbers. `layout` has a `struct` code for each field."""
 
-    def __init__(self, kind: Callable[..., T], layout: str, records: Iterable[T] = ()) -> None:
+    def __init__(self, kind: type[T], layout: str, records: Iterable[T] = ()) -> None:
         self._kind, self._layout = kind, layout
         self._struct = struct.Struct("<" + layout)
+        # What a named tuple's own constructor comes to, at a third of its cost.
+        self._make: Callable[[tuple[Any, ...]], T] = partial(tuple.__new__, kind)
         self._data = bytearray()
         for record in records:
             self.append(record)
@@ -30,11 +32,11 @@ class Packed(Generic[T]):
         return len(self._data) // self._struct.size
 
     def __getitem__(self, place: int) -> T:
-        return self._kind(*self._struct.unpack_from(self._data, range(len(self))[place] * self._struct.size))
+        return self._make(self._struct.unpack_from(self._data, range(len(self))[place] * self._struct.size))
 
     def __iter__(self) -> Iterator[T]:
         # A copy, since a bytearray cannot grow while an iterator looks into it.
-        return starmap(self._kind, self._struct.iter_unpack(bytes(self._data)))
+        return map(self._make, self._struct.iter_unpack(bytes(self._data)))
 
 
 class Texts:

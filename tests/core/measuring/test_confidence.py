@@ -96,6 +96,14 @@ def test_a_certified_threshold_states_its_promise_and_denominator():
     assert f"{len(given):,} of 2,000" in report.summary
 
 
+def test_a_promise_is_not_rounded_and_repeated_ids_weaken_it():
+    rows = [stated(0.9, True, id=f"q{n % 700}") for n in range(1000)]
+    report = measured(rows, target_error=0.0125, delta=0.0001)["certified_threshold"]
+    assert "at most 1.25% of the answers given are wrong, with 99.99% confidence" in report.summary
+    assert "300 cases" in report.warnings[0]
+    assert not measured(rows[:700])["certified_threshold"].warnings
+
+
 def test_the_rows_and_the_target_that_are_advised_would_pass():
     rows = [stated(0.9, True)] * 194 + [stated(0.9, False)] * 6
     more, laxer, _ = measured(rows)["certified_threshold"].advice

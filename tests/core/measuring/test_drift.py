@@ -60,9 +60,9 @@ def test_small_windows_are_joined_and_no_row_is_lost():
 
 
 def test_one_window_cannot_drift():
-    report = measured(dated([BANKING]))["drift"]
-    assert report.values["alerts"] is None
-    assert "cannot be measured" in report.summary
+    result = measured(dated([BANKING]))
+    assert "drift" in [part.method for part in result.not_run]
+    assert "Nothing could be measured" in result["rows"].advice[0]
 
 
 def test_too_many_chosen_windows_are_refused():

@@ -49,6 +49,10 @@ CORRECT = [
     ("The answer is (B).", "B", None),
     ("Tea.", "tea", "Does she drink tea or coffee?"),
     ("Unknown", "unknown", None),
+    ("He was born in Germany, in 1879.", "Einstein was born in 1879 in Germany.", None),
+    ("Paris.", "The capital of France is Paris.", None),
+    ("Sorry, no refund is available.", "Refunds are not available.", None),
+    ("Within 30 days, with a receipt.", "Items can be returned within 30 days of purchase.", None),
     ("答案是北京。", "北京", None),
 ]
 WRONG = [
@@ -95,6 +99,14 @@ WRONG = [
     ("Yes and no.", "yes", None),
     ("A good guess is B.", "A", None),
     ("A or B", "A", None),
+    ("The capital of France is Lyon.", "The capital of France is Paris.", None),
+    ("Lyon is the capital of France.", "Paris is the capital of France.", None),
+    ("Einstein was born in Spain in 1879.", "Einstein was born in Germany in 1879.", None),
+    ("She was born in 1879 and died in 1956.", "She was born in 1879 and died in 1955.", None),
+    ("Sales fell by 5%.", "Sales rose by 5%.", None),
+    ("The drug is safe for children.", "The drug is not safe for children.", None),
+    ("The drug is not safe for children.", "The drug is safe for children.", None),
+    ("Items can be returned within 60 days.", "Items can be returned within 30 days.", None),
     ("Coffee.", "tea", "Does she drink tea or coffee?"),
     ("上海", "北京", None),
 ]

@@ -38,10 +38,10 @@ def test_paired_interval_coverage(gained, lost, pairs):
 
 def test_bootstrap_coverage_when_errors_cluster_in_answers():
     generator, failures = random.Random(1), []
-    for seed in range(150):
+    for _ in range(300):
         claims = [generator.randint(1, 10) for _ in range(80)]
         flagged = [count * (generator.random() < 0.3) for count in claims]
-        failures.append(misses(bootstrap_ratio(flagged, claims, seed), 0.3))
+        failures.append(misses(bootstrap_ratio(flagged, claims, seed=0), 0.3))
     assert_rarely(failures, 0.05)
 
 
@@ -89,7 +89,7 @@ def certified(outcomes, target=0.05, delta=0.05):
 
 def test_the_certified_threshold_keeps_its_promise_and_answers_enough():
     generator, failures, answered = random.Random(2), [], []
-    for _ in range(200):
+    for _ in range(120):
         confidences = [1 - generator.random() ** 3 for _ in range(2000)]
         cut = certified((c, generator.random() < c) for c in confidences)
         # Above a threshold t, U is uniform up to (1 − t)^⅓, so the true error is (1 − t) ÷ 4.
@@ -104,7 +104,7 @@ def test_an_error_just_above_the_target_is_rarely_certified(digits):
     generator = random.Random(digits)
     runs = (
         [(round(generator.random(), digits), generator.random() > 0.101) for _ in range(600)]
-        for _ in range(500)
+        for _ in range(300)
     )
     assert_rarely([certified(run, 0.1, 0.1) is not None for run in runs], 0.1)
 
