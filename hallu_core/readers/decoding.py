@@ -1,9 +1,11 @@
 """Bytes to text: UTF-8, UTF-16 or UTF-32 with or without a byte-order mark, or Windows-1252.
 
-Other legacy encodings cannot be told apart without a model of each language, so they are refused.
+Other legacy encodings cannot be told apart without a model of each language, so they are
+refused unless a web page declares one.
 """
 
 import codecs
+import contextlib
 import re
 
 from hallu_core.errors import HalluError
@@ -23,6 +25,11 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# ISO-8859-1 is not here: browsers read it as Windows-1252.
+_DECLARED = re.compile(
+    rb"""<meta[^<>]*charset=["']?(windows-125\d|iso-8859-(?!1\b)\d+|koi8-.|shift_jis|euc-..|gbk|gb\d+|big5)""",
+    re.IGNORECASE,
 )
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -64,6 +71,9 @@ def detect_encoding(head: bytes, name: str) -> str:
     valid = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - invalid
     if invalid <= valid:
         return "utf-8"
+    if declared := _DECLARED.search(head[:2048]):
+        with contextlib.suppress(LookupError):
+            return codecs.lookup(declared[1].decode()).name
     # Western text has an accent here and there; in other scripts whole words lie above ASCII.
     in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", head)))
     if in_runs > max(8, invalid // 2):

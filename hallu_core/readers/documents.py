@@ -66,7 +66,7 @@ def _read_package(data: bytes, name: str) -> Reading:
     from hallu_core.readers.office import open_package, package_kind
 
     with open_package(io.BytesIO(data), name) as package:
-        kind = package_kind(package)
+        kind = package_kind(package, name)
         if kind == "word":
             from hallu_core.readers.word import read_word
 

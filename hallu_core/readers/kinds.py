@@ -16,6 +16,7 @@ DESCRIPTIONS: dict[Kind, str] = {
     "archive": "an archive",
 }
 HEAD_BYTES = 1024
+WORD_EXTENSIONS = ("docx", "docm", "dotx")
 
 _SIGNATURES: tuple[tuple[Kind, bytes], ...] = (
     ("zip", rb"PK(\x03\x04|\x05\x06)"),
@@ -50,6 +51,4 @@ def bundle_for(name: str, head: bytes) -> Literal["documents", "sheets"] | None:
     kind = sniff(head)
     if kind == "pdf":
         return "documents"
-    # Only its directory, at the end, says for certain what a ZIP file holds; when in doubt, load.
-    is_word = extension(name) in ("docx", "docm", "dotx") and b"word/" in head
-    return "sheets" if kind == "zip" and not is_word else None
+    return "sheets" if kind == "zip" and extension(name) not in WORD_EXTENSIONS else None

@@ -9,6 +9,7 @@ from xml.parsers import expat
 
 from hallu_core.errors import HalluError
 from hallu_core.limits import MAX_UNPACKED_BYTES, check_unpacked_size
+from hallu_core.readers.kinds import WORD_EXTENSIONS, extension
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, LookupError, ValueError)
 _CHUNK = 1 << 16
@@ -41,11 +42,16 @@ def open_package(file: BinaryIO, name: str) -> Iterator[zipfile.ZipFile]:
         raise damaged(name) from None
 
 
-def package_kind(package: zipfile.ZipFile) -> Literal["word", "sheet"] | None:
-    names = package.namelist()
-    if any(name.startswith("word/document") for name in names):
+def package_kind(package: zipfile.ZipFile, name: str) -> Literal["word", "sheet"] | None:
+    paths = package.namelist()
+    if any(path.startswith("word/document") for path in paths):
         return "word"
-    return "sheet" if "xl/workbook.xml" in names else None
+    if "xl/workbook.xml" not in paths:
+        return None
+    # The browser goes by the name when it decides whether to load openpyxl.
+    if extension(name) in WORD_EXTENSIONS:
+        raise HalluError(f"{name} is an Excel workbook with a Word file’s name. Rename it to end in .xlsx.")
+    return "sheet"
 
 
 def check_package(package: zipfile.ZipFile, name: str) -> None:

@@ -20,6 +20,7 @@ from hallu_core.limits import (
     megabytes,
 )
 from hallu_core.readers.decoding import clean_text, unify_newlines
+from hallu_core.readers.line_wraps import unwrap_pages
 
 # pypdf logs each repair that it makes; with no handler, Python would print them to the terminal.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -96,7 +97,7 @@ def _read_pages(pages: list[pypdf.PageObject], name: str, packed: int) -> tuple[
         sizes.append(_description_size(page))
         unpacked += sizes[-1]
         check_unpacked_size(unpacked, packed, MAX_UNPACKED_BYTES, name)
-    parts: list[Part] = []
+    texts: dict[str, str] = {}
     faults: dict[str, list[int]] = defaultdict(list)
     length = 0
     for number, (page, size) in enumerate(zip(pages, sizes, strict=True), 1):
@@ -105,9 +106,10 @@ def _read_pages(pages: list[pypdf.PageObject], name: str, packed: int) -> tuple[
         check_text_length(length, name)
         check_unpacked_size(unpacked, packed, MAX_UNPACKED_BYTES, name)
         if text:
-            parts.append(Part(text, f"page {number}"))
+            texts[f"page {number}"] = text
         if fault:
             faults[fault].append(number)
+    parts = [Part(text, place) for place, text in zip(texts, unwrap_pages(list(texts.values())), strict=True)]
     return parts, [
         f"In {name}, {_pages_have(numbers)} {_FAULTS[fault]}." for fault, numbers in faults.items()
     ]

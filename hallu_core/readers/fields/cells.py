@@ -28,7 +28,8 @@ _PASSAGE_KEYS = (
     "document",
 )
 _BESIDE = re.compile(
-    r".*(id|score|metadata|index|name|url|uri|type)|source|title|page|rank|distance|embedding"
+    r"(doc|document|chunk|node|passage|source|file|page)?(id|metadata|index|number|url|uri|path|type)"
+    r"|.*score|filename|source|title|page|rank|distance|embedding"
 )
 _OPENS_LIST = re.compile(r"""\[\s*(?:["']|\{\s*["'])""")
 

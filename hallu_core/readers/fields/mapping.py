@@ -24,6 +24,8 @@ ENOUGH = (
 )
 _BY_SIDE: dict[Side, str] = {"input": "question", "output": "response", "reference": "gold"}
 _LISTED = 30
+#: Often a duration or another checker's score, a few of whose values happen to fit.
+_LOOSE_NAMES = ("time", "hallucination")
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +113,8 @@ def _misnamed(name: str, key: str, column: Column) -> bool:
             len(shortened(value, 300).split()) < 3 and shortened(value, 300).isascii()
             for value in column.sample
         )
-    return not any(_fits(value, key) for value in column.sample)
+    fitting = sum(_fits(value, key) for value in column.sample)
+    return fitting < 0.8 * len(column.sample) if squash(name) in _LOOSE_NAMES else not fitting
 
 
 def _fits(value: object, key: str) -> bool:

@@ -169,10 +169,10 @@ def _swallowed_rows(lines: list[str], cells: list[str], dialect: _Dialect, width
         return False
     if len(cells) != width:
         return any(len(dialect.cells(line)) == width for line in lines[1:])
-    separator = dialect.separator
-    return width > 2 and all(
-        line.count(separator) == width - 1 and separator + " " not in line for line in lines
-    )
+    # In prose, a comma is followed by a space or stands inside a number.
+    prose = re.compile(re.escape(dialect.separator) + r"(?: |\d{3}\b)")
+    whole = (line.count(dialect.separator) == width - 1 and not prose.search(line) for line in lines)
+    return width > 2 and len(lines) > 2 and all(whole)
 
 
 def _with_literal_quotes(line: str, dialect: _Dialect, width: int) -> list[str] | None:

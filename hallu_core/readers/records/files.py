@@ -52,7 +52,7 @@ def file_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Note
         raise legacy_error(head + file.read(1 << 22), name, ".xlsx or CSV")
     if kind == "zip":
         with open_package(file, name) as package:
-            if package_kind(package) != "sheet":
+            if isinstance(file, gzip.GzipFile) or package_kind(package, name) != "sheet":
                 raise HalluError(
                     f"{name} is not an xlsx workbook. Unpack it, or save its rows as {_FORMATS}."
                 )

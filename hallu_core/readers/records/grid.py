@@ -15,7 +15,7 @@ from hallu_core.readers.records.record import Notes, Record, check_row_count
 HEADER_SEARCH_ROWS = 50
 _LONGEST_NAME = 100
 _TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average", "mean")
-_UNIT = re.compile(r"[-–:%$€£]+|\(.{1,18}\)")
+_UNIT = re.compile(r"[-–:%$€£]+|\(.{2,18}\)")
 _FIGURE = re.compile(r"[-\d.,% ]+")
 
 
@@ -111,9 +111,9 @@ def _decoration(cells: Sequence[Any], header: list[object], first: bool) -> str 
         return None
     if len(cells) == 1 and re.fullmatch(r"```\w*", lead):
         return "code fence"
-    if first and _UNIT.fullmatch(lead) and all(map(_UNIT.fullmatch, filled)):
-        return "line of units"
     has_gaps = len(cells) < len(header) or any(map(is_blank, cells))
+    if first and has_gaps and _UNIT.fullmatch(lead) and all(map(_UNIT.fullmatch, filled)):
+        return "line of units"
     is_total = lead.lower().rstrip(":") in _TOTALS and has_gaps and all(map(_FIGURE.fullmatch, filled))
     return "line of totals" if is_total else None
 

@@ -44,6 +44,11 @@ def test_a_binary_file_is_not_an_answer(data, cause):
         decode_text(data, "answer.txt")
 
 
+def test_a_web_page_may_declare_its_encoding():
+    page = '<meta charset="windows-1251"><p>Библиотека открылась.'
+    assert decode_text(page.encode("cp1251"), "a.html") == page
+
+
 def test_unwritable_characters_are_replaced_one_for_one():
     assert clean_text("a\0b\ud83dc😀") == "a\ufffdb\ufffdc😀"
     assert decode_text(codecs.BOM_UTF16_LE + b"a\0\x3d\xd8b\0", "a.txt") == "a\ufffdb"
@@ -54,7 +59,6 @@ def test_unwritable_characters_are_replaced_one_for_one():
     [
         ("misnamed.txt", pdf("x"), "documents"),
         ("misnamed.csv", xlsx([["a"]]), "sheets"),
-        ("misnamed.docx", xlsx([["a"]]), "sheets"),
         ("a.docx", word("x"), None),
         ("notes.txt", b"A PDF file begins with %PDF-1.7 and a comment.", None),
     ],

@@ -75,6 +75,7 @@ def test_a_sign_in_page_saved_as_pdf_is_pointed_out():
         ("cut.docx", word("Text")[:-40], "damaged"),
         ("bad.docx", word("<w:p><w:r>"), "damaged"),
         ("bad.xlsx", zipped(unzipped(xlsx([["a"]])) | {"xl/workbook.xml": "<"}), "damaged"),
+        ("book.docx", xlsx([["a"]]), "an Excel workbook"),
         ("photo.pdf", b"\x89PNG\r\n\x1a\n" + bytes(40), "is a picture"),
         ("slides.pptx", zipped({"ppt/presentation.xml": "<a/>"}), "PowerPoint"),
         ("letter.doc", rb"{\rtf1\ansi Hello}", "rich text"),

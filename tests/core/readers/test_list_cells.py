@@ -30,6 +30,7 @@ seeded = settings(derandomize=True, max_examples=60, deadline=None, database=Non
         ("[{'document.content': 'one a'}\n {'document.content': 'two b'}]", ["one a", "two b"]),
         ('[{"title": "Fees", "text": "one a", "score": 0.5}]', ["Fees\n\none a"]),
         ('[{"text": "Good", "stars": 5}]', ['{"text": "Good", "stars": 5}']),
+        ('[{"text": "Good", "name": "Inn"}]', ['{"text": "Good", "name": "Inn"}']),
         ('[["one a", "two b"]]', ["one a", "two b"]),
         ('["one a", null, "three"]', ["one a", "", "three"]),
         ("one a|two b", ["one a", "two b"]),

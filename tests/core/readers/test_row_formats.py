@@ -132,6 +132,7 @@ def outcome(rows):
         (['1,"a,x', '2,"b,x', "3,c,x"], ["line 2", "line 3", "3"]),
         (['1,"two', 'lines "here', 'and here",x', "2,b,x"], ["line 2", "2"]),
         (['1,"two', 'lines",x', "2,b,c,x", "3,c,x"], ["1", "line 4", "3"]),
+        (['1,"$1,200', '$3,400",x'], ["1"]),
         (["1,a,x", "2", '3,c,"cut off'], ["1", "line 3", "line 4"]),
     ],
 )
