@@ -61,7 +61,7 @@ MODEL = Choice(
         "frontier": Option("Frontier", "The most capable", 1.0),
         "mid": Option("Mid-tier", "Cheaper and faster", 1.4),
         "small": Option("Small", "Runs on a laptop", 2.2),
-        "fine-tuned": Option("Fine-tuned", "Inside its own domain", 0.7),
+        "fine-tuned": Option("Fine-tuned", "In its own domain", 0.7),
     },
 )
 GROUNDING = Choice(
@@ -70,9 +70,9 @@ GROUNDING = Choice(
     "Where do its facts come from?",
     {
         "none": Option("Memory only", "No sources", 1.0),
-        "web": Option("Web search", "Pages found on the fly", 0.7),
+        "web": Option("Web search", "Live pages", 0.7),
         "rag": Option("Your documents", "Retrieval (RAG)", 0.5),
-        "graph": Option("Verified database", "Or a knowledge graph", 0.3),
+        "graph": Option("Verified data", "Database or graph", 0.3),
     },
 )
 VERIFICATION = Choice(
@@ -83,7 +83,7 @@ VERIFICATION = Choice(
         "none": Option("Nobody", "Used as they come", 1.0),
         "llm": Option("A second model", "Another pass", 0.7),
         "programmatic": Option("A program", "Tests or lookups", 0.5),
-        "human": Option("A person", "Reviews each answer", 0.4),
+        "human": Option("A person", "Reads each one", 0.4),
     },
 )
 STAKES = Choice(
@@ -91,9 +91,9 @@ STAKES = Choice(
     "Stakes",
     "What does a wrong answer cost?",
     {
-        "low": Option("Low", "A moment’s annoyance"),
+        "low": Option("Low", "An annoyance"),
         "medium": Option("Medium", "Time or trust"),
-        "high": Option("High", "Money or legal trouble"),
+        "high": Option("High", "Money, or the law"),
         "critical": Option("Critical", "Someone’s safety"),
     },
 )
@@ -102,9 +102,9 @@ COMPLEXITY = Choice(
     "Complexity",
     "How hard is the subject?",
     {
-        "simple": Option("Simple", "Common knowledge", 0.8),
-        "moderate": Option("Moderate", "Takes some reading", 1.0),
-        "complex": Option("Complex", "Many moving parts", 1.4),
+        "simple": Option("Simple", "Widely known", 0.8),
+        "moderate": Option("Moderate", "Takes reading", 1.0),
+        "complex": Option("Complex", "Many parts", 1.4),
         "expert": Option("Expert", "Specialists only", 1.8),
     },
 )
@@ -114,9 +114,9 @@ RECENCY = Choice(
     "How fresh is the model’s knowledge of it?",
     {
         "current": Option("Current", "Has live sources", 0.7),
-        "recent": Option("Recent", "Little has changed", 1.0),
+        "recent": Option("Recent", "Little is new", 1.0),
         "unknown": Option("Unknown", "You cannot tell", 1.2),
-        "outdated": Option("Outdated", "Things have moved on", 1.5),
+        "outdated": Option("Outdated", "It has moved on", 1.5),
     },
 )
 CITATIONS = Choice(

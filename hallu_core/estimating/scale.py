@@ -39,6 +39,6 @@ def multiply_through(trace: Trace, base: Step, factors: Sequence[Step]) -> tuple
         id, label = ("raw", "Uncapped") if last else (f"with_{factor.id}", f"With {factor.id}")
         running = trace.multiply(id, label, running, factor)
         rows.append((factor.label, f"× {value_of(factor):.3g}", running.value))
-    columns = (Column("Factor"), Column("Effect"), Column("Running score", "number"))
+    columns = (Column("Factor"), Column("Effect"), Column("Score", "number"))
     table = Table("effects", "What each factor does", columns, tuple(rows))
-    return running, table, Chart("waterfall", table.id, "Factor", ("Running score", "Effect"))
+    return running, table, Chart("waterfall", table.id, "Factor", ("Score", "Effect"))

@@ -52,7 +52,7 @@ def reliability(chart: Chart, table: Table) -> Markup:
     diagonal = _line([(0, 0), (1, 1)], axis, axis, "mark-0")
     path = _line([(x, y) for x, y, _ in bins], axis, axis, "series-0")
     key = [(chart.y[0], "series-0"), ("Perfect calibration", "mark-0")]
-    return _plot(table, chart.x, axis, axis, [diagonal, path, dots], key)
+    return h("div", _plot(table, chart.x, axis, axis, [diagonal, path, dots], key), class_="reliability")
 
 
 def _positions(chart: Chart, table: Table) -> tuple[list[float | None], Axis]:

@@ -16,17 +16,19 @@ export function showFieldError(scope, name, message, origin = "from-core") {
   reveal(field);
   if (origin !== "from-core") return;
   const control = field.querySelector(CONTROLS);
-  control?.setAttribute("aria-invalid", "true");
-  control?.setAttribute("aria-errormessage", error.id);
+  if (control) markInvalid(control, error.id);
+}
+
+function markInvalid(control, errorId) {
+  const hints = control.getAttribute("aria-describedby")?.match(/\S+-hint/g) ?? [];
+  control.setAttribute("aria-describedby", [...hints, errorId].join(" ").trim());
+  control.ariaInvalid = errorId ? "true" : null;
 }
 
 /** Shows `errors`, each `{field, message}`, in place of those shown before. */
 export function showErrors(scope, summary, errors) {
   scope.querySelectorAll(".error.from-core").forEach((error) => error.remove());
-  for (const control of scope.querySelectorAll("[aria-invalid]")) {
-    control.removeAttribute("aria-invalid");
-    control.removeAttribute("aria-errormessage");
-  }
+  for (const control of scope.querySelectorAll("[aria-invalid]")) markInvalid(control, "");
   const lines = errors.map(({ field, message }) => {
     showFieldError(scope, field, message);
     const control = fieldNamed(scope, field)?.querySelector(CONTROLS);

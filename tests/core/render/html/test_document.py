@@ -17,7 +17,7 @@ class Parsed(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.elements, self.text = [], ""
-        self.feed(html)
+        self.feed(str(html))
 
     def handle_starttag(self, tag, attrs):
         self.elements.append((tag, dict(attrs)))
