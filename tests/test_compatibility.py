@@ -17,7 +17,7 @@ FUNCTIONS = {
     "overrules=None sample_logprobs=None tokens=None allowed=() critic=None ensemble=None plan=None "
     "plan_answers=None revision=None on_progress=None",
     "verification_prompt": "answer * question=None plan=None plan_answers=None",
-    "measure": "rows * engine='quick' mapping=None by=None max_rate=None wrong_cost=1 threshold=None "
+    "measure": "rows * engine='quick' mapping=None by=None max_rate=None wrong_cost=3 threshold=None "
     "target_error=0.05 delta=0.05 severity_weights=(10,3,1) set_error=0.1 max_set_size=1 window=None "
     "singleton_share=None seed=0 jobs=None executor=None on_row=None on_progress=None",
     "compare": "a b * engine='quick' mapping=None jobs=None executor=None on_row=None on_progress=None",

@@ -7,7 +7,6 @@ leaves the old file as it was. Pipes and devices cannot be renamed over, and are
 import errno
 import os
 import secrets
-import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,16 +64,17 @@ def replacing(path: Path, field: str | None = None) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".hallu-{secrets.token_hex(6)}.part")
     with _explained(path, field):
-        if target.is_dir():
+        mode = _mode(target)
+        if mode is not None and stat.S_ISDIR(mode):
             raise IsADirectoryError(errno.EISDIR, "is a directory")
-        if target.exists() and not os.access(target, os.W_OK):
+        if mode is not None and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "permission denied")
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.touch(exist_ok=False)
     try:
-        if target.exists():
+        if mode is not None:
             # Before any text is in it: a private file must not be readable by others even for a while.
-            shutil.copymode(target, draft)
+            draft.chmod(stat.S_IMODE(mode))
         yield draft
         with _explained(path, field):
             with draft.open("ab") as file:
@@ -107,9 +107,16 @@ def _open_stream(path: Path) -> BinaryIO | None:
         if is_stream(path, descriptor):
             # Opening it by name would start again at the top of a file that the shell redirected it to.
             return os.fdopen(os.dup(descriptor), "wb")
-    if path.exists() and not path.is_dir() and not stat.S_ISREG(path.stat().st_mode):
-        return path.open("wb")
-    return None
+    mode = _mode(path)
+    return None if mode is None or stat.S_ISREG(mode) or stat.S_ISDIR(mode) else path.open("wb")
+
+
+def _mode(path: Path) -> int | None:
+    """None if nothing is there. `Path.exists` would also say so of a name that can never be written."""
+    try:
+        return path.stat().st_mode
+    except FileNotFoundError:
+        return None
 
 
 @contextmanager

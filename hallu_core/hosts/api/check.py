@@ -66,8 +66,6 @@ def check(
     """
     expect_engine(engine)
     expect("cosine_threshold", cosine_threshold, int | float, "a number")
-    if not -1 <= cosine_threshold <= 1:
-        raise HalluError("The cosine threshold must be from −1 to 1, such as 0.85.", "cosine_threshold")
     inputs = Inputs()
     request = CheckInput(
         answer=inputs.optional_text("answer", answer) or "",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, get_args
 
 import hallu_core
 from hallu_core.hosts.cli import terminal
-from hallu_core.hosts.cli.output import add_output, refuse_overwrite, reporting
+from hallu_core.hosts.cli.output import add_output, check_target, reporting
 from hallu_core.hosts.cli.parser import Commands, Parser, add_command, add_engine, given
 from hallu_core.hosts.cli.values import input_path, number, numbers, output_path, pair, share, whole
 from hallu_core.hosts.files import writing
@@ -96,7 +96,7 @@ def _measure(args: Namespace) -> str | None:
     from hallu_core.measuring.gate import gate_failed
 
     options = MeasureOptions(**given(args, *(option.name for option in fields(MeasureOptions))))
-    refuse_overwrite("rows", args.rows, [args.file, args.output])
+    check_target("rows", args.rows, [args.file, args.output])
     with reporting(args, [args.file]) as write:
         with _row_writer(args.rows) as on_scored, terminal.progress("Reading the rows") as on_progress:
             scoring = Scoring(args.engine, dict(args.mapping), args.jobs, None, on_progress)

@@ -26,6 +26,8 @@ _SUFFIXES: dict[str, Format] = {
     ".htm": "html",
     ".json": "json",
 }
+#: Endings that promise a format which is not written. A file so named would not open.
+_OTHER_FORMATS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".tsv", ".parquet", ".gz", ".zip")
 
 
 def add_output(parser: Parser) -> None:
@@ -41,10 +43,13 @@ def add_output(parser: Parser) -> None:
     group.add_argument("--output", type=output_path, metavar="FILE", help="write the result to this file")
 
 
-def refuse_overwrite(field: str, target: Path | None, others: Iterable[Path | None]) -> None:
-    """An output must not replace an input of the same run, or its other output."""
+def check_target(field: str, target: Path | None, others: Iterable[Path | None]) -> None:
+    """Refuses an output that has a misleading name, or would replace another file of the same run."""
     if target is None or target == STANDARD_OUTPUT:
         return
+    if target.suffix.lower() in _OTHER_FORMATS:
+        endings = ".jsonl or .csv" if field == "rows" else ".html, .md, .wiki, .json or .txt"
+        raise HalluError(f"Hallu does not write {target.suffix} files. End the name in {endings}.", field)
     for other in filter(None, others):
         if _same_file(target, other):
             raise HalluError(f"This run already uses “{target}”. Name another file to write to.", field)
@@ -61,7 +66,7 @@ def reporting(args: Namespace, inputs: Sequence[Path | None]) -> Iterator[Callab
     if target is None or is_stream(target, STDOUT):
         yield lambda result: _print(result, args)
         return
-    refuse_overwrite("output", target, inputs)
+    check_target("output", target, inputs)
     format = args.format or _SUFFIXES.get(target.suffix.lower(), "text")
     with writing(target, "output") as file:
         yield lambda result: file.write(_written(result, format, args.prove).encode())

@@ -119,7 +119,7 @@ def test_an_ambiguous_file_is_refused_until_a_mapping_settles_it(tmp_path):
         (lambda: check(RIGHT, sample_logprobs=[-1]), "sample_logprobs"),
         (lambda: check(RIGHT, question=1), "question"),
         (lambda: check(RIGHT, engine="nli"), "engine"),
-        (lambda: check(RIGHT, cosine_threshold=float("nan")), "cosine_threshold"),
+        (lambda: check(RIGHT, sources=SOURCE, cosine_threshold=float("nan")), "cosine_threshold"),
         (lambda: check(RIGHT, sources=SOURCE, overrules={0: "supported"}), "overrules"),
         (lambda: check(RIGHT, on_progress=True), "on_progress"),
         (lambda: measure(ROWS[0]), "rows"),

@@ -69,8 +69,8 @@ def test_a_column_can_be_named_or_left_out(hallu, folder):
 
 def test_options_reach_their_methods(hallu, folder):
     (folder / "stated.csv").write_text("confidence,correct,model\n" + "0.9,true,a\n0.4,false,b\n" * 40)
-    outcome = hallu("measure stated.csv --wrong-cost 3 --target-error 10% --delta 0.1 --by MODEL --json")
-    assert outcome.values("abstention")["theory_threshold"] == 0.75
+    outcome = hallu("measure stated.csv --wrong-cost 9 --target-error 10% --delta 0.1 --by MODEL --json")
+    assert outcome.values("abstention")["theory_threshold"] == 0.9
     signature = outcome.json["reports"]["certified_threshold"]["signature"]
     assert (signature["target_error"], signature["delta"]) == (0.1, 0.1)
     assert "by" in [table["id"] for table in outcome.json["reports"]["calibration"]["tables"]]

@@ -45,6 +45,8 @@ def test_the_outputs_name_implies_its_format(hallu, folder, name, start):
     [
         (f"{CHECK} --output wrong.txt", "already uses"),
         (f"{CHECK} --output link.txt", "already uses"),
+        (f"{CHECK} --output report.pdf", "End the name in .html"),
+        ("measure run.jsonl --rows rows.xlsx", "End the name in .jsonl or .csv"),
         ("measure run.jsonl --rows ./run.jsonl", "already uses"),
         ("measure run.jsonl --rows out.json --output out.json", "already uses"),
         ("measure run.jsonl --rows source.txt/rows.jsonl", "not a folder"),
