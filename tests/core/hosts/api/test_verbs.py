@@ -36,7 +36,8 @@ def test_a_file_name_given_as_text_is_not_opened_and_says_so(tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     Path("source.txt").write_text(SOURCE)
     result = check(RIGHT, sources=["source.txt"])
-    assert verdicts(result) == ["not_found", "not_found"]
+    assert verdicts(result)[0] == "not_found"
+    assert [item.sha256 for item in result.inputs] == [None]
     assert "pass a Path" in result.notices[0]
 
 
