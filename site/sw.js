@@ -23,8 +23,10 @@ addEventListener("fetch", (event) => {
   const address = url.origin + url.pathname;
   if (request.method !== "GET" || !address.startsWith(SCOPE)) return;
   const path = address.slice(SCOPE.length) || "index.html";
-  if (RELEASE.pages.includes(path)) event.respondWith(isolated(request, page(path)));
-  else if (path.startsWith("assets/") || path in RELEASE.files) event.respondWith(isolated(request, file(request, path)));
+  if (RELEASE.pages.includes(path)) event.respondWith(isolated(request, page(request, path)));
+  else if (path.startsWith("assets/") || Object.hasOwn(RELEASE.files, path)) {
+    event.respondWith(isolated(request, file(request, path)));
+  }
 });
 
 /** Saves whatever is missing of this release. Rejects unless all of it is there and is really this release's. */
@@ -58,12 +60,13 @@ async function confirm({ data, ports, source }) {
   }
 }
 
-async function page(path) {
-  const fresh = fetch(path, { cache: "no-cache", redirect: "manual" });
+async function page(request, path) {
+  const fresh = fetch(request.url, { cache: "no-cache", redirect: "manual" });
+  const answered = fresh.catch(() => undefined);
   const kept = await caches.match(path, { cacheName: CACHE });
   if (!kept) return fresh;
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const response = await Promise.race([fresh.catch(() => undefined), late]);
+  const response = await Promise.race([answered, late]);
   // A redirect is the host asking the visitor to sign in, or a move.
   return response?.ok || response?.type === "opaqueredirect" ? response : kept;
 }

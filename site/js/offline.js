@@ -1,5 +1,6 @@
 // Registers the service worker, and says when this release is saved and when a newer one is.
 
+const root = document.documentElement;
 const release = document.querySelector('meta[name="hallu-release"]')?.content;
 
 /**
@@ -13,20 +14,24 @@ export async function goOffline(onUpdate) {
     if (release) await register(navigator.serviceWorker, onUpdate);
     else mark("unavailable");
   } catch {
-    mark("unavailable");
+    if (!root.dataset.offline) mark("unavailable");
   }
 }
 
 async function register(container, onUpdate) {
-  container.addEventListener("controllerchange", async () => {
-    const saved = await savedRelease(container.controller);
-    if (saved === release) mark("ready");
-    else if (saved) onUpdate?.();
-  });
-  if (container.controller) savedRelease(container.controller).then((saved) => saved === release && mark("ready"));
-  const registration = await container.register("sw.js", { updateViaCache: "none" });
+  const script = new URL("sw.js", document.baseURI).href;
+  // A site higher up on the same origin may control the page until ours is installed.
+  const ours = () => container.controller?.scriptURL === script;
+  async function compare(onOther) {
+    if (!ours()) return;
+    if ((await savedRelease(container.controller)) === release) mark("ready");
+    else onOther?.();
+  }
+  container.addEventListener("controllerchange", () => compare(onUpdate));
+  compare();
+  const registration = await container.register(script, { updateViaCache: "none" });
   // After a hard reload the worker is there, but the page has not been given to it.
-  if (!container.controller) registration.active?.postMessage({ claim: true });
+  if (!ours()) registration.active?.postMessage({ claim: true });
   const update = () => document.hidden || registration.update().catch(() => {}); // fails when offline
   document.addEventListener("visibilitychange", update);
   addEventListener("online", update);
@@ -40,5 +45,5 @@ function savedRelease(worker) {
 }
 
 function mark(state) {
-  document.documentElement.dataset.offline ??= state;
+  root.dataset.offline = state;
 }

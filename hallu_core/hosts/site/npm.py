@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from hallu_core.errors import HalluError
+from hallu_core.hosts.cache import cache_folder
 from hallu_core.hosts.files import file_error
 from hallu_core.hosts.site.store import stored_path
 
@@ -50,7 +51,10 @@ def run_script(script: str, job: dict[str, Any], purpose: str) -> Any:
     command = [_program("node"), str(NODE / script), str(runtime_packages())]
     done = subprocess.run(command, input=json.dumps(job).encode(), capture_output=True, check=False)
     if done.returncode:
-        raise HalluError(f"Could not {purpose}. Node.js (version 20 or later is needed) said:\n{_said(done)}")
+        raise HalluError(
+            f"Could not {purpose}. Check that Node.js is version 20 or later; if it is, deleting "
+            f"“{cache_folder() / 'site'}” makes the next build start afresh. Node.js said:\n{_said(done)}"
+        )
     return json.loads(done.stdout)
 
 

@@ -3,8 +3,10 @@
 import shutil
 
 import pytest
-from support.browsing import SUB_PATH, Served, chromium_path, wait_for, wait_ready
+from support.browsing import SUB_PATH, Served, chromium_path, framing_page, wait_for, wait_ready
 from support.probe import build_probe, run
+
+from hallu_core.hosts.site.serve import SiteHandler
 
 READER_EDITION = """
     import pkgutil
@@ -127,6 +129,33 @@ def test_an_evicted_cache_is_filled_again(probe_copy, open_probe):
     probe_copy.stop()
     page.reload()
     assert page.evaluate("edition") == 1
+
+
+def test_a_host_that_redirects_index_html_to_its_folder_does_not_loop(probe, open_probe):
+    class Tidy(SiteHandler):
+        def do_GET(self):
+            if not self.path.endswith("index.html"):
+                return super().do_GET()
+            self.send_response(308)
+            self.send_header("Location", "./")
+            return self.end_headers()
+
+    with Served(probe.root, Tidy) as served:
+        page = open_probe(served)
+        save(page)
+        assert page.reload().ok
+    assert page.reload().ok
+
+
+def test_isolation_for_threads_leaves_python_and_frames_working(probe_copy, open_probe):
+    worker = probe_copy.folder / "sw.js"
+    worker.write_text(worker.read_text().replace('"isolate": false', '"isolate": true'))
+    page = open_probe(probe_copy)
+    save(page)
+    page.reload()
+    assert run(page, "import js\nreturn js.crossOriginIsolated") is True
+    page.goto(framing_page(probe_copy, probe_copy.url))
+    assert page.frames[1].evaluate("[edition, crossOriginIsolated]") == [1, False]
 
 
 def test_the_service_worker_refuses_other_origins(probe, new_page):

@@ -2,6 +2,7 @@
 // Job: {site: folder, entries: [paths in it], modules: [node_modules folders]}.
 // Result: {outputs: {entry: text}, packages: [the folder of each npm package that went in]}.
 
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
@@ -28,6 +29,17 @@ const plugin = {
   },
 };
 
+// The usual search goes up from the site's folder, where it might find another version of a package.
+function pinned(modules) {
+  async function find(build, { path, importer, kind }) {
+    if (!importer || /[\\/]node_modules[\\/]/.test(importer)) return undefined;
+    const name = path.match(/^(@[^/]+\/)?[^/]+/)[0];
+    const home = modules.find((folder) => existsSync(join(folder, name))) ?? runtime;
+    return build.resolve(path, { kind, resolveDir: home });
+  }
+  return { name: "pinned", setup: (build) => build.onResolve({ filter: /^[@a-z][^.:]*$/ }, (it) => find(build, it)) };
+}
+
 function unbundled({ path }) {
   return { path, external: true };
 }
@@ -36,7 +48,6 @@ async function bundle(entry, { site, modules }) {
   const { outputFiles, metafile } = await esbuild.build({
     entryPoints: [resolve(site, entry)],
     absWorkingDir: site,
-    nodePaths: modules,
     // These packages do not export their sources, which are what the patches apply to.
     alias: {
       "@pyscript/core": join(runtime, "@pyscript/core/src/core.js"),
@@ -44,7 +55,7 @@ async function bundle(entry, { site, modules }) {
       "pyodide/lock": join(runtime, "pyodide/pyodide-lock.json"),
     },
     loader: { ".svg": "dataurl", ".png": "dataurl" },
-    plugins: [plugin],
+    plugins: [plugin, pinned(modules)],
     bundle: true,
     format: "esm",
     minify: true,
