@@ -6,7 +6,6 @@ See `stats.learn_then_test` for the procedure. The promise is about future quest
 from bisect import bisect_left
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Decimal
-from itertools import pairwise
 
 from hallu_core.measuring.abstention import all_cuts, observed_threshold
 from hallu_core.measuring.calibration import group_levels
@@ -82,8 +81,7 @@ def certified_report(tally: Tally, options: MeasureOptions) -> Report:
 
 def _repeats(tally: Tally) -> tuple[str, ...]:
     """The one breach of independence that the file itself shows."""
-    ids = sorted(tally.ids[row.number - 1] for row in tally.outcomes)
-    repeats = sum(one == other for one, other in pairwise(ids))
+    repeats = tally.remember("repeats", None, tally.ids.repeats)
     if not repeats:
         return ()
     return (

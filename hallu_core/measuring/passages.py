@@ -17,8 +17,9 @@ from hallu_core.measuring.grading import Grade
 from hallu_core.rows import Row
 from hallu_core.text.words import terms
 
-#: A gold answer of no more content words than this is a name or a number, which is looked up and not checked.
-SHORT_GOLD = 5
+#: A gold answer is a statement to check if it has this many content words, or the second if it ends as a
+#: sentence does. A shorter one is a name or a number, which is looked up.
+_STATEMENT_WORDS, _SENTENCE_WORDS = 6, 3
 
 
 class Retrieval(NamedTuple):
@@ -96,7 +97,7 @@ def _gold_support(row: Row, index: SourceIndex, engine: Engine) -> Job[_Support]
     passages: list[set[str]] = []
     for gold in row.gold:
         words = set(terms(gold))
-        if len(words) > SHORT_GOLD:
+        if len(words) >= (_SENTENCE_WORDS if gold.rstrip().endswith((".", "!", "。")) else _STATEMENT_WORDS):
             claims = (yield from ground(gold, index, row.question, engine)).claims
             held = [claim for claim in claims if claim.verdict == "supported"]
             sources = frozenset(claim.evidence[0].source for claim in held if claim.evidence)

@@ -74,7 +74,7 @@ def consistency_report(tally: Tally, options: MeasureOptions) -> Report:
         "judgement",
         f"The samples differ in meaning for {unsteady} of {counted(len(rows), 'answer')}.",
         trace.steps,
-        (*entropy.ids, "groups", "unsteady", "auroc"),
+        (*unsteady.ids, *entropy.ids, "groups", "auroc"),
         higher_is_worse=True,
         advice=tuple(advice),
         caveats=(

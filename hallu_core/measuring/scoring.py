@@ -17,7 +17,7 @@ from hallu_core.errors import Cancelled, HalluError
 from hallu_core.inference import Job, embed
 from hallu_core.measuring.grading import Grade, grade
 from hallu_core.measuring.passages import Retrieval, judge_retrieval
-from hallu_core.report import plain
+from hallu_core.report import SCHEMA, plain
 from hallu_core.rows import Row
 from hallu_core.stats.centroids import PackedVector, pack
 from hallu_core.text.claims import is_refusal
@@ -59,6 +59,7 @@ class ScoredRow:
         """The row's line in a file of scored rows."""
         claims = [{name: plain(getattr(claim, name)) for name in _CLAIM_FIELDS} for claim in self.claims]
         return {
+            "schema": SCHEMA,
             "id": self.row.id,
             "status": self.status,
             "risk": self.risk,

@@ -68,7 +68,8 @@ def summarise(
 
     A second call computes only the reports whose options or labels have changed.
     """
-    if options.by is not None:
+    # Where no row could be read there are no columns either, and the bad rows are the thing to show.
+    if options.by is not None and tally.count("error") < len(tally):
         tally.columns.find(options.by)
     parts = _parts(tally, options, labels)
     made = (tally.remember(part.method, part.key, part.report) for part in parts if part.rows)

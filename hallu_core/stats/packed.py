@@ -4,9 +4,13 @@ import struct
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T", bound=tuple[Any, ...])
+
+_PIECE = 1024
+_BUCKETS = 64
 
 
 class Packed(Generic[T]):
@@ -35,8 +39,10 @@ class Packed(Generic[T]):
         return self._make(self._struct.unpack_from(self._data, range(len(self))[place] * self._struct.size))
 
     def __iter__(self) -> Iterator[T]:
-        # A copy, since a bytearray cannot grow while an iterator looks into it.
-        return map(self._make, self._struct.iter_unpack(bytes(self._data)))
+        # Copied a piece at a time: a bytearray cannot grow while an iterator looks into it.
+        size = _PIECE * self._struct.size
+        pieces = (self._data[start : start + size] for start in range(0, len(self._data), size))
+        return map(self._make, chain.from_iterable(map(self._struct.iter_unpack, pieces)))
 
 
 class Texts:
@@ -44,7 +50,7 @@ class Texts:
 
     def __init__(self) -> None:
         self._data = bytearray()
-        self._ends = array("Q", [0])
+        self._ends = array("I", [0])
 
     def append(self, text: str) -> None:
         self._data += text.encode("utf-8", "surrogatepass")
@@ -55,3 +61,10 @@ class Texts:
 
     def __iter__(self) -> Iterator[str]:
         return (self[place] for place in range(len(self._ends) - 1))
+
+    def repeats(self) -> int:
+        """How many are the same as an earlier one. Only one bucket of them is unpacked at a time."""
+        buckets = [array("I") for _ in range(_BUCKETS)]
+        for place, text in enumerate(self):
+            buckets[hash(text) % _BUCKETS].append(place)
+        return sum(len(bucket) - len({self[place] for place in bucket}) for bucket in buckets)

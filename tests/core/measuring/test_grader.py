@@ -126,6 +126,26 @@ def test_wrong(response, gold, question):
     assert graded(response, [gold], question) == "wrong"
 
 
+@pytest.mark.parametrize("repeats", [1, 20])
+def test_an_explanation_needs_its_words_and_not_only_its_figure(repeats):
+    gold = (
+        "Unopened items may be returned to any branch within 30 days for a full refund of the price. "
+        * repeats
+    )
+    right = "Bring unopened items back to a branch in 30 days, and the store refunds the full price."
+    other = (
+        "Standard shipping to overseas addresses usually takes about 30 days, longer during busy holidays."
+    )
+    assert (graded(right, [gold]), graded(other, [gold])) == ("correct", "wrong")
+
+
+@pytest.mark.deep
+def test_the_deep_engine_accepts_other_words_and_nothing_that_is_wrong():
+    reworded = "He was a physician.", ["doctor"], "What was his job?"
+    assert (graded(*reworded), graded(*reworded, engine="deep")) == ("wrong", "correct")
+    assert [case for case in WRONG if graded(case[0], [case[1]], case[2], engine="deep") != "wrong"] == []
+
+
 def test_any_alias_will_do_and_two_aliases_are_no_hedge():
     assert graded("Bombay", ["Mumbai", "Bombay"]) == "correct"
     assert graded("Bombay or Mumbai", ["Mumbai", "Bombay"]) == "correct"

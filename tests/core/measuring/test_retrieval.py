@@ -50,6 +50,19 @@ def test_who_is_at_fault(answer, source, band, contextual):
     assert (origin and origin.values["contextual"]) == contextual
 
 
+def test_a_short_gold_sentence_is_checked_and_not_just_looked_up():
+    result = measured(
+        [
+            row(
+                response=SOUND,
+                sources=("The bridge is not open to lorries.",),
+                gold=("The bridge is open to lorries.",),
+            )
+        ]
+    )
+    assert result["retrieval"].values["context_recall"] == 0
+
+
 def test_a_gold_yes_is_not_looked_for_in_the_passages():
     assert "retrieval" not in measured([row(response=SOUND, sources=(SOURCE,), gold=("Yes",))]).reports
 

@@ -81,6 +81,10 @@ def test_an_unknown_column_is_an_error_that_lists_the_columns():
     assert caught.value.field == "by"
 
 
+def test_grouping_does_not_hide_that_every_row_is_bad():
+    assert measured([row(error="Bad.")], by="model")["rows"].values["error"] == 1
+
+
 def test_groups_ignore_the_case_of_the_column_and_keep_rows_without_a_value():
     rows = [checked(1), *(checked(0, columns={"Size": size}) for size in ("10", "2", "", "2")), checked(1)]
     table = measured(rows, by="size")["hallucination"].table("by")
