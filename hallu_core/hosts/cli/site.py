@@ -1,5 +1,6 @@
 """`hallu models`, `hallu build` and `hallu serve`."""
 
+import sys
 from argparse import Namespace
 from contextlib import suppress
 
@@ -53,6 +54,8 @@ def _build(args: Namespace) -> None:
 
 
 def _serve(args: Namespace) -> None:
+    if sys.stderr.isatty():
+        terminal.say("Building the page. The first build also fetches and compiles its runtime.")
     # Being stopped is how a server ends well.
     with suppress(KeyboardInterrupt):
         hallu_core.serve(**given(args, "port", "deep"))
