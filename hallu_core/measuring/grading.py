@@ -1,6 +1,7 @@
-"""Grades an answer against its gold answers as correct, wrong or abstained, as SimpleQA does (Wei et al. 2024).
+"""Grades an answer against gold as correct, wrong or abstained, as SimpleQA does (Wei et al. 2024).
 
-The rules of `checking.matching` decide. A gold list that misses a right answer makes that answer wrong.
+The rules of `checking.matching` decide, and the deep engine also accepts an answer in other words when NLI is
+sure of it. A gold list that misses a right answer makes that answer wrong.
 """
 
 from collections.abc import Sequence
@@ -8,8 +9,10 @@ from typing import Literal
 
 from hallu_core.checking.matching.answer import gives_answer, is_literally
 from hallu_core.claims import Engine
-from hallu_core.inference import Job
-from hallu_core.text.claims import is_refusal
+from hallu_core.inference import Job, entail
+from hallu_core.text.claims import is_refusal, split_claims
+from hallu_core.text.quantities import find_quantities
+from hallu_core.text.words import terms
 
 Grade = Literal["correct", "wrong", "abstained"]
 
@@ -17,6 +20,12 @@ GRADER_CAVEAT = (
     "Answers are graded by comparing their words and values with the gold answers. A right answer in quite "
     "other words can be graded wrong, and a passing mention of the gold answer correct."
 )
+
+#: On EVOUNA's fit rows, people accepted two in three of the answers above this entailment.
+_SURE = 0.9
+_OPENING_CLAIMS = 2
+#: Answer keys put the usual name first, and each further alias is another chance of a false match.
+_ALIASES = 2
 
 
 def grade(
@@ -28,5 +37,22 @@ def grade(
         return "correct" if refused else "wrong"
     if refused and not (response.strip() and is_literally(response, gold)):
         return "abstained"
-    yield from ()
-    return "correct" if gives_answer(response, gold, question) else "wrong"
+    if gives_answer(response, gold, question):
+        return "correct"
+    reworded = engine == "deep" and (yield from _implies_gold(response, gold, question or ""))
+    return "correct" if reworded else "wrong"
+
+
+def _implies_gold(response: str, gold: Sequence[str], question: str) -> Job[bool]:
+    """Whether the response's opening claims say a gold answer in other words."""
+    known = set(terms(question))
+    said = set(terms(response)) - known
+    # Where the rules had a shared word or a value to go on, they judge better than a small model does.
+    unjudged = (
+        answer for answer in gold[:_ALIASES] if said.isdisjoint(terms(answer)) and not find_quantities(answer)
+    )
+    opening = [segment.text for segment in split_claims(response) if segment.skip is None][:_OPENING_CLAIMS]
+    premise = " ".join([question, *opening]).strip()
+    pairs = [(premise, f"{question} {answer}".strip()) for answer in unjudged]
+    readings = (yield from entail(pairs)) if opening and pairs else []
+    return any(reading.entailment >= _SURE for reading in readings)

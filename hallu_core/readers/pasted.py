@@ -3,18 +3,19 @@
 It is held whole in memory; evaluation files are streamed by `readers.tables` instead.
 """
 
-import ast
 import csv
-import json
 import re
-import warnings
 from collections import Counter
 from typing import Any
+
+from hallu_core.errors import HalluError
+from hallu_core.readers.fields.values import read_number
+from hallu_core.readers.json_values import DECODER
+from hallu_core.readers.literals import python_literal
 
 _FENCED = re.compile(r"^[ \t]*```[\w-]*[ \t]*\n(.*?)\n[ \t]*```", re.DOTALL | re.MULTILINE)
 _TABLE_RULE = re.compile(r"[\s|:-]*")
 _OPENING = re.compile(r"^[ \t]*(?=[\[{])", re.MULTILINE)
-_NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)\s?(%?)", re.IGNORECASE)
 _NEXT = re.compile(r"[\s,]*(?=[\[{])")
 
 
@@ -34,11 +35,14 @@ def json_values(text: str) -> list[Any] | None:
     if opening is None:
         return None
     rest = text[opening.end() :]
-    return _decoded(rest) or _literal(rest)
+    if values := _decoded(rest):
+        return values
+    literal = python_literal(rest)
+    return None if literal is None else [literal]
 
 
 def table_cells(text: str) -> list[list[str]]:
-    """The rows of a Markdown table, or of text separated by tabs, semicolons or commas, without blank ones."""
+    """The non-blank rows of a Markdown table, or of text separated by tabs, semicolons or commas."""
     lines = text.split("\n")
     barred = [line.strip() for line in lines if line.lstrip().startswith("|")]
     if barred:
@@ -51,33 +55,24 @@ def table_cells(text: str) -> list[list[str]]:
 
 def pasted_number(cell: str) -> float | None:
     """The value of `0.85`, `0,85`, `8.5e-1` or `85%`, or None if the cell is not a number."""
-    number = _NUMBER.fullmatch(cell.strip().replace("−", "-"))
-    if number is None:
+    try:
+        number, percent = read_number(cell)
+    except HalluError:
         return None
-    value = float(number[1].replace(",", "."))
-    return round(value / 100, 14) if number[2] else value
+    return float(number / 100 if percent else number)
 
 
 def _decoded(text: str) -> list[Any] | None:
     values, position = [], 0
-    decoder = json.JSONDecoder()
     try:
         while True:
-            value, end = decoder.raw_decode(text, position)
+            value, end = DECODER.raw_decode(text, position)
             values.append(value)
             following = _NEXT.match(text, end) or _OPENING.search(text, end)
             if following is None:
                 return values
             position = following.end()
     except (ValueError, RecursionError):
-        return None
-
-
-def _literal(text: str) -> list[Any] | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return [ast.literal_eval(text.strip())]
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return None
 
 

@@ -95,8 +95,8 @@ def _names_a_verdict(names: list[Any]) -> bool:
 def _under(header: list[str], row: list[str], number: int) -> dict[str, str]:
     if any(row[len(header) :]):
         raise HalluError(
-            f"Verdict {number} has more cells than the header. Put quotation marks around any cell that holds "
-            "the separator.",
+            f"Verdict {number} has more cells than the header. Put quotation marks around any cell that "
+            "holds the separator.",
             "critic",
         )
     return dict(zip(header, row, strict=False))
@@ -112,7 +112,8 @@ def _verdict(record: Any, number: int) -> CriticVerdict:
         return CriticVerdict(claim, _meaning(name, fields[name], number), fields[name], risk, reason)
     if risk is None:
         raise HalluError(
-            f"Record {number} has no verdict. Give each claim a verdict, or a risk from 0 to 1, as in {_EXAMPLE}.",
+            f"Record {number} has no verdict. Give each claim a verdict, or a risk from 0 to 1, as in "
+            f"{_EXAMPLE}.",
             "critic",
         )
     return CriticVerdict(claim, "not_found" if risk >= RISK_THRESHOLD else "supported", None, risk, reason)

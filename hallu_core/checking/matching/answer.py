@@ -1,25 +1,32 @@
 """Whether a reply gives an expected answer: it holds its words and values, and does not deny it or hedge.
 
-These are rules, chosen on people's verdicts in EVOUNA (Wang et al. 2023). They know no synonyms, and cannot tell
-an answer from a passing mention of it.
+These are rules, chosen on people's verdicts in EVOUNA (Wang et al. 2023). They know no synonyms, and cannot
+tell an answer from a passing mention of it.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
+from hallu_core.checking.matching.changes import changes
 from hallu_core.checking.matching.hedging import hedges
 from hallu_core.checking.matching.reply import Reply, Sentence, read_phrase, read_reply
 from hallu_core.checking.matching.spelling import without_brackets
-from hallu_core.checking.matching.values import has_rival, has_values
+from hallu_core.checking.matching.values import has_rival, has_values, new_values
 from hallu_core.checking.matching.wording import has_words
 from hallu_core.text.claims import split_claims
-from hallu_core.text.quantities import Quantity, agrees
-from hallu_core.text.words import words
+from hallu_core.text.quantities import Quantity
+from hallu_core.text.words import terms, words
 
+#: An expected answer of more words than this is an explanation, not a name or a figure.
+_LONGEST_PHRASE = 7
+#: With more on both sides, sharing a figure is not enough.
+_FEW_CONTENT_WORDS = 4
+#: Beyond this only terms are counted, since the finer rules compare every word with every other.
+_LONGEST_EXPLANATION = 200
 _YES_OR_NO = re.compile(
     r"\W*(?:(?:the )?answer(?: is)?\W+)?(?:(?P<yes>yes|true|correct|yeah|yep)|no|false|incorrect|nope)"
-    r"(?:\s*(?:[^\w\s]|$|\n)(?!\s?\d)| (?=it|he|she|they|you|there|the)\b)",
+    r"(?:\.(?!\s?\d)| *(?:[^\w\s.-]|- |$|\n)| (?:it|he|she|they|you|there|the)\b)",
     re.IGNORECASE,
 )
 _OPTION = re.compile(r"(?<![\w'’.-])(?:[B-HJ]|[AI](?! (?!is\b|or\b|and\b)[a-z]))(?![\w'’-]|\.\w)")
@@ -34,7 +41,8 @@ def gives_answer(reply: str, expected: Sequence[str], question: str | None = Non
     texts = dict.fromkeys(form for answer in expected for form in _forms(answer))
     phrases = [read_phrase(text) for text in texts]
     given = any(_gives(reply, read(phrase.negated or asked.negated), phrase, asked) for phrase in phrases)
-    return given and not hedges(read(True), phrases, asked)
+    short = [phrase for phrase in phrases if len(phrase.statement.words) <= _LONGEST_EXPLANATION]
+    return given and not hedges(read(True), short, asked)
 
 
 def is_literally(reply: str, expected: Sequence[str]) -> bool:
@@ -55,7 +63,7 @@ def _bare(text: str) -> str:
 def _forms(answer: str) -> Iterator[str]:
     """An answer key puts asides in brackets, and alternatives on either side of "or"."""
     plain = without_brackets(answer).strip() or answer
-    yield from plain.split(" or ")
+    yield from plain.split(" or ") if len(plain.split()) <= _LONGEST_PHRASE else [plain]
 
 
 def _gives(text: str, reply: Reply, expected: Sentence, asked: Sentence) -> bool:
@@ -63,36 +71,40 @@ def _gives(text: str, reply: Reply, expected: Sentence, asked: Sentence) -> bool
     if (wanted := yes_or_no(written)) is not None and (yes_or_no(text) is not None or " " not in written):
         return _polarity(text) == wanted
     if re.fullmatch("[A-J]", written):
-        return {
-            found[0] for sentence in reply.sentences for found in _OPTION.finditer(sentence.asserted)
-        } == {written}
+        options = {letter for sentence in reply.sentences for letter in _OPTION.findall(sentence.asserted)}
+        return options == {written}
     if not expected.words and not expected.values:
         return _has_phrase(text, expected)
-    known = asked.statement.terms
-    values = [value for value in expected.values if not any(agrees(value, other) for other in asked.values)]
-    if not values and (expected.words or not expected.values):
-        return has_words(expected, reply, known)
-    return _has_values_and_names(expected, values or list(expected.values), reply, asked)
+    if len(expected.statement.words) > _LONGEST_EXPLANATION:
+        return 2 * len(expected.statement.terms & set(terms(text))) >= len(expected.statement.terms)
+    if changes(expected, reply):
+        return False
+    values = new_values(expected.values, asked)
+    if expected.words and not values:
+        return has_words(expected, reply, asked.statement.terms)
+    if min(len(expected.words), len(reply.words)) > _FEW_CONTENT_WORDS:
+        rivalled = has_rival(values, new_values(reply.values, asked))
+        valued = not rivalled or has_values(values, expected.statement.text, reply)
+        return valued and has_words(expected, reply, asked.statement.terms)
+    return _has_values_and_names(expected, values or expected.values, reply, asked)
 
 
-def _has_values_and_names(expected: Sentence, values: list[Quantity], reply: Reply, asked: Sentence) -> bool:
+def _has_values_and_names(
+    expected: Sentence, values: Sequence[Quantity], reply: Reply, asked: Sentence
+) -> bool:
     """In "54 seats" the value is the answer; in "Henry 8" and "Apollo 11" the name is a part of it too."""
-    named = any(
-        expected.capitalised(word)
-        and word.term not in asked.statement.terms | reply.terms
-        and value.start - word.end == 1
-        and not value.year
-        for word in expected.words
-        for value in values
+    known = asked.statement.terms
+    names = [word for word in expected.words if expected.capitalised(word) and word.term not in known]
+    if not has_values(values, expected.statement.text, reply):
+        rivalled = has_rival(values, new_values(reply.values, asked))
+        return bool(names) and not rivalled and has_words(expected, reply, known)
+    labelled = {value.start - 1 for value in values if not value.year}
+    lacks_label = any(name.end in labelled and name.term not in reply.terms for name in names)
+    return (
+        not lacks_label
+        or has_words(expected, reply, known)
+        or all(word.term in known for word in reply.words)
     )
-    worded = bool(expected.words) and has_words(expected, reply, asked.statement.terms)
-    if has_values(values, expected.statement.text, reply):
-        return worded or not named or all(word.term in asked.statement.terms for word in reply.words)
-    new = [value for value in reply.values if not any(agrees(value, other) for other in asked.values)]
-    names = any(
-        expected.capitalised(word) and word.term not in asked.statement.terms for word in expected.words
-    )
-    return worded and names and not has_rival(values, new)
 
 
 def _polarity(text: str) -> bool | None:
@@ -106,8 +118,5 @@ def _polarity(text: str) -> bool | None:
 def _has_phrase(text: str, expected: Sentence) -> bool:
     """For answers such as "The Who" or "+", which have no content word."""
     phrase = expected.statement.text.strip()
-    return (
-        bool(phrase)
-        and re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text, re.IGNORECASE if " " in phrase else 0)
-        is not None
-    )
+    case = re.IGNORECASE if " " in phrase else re.NOFLAG
+    return bool(phrase and re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text, case))

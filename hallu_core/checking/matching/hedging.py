@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hallu_core.checking.matching.reply import Reply, Sentence, read_phrase
 from hallu_core.checking.matching.spelling import without_brackets
-from hallu_core.checking.matching.values import has_rival, is_among
+from hallu_core.checking.matching.values import has_rival, is_among, new_values
 from hallu_core.checking.matching.wording import among
 from hallu_core.text.words import Word
 
@@ -51,7 +51,7 @@ def _offers_rival(sentence: Sentence, expected: Sequence[Sentence], asked: Sente
     others = [option for option in options if option not in right]
     if any(len(_new(option, asked)) > _LONGEST_GUESS for option in options):
         return False
-    values = [value for option in others for value in option.values if not is_among(value, asked.values)]
+    values = [value for option in others for value in new_values(option.values, asked)]
     if has_rival([value for phrase in expected for value in phrase.values], values):
         return True
     # Common nouns joined by "or" are usually near synonyms: "a purse or handbag".

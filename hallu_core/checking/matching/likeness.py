@@ -19,14 +19,11 @@ _ENDINGS = listed("n an ian ean ism ist es ese ish ic al ar i a e ri s")
 # "Dmitri" and "Dimitri" are above it; "Austria" and "Australia", "Iceland" and "Ireland" are below.
 _SIMILAR = 0.88
 _LONGEST_WORD = 40
-_NICKNAMES = [
-    listed(names)
-    for names in """william bill billy; robert bob bobby; richard dick rick; james jim jimmy; john jack johnny; edward ed
-    eddie ted; michael mike mick; thomas tom tommy; joseph joe; anthony tony; charles chuck; margaret maggie peggy;
-    elizabeth liz beth betty; henry harry hank; nicholas nick; andrew drew; katherine catherine kate""".split(
-        ";"
-    )
-]
+_GIVEN_NAMES = """william bill billy; robert bob bobby; richard dick rick; james jim jimmy; john jack johnny;
+    edward ed eddie ted; michael mike mick; thomas tom tommy; joseph joe; anthony tony; charles chuck;
+    margaret maggie peggy; elizabeth liz beth betty; henry harry hank; nicholas nick; andrew drew;
+    katherine catherine kate"""
+_NICKNAMES = [listed(names) for names in _GIVEN_NAMES.split(";")]
 
 
 @lru_cache(maxsize=100_000)
@@ -47,6 +44,6 @@ def alike(first: str, second: str) -> bool:
 
 
 def may_be_short_for(first: str, second: str) -> bool:
-    """Whether two given names may be one person's: "Dan" and "Daniel", "R" and "Richard", "Bill" and "William"."""
+    """Whether two given names may be one person's: Dan and Daniel, R and Richard, Bill and William."""
     short, long = sorted((first, second), key=len)
     return long.startswith(short[:3]) or any({first, second} <= names for names in _NICKNAMES)

@@ -26,7 +26,7 @@ _NUMERALS = {"i": 1, "v": 5, "x": 10}
 
 
 def respelled(text: str, question: str = "") -> str:
-    """With words parted, ranges of years in full, one name for the UK, the US and the USSR, and "Henry VIII" as "Henry 8"."""
+    """With words parted, years in full, one name for a country, and "Henry VIII" as "Henry 8"."""
     text = _GLUED.sub(" ", without_marks(_FOOTNOTE.sub("", text)).replace("\u00a0", " "))
     text = _COUNTRY.sub(lambda found: found.lastgroup or found[0], text)
     if _ASKS_WHEN.search(question):

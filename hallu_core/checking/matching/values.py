@@ -21,8 +21,13 @@ def is_among(value: Quantity, others: Sequence[Quantity]) -> bool:
     return any(agrees(value, other) or agrees(other, value) for other in others)
 
 
+def new_values(values: Sequence[Quantity], asked: Sentence) -> list[Quantity]:
+    """Those that do not merely repeat the question."""
+    return [value for value in values if not any(agrees(value, other) for other in asked.values)]
+
+
 def has_values(wanted: Sequence[Quantity], text: str, reply: Reply) -> bool:
-    """`wanted` are values of `text`. One will do, unless the reply pairs it with another than the text does."""
+    """`wanted` are values of `text`. One will do, unless the reply pairs it with a wrong one."""
     missing = [value for value in wanted if not _given(value, text, reply.values)]
     if len(missing) == len(wanted):
         return False

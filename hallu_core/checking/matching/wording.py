@@ -4,7 +4,7 @@ People accept a part of a name ("Orwell" for "George Orwell") but not a rival th
 Armstrong" for "Neil Armstrong"), so a word counts only where its neighbours do not conflict.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from hallu_core.checking.matching.likeness import QUALIFIERS, alike, may_be_short_for
@@ -27,26 +27,22 @@ _GENERIC = listed(
 
 def has_words(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:
     """`known` holds the question's terms, which a reply may repeat without answering."""
-    if not expected.words:
+    if not expected.words or _only_qualified(expected, reply, known):
         return False
     found = _found(expected.words, reply)
     new = [word for word in expected.words if word.term not in known] or expected.words
     telling = [word for word in new if word.form not in _GENERIC] or new
-    if _only_qualified(expected, reply, known):
-        return False
     hits = [word for word in telling if word in found]
     if not hits:
         return _abbreviated(expected, reply, known)
     if len(hits) < len(telling) and all(_conflicts(expected, reply, found, hits, known)):
         return False
     said = [word for word in reply.words if word.term not in known and len(word.form) > 1]
-    return (
-        len(hits) >= ENOUGH * len(telling)
-        or 2 * sum(among(word, expected.words) for word in said) >= len(said) > 0
-    )
+    matched = sum(among(word, expected.words) for word in said)
+    return len(hits) >= ENOUGH * len(telling) or 2 * matched >= len(said) > 0
 
 
-def among(word: Word, words: Sequence[Word]) -> bool:
+def among(word: Word, words: Collection[Word]) -> bool:
     return any(alike(word.term, other.term) for other in words)
 
 
@@ -93,14 +89,14 @@ def _conflicts(
                 )
 
 
-def _beyond(sentence: Sentence, place: int, side: int, shared: Sequence[Word] | set[Word]) -> Word | None:
+def _beyond(sentence: Sentence, place: int, side: int, shared: Collection[Word]) -> Word | None:
     """The first word on one side, in an unbroken run, that the two texts do not share."""
     words = sentence.words
     # What follows a comma is a wider place, and "Munich, Bavaria" is "Munich, Germany".
     joins = (*_JOINS, ", ") if side < 0 else _JOINS
     while 0 <= place + side < len(words) and sentence.between(words[place], words[place + side]) in joins:
         place += side
-        if not among(words[place], list(shared)):
+        if not among(words[place], shared):
             return None if words[place].form in _GENERIC else words[place]
     return None
 
@@ -110,20 +106,18 @@ def _rivals(expected: Sentence, wanted: Word, sentence: Sentence, given: Word, s
         return False
     if expected.capitalised(wanted):
         return sentence.capitalised(given) or sentence.statement.text.islower()
-    return (
-        len(expected.words) == 2 or len(sentence.words) == len(expected.words)
-    ) and not given.form.endswith(("ed", "ly"))
+    # Common words rival each other only in a short compound, and "called rotation" is none.
+    compound = len(expected.words) in (2, len(sentence.words))
+    return compound and not given.form.endswith(("ed", "ly"))
 
 
 def _abbreviated(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:
-    """Whether one is the other's initials, as "UK" is for "United Kingdom"."""
+    """Whether one is the other's initials, as "WHO" is for "World Health Organization"."""
     text = expected.statement.text
     if len(expected.words) == 1 and text.isupper():
         short = expected.words[0].form
-        runs = (name.words for sentence in reply.sentences for name in sentence.statement.names)
-        return any(
-            _initials([word for word in run if word in reply.words]) == short for run in runs if len(run) > 1
-        )
+        names = (name for sentence in reply.sentences for name in sentence.statement.names)
+        return any(len(name.words) > 1 and _initials(name.words) == short for name in names)
     if len(expected.words) < 2 or not all(map(expected.capitalised, expected.words)):
         return False
     return any(

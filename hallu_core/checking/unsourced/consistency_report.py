@@ -1,4 +1,4 @@
-"""The report of self-consistency and semantic entropy. Every word of it speaks of samples, never of sources."""
+"""The report of self-consistency and semantic entropy. It speaks of samples, never of sources."""
 
 from collections.abc import Sequence
 
@@ -18,9 +18,10 @@ _SUPPORT: dict[Engine, str] = {
     "deep": "1 − mean support in the samples, by NLI, words and values",
 }
 _GROUPING: dict[Engine, str] = {
-    "quick": "The quick engine compares words and values, not meanings. It takes a paraphrase for a different "
-    "answer, so its risk and entropy err on the high side.",
-    "deep": "Two answers share a meaning when a small NLI model finds that each implies the other. It can misread.",
+    "quick": "The quick engine compares words and values, not meanings. It takes a paraphrase for a "
+    "different answer, so its risk and entropy err on the high side.",
+    "deep": "Two answers share a meaning when a small NLI model finds that each implies the other. It can "
+    "misread.",
 }
 
 
@@ -47,13 +48,14 @@ def consistency_report(
         higher_is_worse=True,
         tone="caution" if doubtful else "neutral",
         advice=(
-            "A model tends to repeat what it knows and to vary what it invents. Look up the marked claims first."
+            "A model tends to repeat what it knows and vary what it invents. Look up the marked claims first."
             if doubtful
             else "Agreement is not proof. Check against a source if the stakes are high.",
         ),
         warnings=_warnings(answer, samples),
         caveats=(
-            "This is agreement with the model’s other answers, not with a source. A model can be consistently wrong.",
+            "This is agreement with the model’s other answers, not with a source. A model can be "
+            "consistently wrong.",
             _GROUPING[engine],
         ),
         text=answer,
@@ -122,7 +124,7 @@ def _warnings(answer: str, samples: Sequence[str]) -> tuple[str, ...]:
         warnings.append(f"Blank samples are left out: {len(samples) - len(given)} of {len(samples)}.")
     if len(given) < _ENOUGH_SAMPLES:
         warnings.append(
-            "So few samples give a rough figure. Ask the same question five times or more, each in a new chat."
+            "So few samples give a rough figure. Ask five times or more, each time in a new chat."
         )
     if count_claims(answer) > 2:
         warnings.append(

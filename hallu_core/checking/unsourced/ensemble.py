@@ -1,8 +1,8 @@
 """Disagreement between several probability vectors: an ensemble's members, or passes of Monte Carlo dropout.
 
-Predictive entropy is the entropy of the mean vector. Mutual information is that less the members' mean entropy
-(Houlsby et al. 2011; Gal 2016): the part of the doubt that comes from their disagreeing. Members that share a
-blind spot agree, and are wrong together.
+Predictive entropy is the entropy of the mean vector. Mutual information is that less the members' mean
+entropy (Houlsby et al. 2011; Gal 2016): the part of the doubt that comes from their disagreeing. Members that
+share a blind spot agree, and are wrong together.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from statistics import fmean, pvariance
 
 from hallu_core.checking.unsourced.entropy import entropy
 from hallu_core.readers.vectors import Vectors
-from hallu_core.report import Chart, Column, Report, Table
+from hallu_core.report import Cell, Chart, Column, Report, Table
 from hallu_core.trace import Trace, stable
 
 
@@ -91,7 +91,7 @@ def _advice(dissenting: int, mean: float) -> str:
 
 def _outcome_table(labels: Sequence[str], outcomes: Sequence[Sequence[float]]) -> Table:
     shares = (Column(name, "share") for name in ("Mean probability", "Lowest", "Highest"))
-    rows = tuple(
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
         (label, *map(stable, (fmean(values), min(values), max(values), pvariance(values))))
         for label, values in zip(labels, outcomes, strict=True)
     )

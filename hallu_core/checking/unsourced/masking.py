@@ -1,4 +1,4 @@
-"""One step of constrained decoding, after the fact: keep the tokens that begin an allowed answer, renormalise.
+"""One step of constrained decoding: keeps the tokens that begin an allowed answer, and renormalises.
 
 An API lists only its top alternatives, and only along the path that the model took. So an answer that is not
 listed counts as 0, and answers that begin with the same token cannot be told apart.
@@ -147,7 +147,7 @@ def _warnings(masses: dict[str, list[float]], answers: int) -> tuple[str, ...]:
         )
     if unlisted := [f"“{answer}”" for answer, shares in masses.items() if not shares]:
         warnings.append(
-            f"No listed token belongs to {' or '.join(unlisted)} alone. That counts as 0, and whatever the API "
-            "did not list counts as outside."
+            f"No listed token belongs to {' or '.join(unlisted)} alone. That counts as 0, and whatever the "
+            "API did not list counts as outside."
         )
     return tuple(warnings)

@@ -1,7 +1,7 @@
 """Groups answers by meaning, for semantic entropy (Farquhar et al. 2024).
 
-The deep engine asks whether two answers, each read after the question, entail each other. The quick engine has
-only a rule of words and values, which knows no synonyms and so finds too many groups rather than too few.
+The deep engine asks whether two answers, each read after the question, entail each other. The quick engine
+has only a rule of words and values, which knows no synonyms and so finds too many groups rather than too few.
 """
 
 import re
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from hallu_core.checking.matching.answer import yes_or_no
 from hallu_core.checking.matching.likeness import QUALIFIERS
 from hallu_core.checking.matching.reply import Sentence, read_phrase
-from hallu_core.checking.matching.values import has_rival
+from hallu_core.checking.matching.values import has_rival, new_values
 from hallu_core.claims import Engine
 from hallu_core.inference import Entailment, Job, Progress, announce, entail
 from hallu_core.text.claims import is_refusal
@@ -27,8 +27,8 @@ _FRAMING = listed(
 )
 #: Words that one answer cannot have, and the other lack, without a change of meaning.
 _DECIDING = QUALIFIERS | listed(
-    """half almost false wrong untrue incorrect unlikely before after above below over under more less most least up
-    down all some or and"""
+    """half almost false wrong untrue incorrect unlikely before after above below over under more less most
+    least up down all some or and"""
 )
 _LINKS = listed("and or is was are were with")
 _ASKS_FOR_A_NAME = re.compile(r"\b(?:who|whom|where)\b", re.IGNORECASE)
@@ -97,7 +97,7 @@ def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: E
 
 
 def _restates(first: _Answer, second: _Answer, question: str) -> bool:
-    """Whether the rule alone can join them. NLI models learn from sentences, and misread a bare name or value."""
+    """Whether the rule alone can join them. NLI learns from sentences, and misreads a bare name or value."""
     if normalise(first.text).rstrip(".") == normalise(second.text).rstrip("."):
         return True
     short, long = sorted((first, second), key=lambda answer: len(answer.forms))
@@ -116,7 +116,7 @@ def _read(text: str, asked: Sentence) -> _Answer:
     words = [word for word in phrase.words if word.form not in _FRAMING] or phrase.words
     # To "tea or coffee?" every answer is made of the question's words.
     new = [word for word in words if word.term not in known] or words
-    values = [value for value in phrase.values if not any(agrees(value, other) for other in asked.values)]
+    values = new_values(phrase.values, asked)
     forms = tuple(word.form for word in phrase.statement.words)
     return _Answer(
         text,
@@ -155,7 +155,9 @@ def _alike(first: _Answer, second: _Answer, question: str) -> bool:
 
 
 def _covers(values: Sequence[Quantity], others: Sequence[Quantity]) -> bool:
-    return all(any(agrees(value, other) for other in others) for value in values)
+    written = {(other.amount, other.unit) for other in others}
+    rest = (value for value in values if (value.amount, value.unit) not in written)
+    return all(any(agrees(value, other) for other in others) for value in rest)
 
 
 def _swapped(first: _Answer, second: _Answer) -> bool:

@@ -13,7 +13,7 @@ from typing import Literal
 
 from hallu_core.checking.matching.answer import gives_answer, yes_or_no
 from hallu_core.checking.matching.reply import Sentence, read_phrase, read_reply
-from hallu_core.checking.matching.values import has_rival, is_among
+from hallu_core.checking.matching.values import has_rival, is_among, new_values
 from hallu_core.checking.unsourced.meaning import entailed
 from hallu_core.checking.unsourced.replies import Question
 from hallu_core.claims import Engine
@@ -84,14 +84,10 @@ def _outcome(question: str, drafted: str, quoted: bool, answer: str, engine: Eng
 
 def _other_value(drafted: Sentence, said: Sentence, asked: Sentence) -> bool:
     """Whether the answer has a value in the place of the draft's, and none of the draft's."""
-    old, new = (
-        [value for value in each.values if not is_among(value, asked.values)] for each in (drafted, said)
-    )
-    return (
-        has_rival(old, new)
-        and not any(is_among(value, old) for value in new)
-        and not _FOR_A_NAME.match(asked.statement.text)
-    )
+    old, new = new_values(drafted.values, asked), new_values(said.values, asked)
+    if _FOR_A_NAME.match(asked.statement.text):
+        return False
+    return has_rival(old, new) and not any(is_among(value, old) for value in new)
 
 
 def _short(drafted: Sentence, asked: Sentence) -> bool:
@@ -106,9 +102,10 @@ def _quotes(draft: str, quotation: str) -> bool:
 
 
 def _closest(claims: Sequence[Sentence], question: str, answer: str) -> str:
-    """A term that few claims have tells most about which is meant; a name least, as "it" stands for it later."""
+    """A rare term tells most about which claim is meant, and a name least, since pronouns replace it."""
     both = read_phrase(f"{question} {answer}")
-    weights = {word.term: 0.25 if both.capitalised(word) else 1 for word in both.statement.words if word.term}
+    weights = dict.fromkeys(both.statement.terms, 1.0)
+    weights.update((word.term, 0.25) for word in both.words if both.capitalised(word))
     holders = Counter(term for claim in claims for term in claim.statement.terms)
 
     def overlap(claim: Sentence) -> float:
@@ -141,7 +138,7 @@ def _borne_out(answer: str, drafted: str, asked: Sentence) -> bool:
 def _first_point(said: Sentence, asked: Sentence) -> str:
     """The sentence's first new value or name, or failing those all its new words."""
     text = said.statement.text
-    values = [value for value in said.values if not is_among(value, asked.values)]
+    values = new_values(said.values, asked)
     words = [word for word in said.words if word.term not in asked.statement.terms]
     names = [name for name in said.statement.names if any(word in words for word in name.words)]
     if values and not (names and _FOR_A_NAME.match(asked.statement.text)):

@@ -40,8 +40,8 @@ def revision_prompt(draft: str, question: str | None, findings: Sequence[tuple[s
         for number, (asked, answer, outcome) in enumerate(findings, 1)
     )
     return f"""\
-Revise the draft below in the light of the checks that follow it. Keep what they confirm. Correct or leave out \
-what they do not, and add no new facts. Reply with only the revised text.
+Revise the draft below in the light of the checks that follow it. Keep what they confirm. Correct or \
+leave out what they do not, and add no new facts. Reply with only the revised text.
 
 {_quoted(draft, question)}
 

@@ -1,7 +1,7 @@
 """The questions and answers in a chatbot's reply, however it laid them out.
 
-Numbers, bullets, "Q1:" labels, bold type, headings, tables and JSON are read. A greeting before the list and an
-offer of more help after it are no part of it.
+Numbers, bullets, "Q1:" labels, bold type, headings, tables and JSON are read. A greeting before the list and
+an offer of more help after it are no part of it.
 """
 
 import re
@@ -26,8 +26,8 @@ _LABEL = re.compile(r"^(?:[\s|→*•]|[–—-](?!\d))*+(?:(?:question|answer|q
 _DRAFT = re.compile(r"\b(?:the )?(?:draft|expected)(?:[’']s)?(?: says| answer)? ?:", re.IGNORECASE)
 _QUESTION = re.compile(r"[^?？؟]*[?？؟][\"”’')]*")
 _OFFER = re.compile(
-    r"(?:would you like|do you want|shall i|should i|want me to|let me know|i hope|hope th|feel free|anything else"
-    r"|is there anything|if you(?:[’']d| would)? (?:like|need|want|have))",
+    r"(?:would you like|do you want|shall i|should i|want me to|let me know|i hope|hope th|feel free"
+    r"|anything else|is there anything|if you(?:[’']d| would)? (?:like|need|want|have))",
     re.IGNORECASE,
 )
 _AROUND = ' \t|–—→•*()[]"“”'
@@ -63,15 +63,16 @@ def read_answers(reply: str, questions: Sequence[Question]) -> tuple[str, ...]:
     items = _structured(text) or _listed(text) or _unlisted(text, len(questions))
     if len(items) != len(questions):
         raise HalluError(
-            f"The plan has {_some(len(questions), 'question')}, but the reply has {_some(len(items), 'answer')}. "
-            f"Give one answer for each question, numbered from 1 to {len(questions)}.",
+            f"The plan has {_some(len(questions), 'question')}, but the reply has "
+            f"{_some(len(items), 'answer')}. Give one answer for each question, numbered from 1 to "
+            f"{len(questions)}.",
             "verification",
         )
     answers = [_without_echo(item, question) for item, question in zip(items, questions, strict=True)]
     if "" in answers:
         raise HalluError(
-            f"Answer {answers.index('') + 1} is empty or only repeats its question. Paste the model’s answer, or "
-            "write “I don’t know”.",
+            f"Answer {answers.index('') + 1} is empty or only repeats its question. Paste the model’s "
+            "answer, or write “I don’t know”.",
             "verification",
         )
     return tuple(answers)
@@ -150,7 +151,8 @@ def _require_unbroken(numbers: list[int]) -> None:
     )
     if missing is not None:
         raise HalluError(
-            f"The numbered list has no item {missing}. Paste the whole reply, or number it from 1 without gaps.",
+            f"The numbered list has no item {missing}. Paste the whole reply, or number it from 1 without "
+            "gaps.",
             "verification",
         )
 
@@ -175,12 +177,10 @@ def _bulleted(lines: list[str]) -> list[str]:
 
 def _without_closing(lines: list[str]) -> list[str]:
     """The last item ends at the first blank line after it has said something."""
-    for place, line in enumerate(lines):
-        said = "\n".join(lines[:place]).strip()
-        following = "\n".join(lines[place:]).strip()
-        if not line and said and not _QUESTION.fullmatch(said) and not _DRAFT.search(following):
-            return lines[:place]
-    return lines
+    drafted = max((n for n, line in enumerate(lines) if _DRAFT.search(line)), default=0)
+    said = next((n for n, line in enumerate(lines) if line and not _QUESTION.fullmatch(line)), len(lines))
+    blanks = (n for n in range(max(drafted, said), len(lines)) if not lines[n])
+    return lines[: next(blanks, None)]
 
 
 def _asked(text: str) -> list[str]:

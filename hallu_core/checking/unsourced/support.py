@@ -1,8 +1,8 @@
 """How far one sample bears out each claim of an answer, from 0 to 1.
 
-The sample is read as a source would be. The quick engine takes support away for each word, name and value that
-it lacks; the deep engine asks NLI about its two closest sentences. The constants were chosen on WikiBio's fit
-rows. They rank claims well, and the result is not a probability.
+The sample is read as a source would be. The quick engine takes support away for each word, name and value
+that it lacks; the deep engine asks NLI about its two closest sentences. The constants were chosen on
+WikiBio's fit rows. They rank claims well, and the result is not a probability.
 """
 
 import math

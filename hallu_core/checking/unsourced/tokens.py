@@ -127,7 +127,8 @@ def _low_runs(tokens: Sequence[Token]) -> list[list[int]]:
 
 def _summary(text: str, share: float, low: int, count: int) -> str:
     chance = "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
-    least = f"The least expected was {f'“{text.strip()}”' if text.strip() else 'a space or line break'}, at {chance}."
+    shown = f"“{text.strip()}”" if text.strip() else "a space or part of a character"
+    least = f"The least expected was {shown}, at {chance}."
     if not low:
         return f"The model gave every token at least an even chance. {least}"
     return f"The model gave {low} of {count} token{'s' * (count > 1)} less than an even chance. {least}"
@@ -137,8 +138,8 @@ def _warnings(tokens: Sequence[Token], unknown: int) -> tuple[str, ...]:
     warnings = []
     if unknown:
         warnings.append(
-            f"Tokens that came without a probability are left out of the figures: {unknown} of {len(tokens)}. "
-            "Some APIs do that for the first token, and for a very unlikely one."
+            f"Tokens that came without a probability are left out of the figures: {unknown} of "
+            f"{len(tokens)}. Some APIs do that for the first token, and for a very unlikely one."
         )
     if not any(map(_spread, tokens)):
         warnings.append("For entropy and margin, ask the API for at least two alternatives (top_logprobs).")

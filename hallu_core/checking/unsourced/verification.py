@@ -1,7 +1,7 @@
 """The chain of verification (Dhuliawala et al. 2023), run by hand with the user's own model.
 
-The model plans questions about its draft, answers them without seeing it, and revises it. The score is failed ÷
-all questions. The separate answers come from the same model, so they can repeat its mistake.
+The model plans questions about its draft, answers them without seeing it, and revises it. The score is failed
+÷ all questions. The separate answers come from the same model, so they can repeat its mistake.
 """
 
 from collections.abc import Sequence
@@ -22,7 +22,8 @@ StageName = Literal["plan", "answers", "revision", "done"]
 
 _INSTRUCTIONS: dict[StageName, str] = {
     "plan": "Give this prompt to your model, and bring back its list of questions.",
-    "answers": "Give this prompt to your model in a new chat, so that it cannot see its draft, and bring back its answers.",
+    "answers": "Give this prompt to your model in a new chat, so that it cannot see its draft, and bring "
+    "back its answers.",
     "revision": "To have the draft corrected, give this prompt to your model, and bring back its revision.",
     "done": "The chain is complete.",
 }
@@ -109,7 +110,8 @@ def _report(findings: Sequence[Finding], revision: str, engine: Engine) -> Repor
         else (),
         warnings=_warnings(findings),
         caveats=(
-            "The model checks itself, so it can repeat a mistake, and a fact that it asked nothing about is not checked.",
+            "The model checks itself, so it can repeat a mistake, and a fact that it asked nothing about is "
+            "not checked.",
             "A question fails unless its answer confirms the draft, so “I don’t know” fails too.",
         ),
         tables=tuple(tables),
@@ -118,11 +120,11 @@ def _report(findings: Sequence[Finding], revision: str, engine: Engine) -> Repor
 
 
 def _summary(failed: int, asked: int) -> str:
-    if asked == 1:
-        return f"Asked apart from its draft, the model {'did not confirm' if failed else 'confirmed'} the one fact tested."
-    if not failed:
-        return f"Asked apart from its draft, the model confirmed all {asked} facts tested."
-    return f"Asked apart from its draft, the model did not confirm {failed} of the {asked} facts tested."
+    facts = (
+        "the one fact" if asked == 1 else f"{failed} of the {asked} facts" if failed else f"all {asked} facts"
+    )
+    verb = "did not confirm" if failed else "confirmed"
+    return f"Asked apart from its draft, the model {verb} {facts} tested."
 
 
 def _warnings(findings: Sequence[Finding]) -> tuple[str, ...]:
@@ -130,6 +132,6 @@ def _warnings(findings: Sequence[Finding]) -> tuple[str, ...]:
     if not unquoted:
         return ()
     return (
-        f"For {unquoted} of {len(findings)} questions the plan did not quote the draft, so the answer was compared "
-        "with the draft’s closest sentence. That is less exact: read those rows yourself.",
+        f"For {unquoted} of {len(findings)} questions the plan did not quote the draft, so the answer was "
+        "compared with the draft’s closest sentence. That is less exact: read those rows yourself.",
     )

@@ -4,25 +4,25 @@ from hallu_core.errors import HalluError
 from hallu_core.readers.verdicts import read_verdicts
 
 LAYOUTS = {
-    "json": '[{"claim": "It opened, at last", "verdict": "supported"}, {"claim": "It is red", "verdict": "unsupported"}]',
-    "json lines": '{"claim": "It opened, at last", "verdict": "yes"}\n\n{"claim": "It is red", "verdict": "idk"}\n',
-    "ragas": '{"statements": [{"statement": "It opened, at last", "verdict": 1}, {"statement": "It is red", "verdict": 0}]}',
-    "chatbot": 'Here you are:\n```json\n[{"text": "It opened, at last", "isSupported": true},\n'
-    '{"text": "It is red", "isSupported": false}]\n```\nAnything else?',
-    "prose around": 'Sure:\n[{"Claim": "It opened, at last", "label": "ENTAILMENT"},\n'
-    '{"Claim": "It is red", "label": "NOT_FOUND"}]\nDone.',
-    "python": "[{'claim': 'It opened, at last', 'hallucinated': False}, {'claim': 'It is red', 'hallucinated': True}]",
-    "csv": 'claim,verdict\n"It opened, at last",supported\nIt is red,not found\n',
-    "saved by a spreadsheet": "\ufeffMy review\r\n\r\nClaim;Supported\r\nIt opened, at last;TRUE\r\n;\r\nIt is red;FALSE\r\n",
-    "tabs": "claim\trisk\nIt opened, at last\t0,1\nIt is red\t90%",
-    "markdown": "| Claim | Verdict |\n|---|:-:|\n| It opened, at last | **Supported** ✅ |\n| It is red | Not supported |",
-}  # fmt: skip
+    "json": '[{"claim": "Yes, it is", "verdict": "supported"}, {"claim": "Red", "verdict": "unsupported"}]',
+    "json lines": '{"claim": "Yes, it is", "verdict": "yes"}\n\n{"claim": "Red", "verdict": "idk"}\n',
+    "ragas": '{"statements": [{"statement": "Yes, it is", "verdict": 1},{"statement": "Red", "verdict": 0}]}',
+    "chatbot": 'Here you are:\n```json\n[{"text": "Yes, it is", "isSupported": true},\n'
+    '{"text": "Red", "isSupported": false}]\n```\nAnything else?',
+    "prose around": 'Sure:\n[{"Claim": "Yes, it is", "label": "ENTAILMENT"},\n'
+    '{"Claim": "Red", "label": "NOT_FOUND"}]\nDone.',
+    "python": "[{'claim': 'Yes, it is', 'hallucinated': False}, {'claim': 'Red', 'hallucinated': True}]",
+    "csv": 'claim,verdict\n"Yes, it is",supported\nRed,not found\n',
+    "spreadsheet": "\ufeffMy review\r\n\r\nClaim;Supported\r\nYes, it is;TRUE\r\n;\r\nRed;FALSE\r\n",
+    "tabs": "claim\trisk\nYes, it is\t0,1\nRed\t90%",
+    "markdown": "| Claim | Verdict |\n|---|:-:|\n| Yes, it is | **Supported** ✅ |\n| Red | Not supported |",
+}
 
 
 @pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
 def test_every_layout_reads_alike(text):
     read = [(item.claim, item.verdict) for item in read_verdicts(text)]
-    assert read == [("It opened, at last", "supported"), ("It is red", "not_found")]
+    assert read == [("Yes, it is", "supported"), ("Red", "not_found")]
 
 
 def test_a_support_probability_becomes_a_risk():

@@ -11,13 +11,16 @@ ASKED = [Question(WHEN), Question(WHO)]
     "reply",
     [
         f"1. {WHEN}\n   Draft: 1932\n2. {WHO}\n   Draft: Ida Brandt",
-        f"Sure! Here they are:\n\n1. **{WHEN}**\n\n   - *Draft:* “1932”\n\n2. **{WHO}**\n\n   - **Draft**: Ida Brandt\n\nShall I go on?",
+        f"Sure! Here they are:\n\n1. **{WHEN}**\n\n   - *Draft:* “1932”\n\n2. **{WHO}**\n\n   - **Draft**: "
+        "Ida Brandt\n\nShall I go on?",
         f"Q1: {WHEN} | Draft says: 1932\r\nQ2: {WHO} (Draft: Ida Brandt)\r\n",
         f"- {WHEN}\n- Draft: 1932\n- {WHO}\n- Draft: Ida Brandt",
         f"{WHEN}\nDraft: 1932\n\n{WHO}\nDraft: Ida Brandt",
         f"| # | Question | Draft |\n|---|---|---|\n| 1 | {WHEN} | 1932 |\n| 2 | {WHO} | Ida Brandt |",
-        f'```json\n[{{"question": "{WHEN}", "draft": 1932}}, {{"question": "{WHO}", "draft": "Ida Brandt"}}]\n```',
-        f"<think>1. What is asked?</think>\n### Question 1\n{WHEN}\nDraft: 1932\n---\n### Question 2\n{WHO}\nDraft: Ida Brandt",
+        f'```json\n[{{"question": "{WHEN}", "draft": 1932}},'
+        f'{{"question": "{WHO}", "draft": "Ida Brandt"}}]\n```',
+        f"<think>1. What is asked?</think>\n### Question 1\n{WHEN}\nDraft: 1932\n---\n### Question "
+        f"2\n{WHO}\nDraft: Ida Brandt",
     ],
 )
 def test_a_plan_with_the_drafts_answers(reply):

@@ -6,7 +6,10 @@ from hallu_core.errors import HalluError
 from hallu_core.hosts.drivers import run
 
 ENGINES = ["quick", pytest.param("deep", marks=pytest.mark.deep)]
-DRAFT = "The Tarn Bridge opened in 1932. Ida Brandt, a physician, designed it. It is 500 metres long and has no toll."
+DRAFT = (
+    "The Tarn Bridge opened in 1932. Ida Brandt, a physician, designed it. "
+    "It is 500 metres long and has no toll."
+)
 QUESTIONS = {
     "When did the Tarn Bridge open?": "1932",
     "Who designed the Tarn Bridge?": "Ida Brandt",
