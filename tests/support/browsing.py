@@ -83,13 +83,19 @@ def first_on_path(*names):
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def chromium_path():
+def _chromium_path():
     """The system's Chromium if there is one. With None, Playwright takes its own."""
     return first_on_path("chromium", "chromium-browser", "google-chrome")
 
 
 def launch_chromium(playwright, *args):
-    return playwright.chromium.launch(executable_path=chromium_path(), args=list(args))
+    return playwright.chromium.launch(executable_path=_chromium_path(), args=list(args))
+
+
+def launch_with_profile(playwright, profile):
+    """A context that is no private window. The channel picks Playwright's full build over its bare shell."""
+    launch = playwright.chromium.launch_persistent_context
+    return launch(profile, executable_path=_chromium_path(), channel="chromium")
 
 
 def wait_for(page, name, value):

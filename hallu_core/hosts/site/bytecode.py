@@ -82,8 +82,16 @@ def _package_sources(packages: tuple[str, ...]) -> dict[str, bytes]:
     for package in packages:
         spec = find_spec(package)
         assert spec and spec.origin, f"{package} is a dependency"
-        files |= _read_tree(Path(spec.origin).parent)
+        tree = _read_tree(Path(spec.origin).parent)
+        files |= _english_only(tree) if package == "snowballstemmer" else tree
     return files
+
+
+def _english_only(stemmers: Sources) -> dict[str, bytes]:
+    """The core stems only English, but the package's __init__ would import all thirty languages."""
+    others = {name for name in stemmers if name.endswith("_stemmer.py") and "/english_" not in name}
+    kept = {name: data for name, data in stemmers.items() if name not in others}
+    return kept | {"snowballstemmer/__init__.py": b""}
 
 
 def _read_tree(folder: Path) -> dict[str, bytes]:

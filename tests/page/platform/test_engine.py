@@ -166,7 +166,11 @@ def test_every_module_that_the_page_may_import_is_there(page):
     sources = {name: source for name, source in sources.items() if name.endswith(".py")}
     named = {module for name, source in sources.items() for module in absolute_imports(name, source)}
     named |= {name.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for name in sources}
-    wanted = sorted(name for name in named if name.split(".")[0] in {*sys.stdlib_module_names, "hallu_core"})
+    wanted = sorted(
+        name
+        for name in named
+        if name.split(".")[0] in {*sys.stdlib_module_names, "hallu_core", "snowballstemmer"}
+    )
     assert {"csv", "zipfile", "hallu_core.readers.pdf"} <= set(wanted)
     code = f"""
         import importlib

@@ -62,7 +62,9 @@ def test_the_three_views_work_online_and_then_offline(firefox, site, tmp_path):
 
     open_view(firefox, "measure")
     firefox.choose_file("[name=a]", tmp_path / "run.csv")
-    firefox.until("document.querySelector('[data-method=grading]')?.textContent.includes('2 of 3')")
+    firefox.until(
+        "document.querySelector('[data-method=grading]')?.textContent.includes('3 answers, 2 correct')"
+    )
     assert any(url.startswith(served.url) for url in firefox.requests)
     assert [url for url in firefox.requests if not url.startswith((served.url, "blob:", "data:"))] == []
 

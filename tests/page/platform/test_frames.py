@@ -4,7 +4,7 @@ import json
 
 import pytest
 from playwright.sync_api import expect
-from support.browsing import Served, chromium_path, framing_page, launch_chromium, wait_for, wait_ready
+from support.browsing import Served, framing_page, launch_chromium, launch_with_profile, wait_for, wait_ready
 
 DENIED = """() => {
   try { localStorage.length; } catch { return true; }
@@ -37,9 +37,7 @@ def page_without_storage(playwright, tmp_path, watch):
     settings = tmp_path / "profile" / "Default" / "Preferences"
     settings.parent.mkdir(parents=True)
     settings.write_text(json.dumps({"profile": {"default_content_setting_values": {"cookies": 2}}}))
-    launch = playwright.chromium.launch_persistent_context
-    # Playwright's own headless shell has no profile settings; its full build does.
-    with launch(tmp_path / "profile", executable_path=chromium_path(), channel="chromium") as context:
+    with launch_with_profile(playwright, tmp_path / "profile") as context:
         watch.attach(context)
         yield context.new_page()
 

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support.browsing import SUB_PATH, Served, chromium_path, framing_page, wait_for, wait_ready
+from support.browsing import SUB_PATH, Served, framing_page, launch_with_profile, wait_for, wait_ready
 from support.probe import build_probe, run
 
 from hallu_core.hosts.site.serve import SiteHandler
@@ -51,7 +51,7 @@ def test_the_app_reloads_with_the_server_stopped(site, open_page):
 
 def test_the_app_can_be_installed(site, playwright, tmp_path):
     # A browser installs nothing from a private window, so this one needs a profile.
-    with playwright.chromium.launch_persistent_context(tmp_path, executable_path=chromium_path()) as context:
+    with launch_with_profile(playwright, tmp_path) as context:
         page = context.new_page()
         page.goto(site.url)
         session = context.new_cdp_session(page)

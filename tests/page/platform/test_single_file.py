@@ -36,7 +36,7 @@ def test_all_views_and_both_readers_work_from_disk(open_page, new_page, watch, t
 
     page.get_by_role("link", name="Measure", exact=True).click()
     page.set_input_files("[name=a]", tmp_path / "run.xlsx")
-    expect(page.locator("[data-method=grading]")).to_contain_text("2 of 3")
+    expect(page.locator("[data-method=grading]")).to_contain_text("3 answers, 2 correct")
 
     page.get_by_role("link", name="Methods", exact=True).first.click()
     expect(page.locator("[data-view=methods] h1")).to_be_visible()
