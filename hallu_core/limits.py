@@ -21,6 +21,8 @@ MAX_SHEET_CELLS = 10_000_000
 #: What must be held whole to be read: a row, or a JSON value that is no list of rows.
 MAX_ROW_CHARS = 32_000_000
 MAX_JSON_VALUE_CHARS = 64_000_000
+#: Lists and objects in one such value. Each takes thirty times the memory of its brackets.
+MAX_JSON_CONTAINERS = 3_000_000
 MAX_LIST_ITEMS = 10_000
 #: Lists and objects inside each other in JSON, elements in Word's XML, and tables in HTML.
 MAX_NESTING = 100

@@ -1,8 +1,4 @@
-"""A web page as the text that a reader sees, with tables as Markdown.
-
-Text hidden by an attribute, an inline style or a plain class or id rule in the page's own style
-element is left out. Other style rules are not worked out.
-"""
+"""A web page as the text that a reader sees, with tables as Markdown."""
 
 import re
 from collections import Counter
@@ -10,6 +6,7 @@ from dataclasses import dataclass, field
 from html import unescape
 
 from hallu_core.limits import MAX_NESTING, check_text_length, too_deep
+from hallu_core.readers.html_styles import hidden_selectors, hides
 from hallu_core.readers.plain_layout import MAX_SPAN, markdown_table, superscript
 
 # The standard library's parser takes quadratic time on unclosed tags in the versions that we support,
@@ -20,10 +17,6 @@ _MARKUP = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+)))?""")
-_HIDING = re.compile(
-    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d]*[1-9]))",
-    re.IGNORECASE,
-)
 _RAW = frozenset({"script", "style", "noscript", "iframe"})
 _UNSEEN = frozenset({"template", "datalist", "del", "rp", "rt", "desc", "xml"})
 _VOID = frozenset(
@@ -87,9 +80,9 @@ class _Cell:
 
 
 class _Page:
-    def __init__(self, name: str, hidden_selectors: set[str]) -> None:
+    def __init__(self, name: str, hidden: set[str]) -> None:
         self._name = name
-        self._hidden_selectors = hidden_selectors
+        self._hidden_selectors = hidden
         self._open: list[str] = []
         self._open_counts = Counter[str]()
         self._hidden_from: int | None = None
@@ -122,7 +115,7 @@ class _Page:
         return (
             tag in _UNSEEN
             or "hidden" in attributes
-            or _HIDING.search(attributes.get("style", "")) is not None
+            or hides(attributes.get("style", ""))
             or not self._hidden_selectors.isdisjoint(selectors)
         )
 
@@ -215,25 +208,8 @@ def _span(value: str) -> int:
     return min(max(int(value), 1), MAX_SPAN) if re.fullmatch(r"[0-9]{1,4}", value) else 1
 
 
-def _hidden_selectors(source: str) -> set[str]:
-    """The classes and ids that a rule hides, and that no rule shows. Rules under @media are passed over."""
-    hidden, shown = set[str](), set[str]()
-    for sheet in re.findall(r"<style\b[^<>]*+>([^<]*+(?:<!--[^<]*+)?)", source, re.IGNORECASE):
-        depth = 0
-        for block in re.sub(r"/\*.*?(?:\*/|\Z)|<!--", "", sheet, flags=re.DOTALL).split("}"):
-            *heads, body = block.split("{")
-            depth += len(heads)
-            selectors = [selector.strip() for selector in heads[-1].split(",")] if heads else []
-            if _HIDING.search(body):
-                hidden.update(selectors if depth == 1 else ())
-            elif "display" in body:
-                shown.update(selectors)
-            depth = max(depth - 1, 0)
-    return hidden - shown
-
-
 def html_text(source: str, name: str) -> str:
-    page = _Page(name, _hidden_selectors(source))
+    page = _Page(name, hidden_selectors(source))
     position = 0
     while markup := _MARKUP.search(source, position):
         page.write(source[position : markup.start()])

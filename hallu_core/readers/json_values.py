@@ -2,30 +2,35 @@
 
 import json
 import re
+from itertools import accumulate
 from typing import Any
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_NESTING, TooDeep, too_deep
+from hallu_core.limits import MAX_JSON_CONTAINERS, MAX_NESTING, TooDeep, too_deep
 
 # Not strict: line breaks typed inside a string have only one meaning.
 DECODER = json.JSONDecoder(strict=False)
+_NOT_BRACKETS = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+"?)++', re.DOTALL)
 _FILLER = re.compile(r"(?:[\s\ufeff]++|(?://|#|```)[^\r\n]*+)*+")
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?|,(?:\s*+,)++)|,(?=\s*+[]}])', re.DOTALL)
 
 
-def check_nesting(value: object, subject: str) -> None:
-    level = [value]
-    for _ in range(MAX_NESTING + 1):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
-        ]
-        if not level:
-            return
-    raise too_deep(subject)
+def bracket_depth(text: str) -> int:
+    """How deep the brackets outside double-quoted strings go."""
+    brackets = _NOT_BRACKETS.sub("", text)
+    return max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0)
+
+
+def check_shape(text: str, subject: str) -> None:
+    """Call before any parser sees `text`. In the browser, deep nesting ends Python with no exception."""
+    count = text.count("[") + text.count("{")
+    if count > MAX_JSON_CONTAINERS:
+        raise HalluError(
+            f"{subject} has more than the limit of {MAX_JSON_CONTAINERS:,} lists and objects in one value. "
+            "Split it."
+        )
+    if count > MAX_NESTING and bracket_depth(text) > MAX_NESTING:
+        raise too_deep(subject)
 
 
 def skip_filler(text: str, position: int = 0) -> int:
@@ -46,10 +51,9 @@ def is_last_comma(error: json.JSONDecodeError) -> bool:
 
 def parse_json(text: str, subject: str) -> Any:
     """`subject` opens the message of an error: "The row", or a file's name."""
+    check_shape(text, subject)
     try:
-        value = DECODER.decode(text)
-    except RecursionError:
-        raise too_deep(subject) from None
+        return DECODER.decode(text)
     except json.JSONDecodeError as error:
         if is_last_comma(error) and (mended := without_last_commas(text)) != text:
             return parse_json(mended, subject)
@@ -57,9 +61,6 @@ def parse_json(text: str, subject: str) -> Any:
         raise not_json(subject, error, f"{line}character {error.colno}") from None
     except ValueError:
         raise HalluError(f"{subject} holds a number with thousands of digits. Put it in quotes.") from None
-    if text.count("[") + text.count("{") > MAX_NESTING:
-        check_nesting(value, subject)
-    return value
 
 
 def not_json(subject: str, error: json.JSONDecodeError, place: str) -> HalluError:

@@ -5,15 +5,16 @@ import re
 import warnings
 from typing import Any
 
-from hallu_core.readers.json_values import json_or_none
+from hallu_core.readers.json_values import bracket_depth, json_or_none
 
 _STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _STRINGS = re.compile(_STRING, re.DOTALL)
 #: NumPy leaves out the commas, and Python would glue the neighbours into one string.
 _NEIGHBOURS = re.compile(r"(?<=[\w'}\])])\s+(?=[\w'{\[(.-])")
-#: Python's parser takes a few hundred bytes for each character outside strings, and recurses on operators.
+#: Python's parser takes a few hundred bytes for each character outside strings, and recurses deeply.
 _MAX_SKELETON = 400_000
-_MAX_ITEM = 500
+_MAX_ITEM = 150
+_MAX_DEPTH = 20
 _SKELETON = re.compile(r"[\w\s'\[\]{}(),:=.+-]*")
 
 
@@ -29,7 +30,8 @@ def python_literal(text: str) -> Any:
     skeleton = _NEIGHBOURS.sub(", ", " ".join(skeleton.split()))
     if len(skeleton) > _MAX_SKELETON or not _SKELETON.fullmatch(skeleton):
         return None
-    if max(map(len, skeleton.split(","))) > _MAX_ITEM:
+    depth = bracket_depth(skeleton.replace("(", "[").replace(")", "]"))
+    if depth > _MAX_DEPTH or max(map(len, skeleton.split(","))) > _MAX_ITEM:
         return None
     strings = iter(_STRINGS.findall(text))
     source = re.sub("''", lambda _: _on_one_line(next(strings)), skeleton)

@@ -4,7 +4,6 @@ The file is read twice, as a stream both times: once to learn its columns and ho
 and once for the rows. So every refusal and every question comes before the first row is scored.
 """
 
-import io
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -12,6 +11,7 @@ from types import MappingProxyType
 from typing import Any, BinaryIO
 
 from hallu_core.errors import HalluError
+from hallu_core.limits import MAX_NESTING, too_deep
 from hallu_core.readers.column_names import meaning_of, squash
 from hallu_core.readers.decoding import clean_text
 from hallu_core.readers.fields.habits import check_overrides, confidence_scale, date_order
@@ -91,8 +91,7 @@ def inspect_table(
 
     def records() -> Iterator[Record]:
         with open_file() as file:
-            buffered: Any = io.BufferedReader(file) if isinstance(file, io.RawIOBase) else file
-            yield from arrange(file_records(buffered, name, wanted, notes), notes)
+            yield from arrange(file_records(file, name, wanted, notes), notes)
 
     return _planned(survey(records(), name, _chosen(overrides)), records, name, overrides, notes)
 
@@ -108,7 +107,7 @@ def rows_from_records(records: Iterable[Mapping[str, Any]], overrides: Overrides
 
     def read() -> Iterator[Record]:
         dicts = (dict(record) if isinstance(record, Mapping) else record for record in records)
-        return arrange(item_records(dicts, name), notes)
+        return arrange(map(_within_nesting, item_records(dicts, name)), notes)
 
     if isinstance(records, Collection):
         return _planned(
@@ -121,6 +120,19 @@ def rows_from_records(records: Iterable[Mapping[str, Any]], overrides: Overrides
         found, lambda: chain(first, (_foreseen(record, found) for record in rest)), name, overrides, notes
     )
     return replace(table, total=None).require_settled()
+
+
+def _within_nesting(record: Record) -> Record:
+    """A program's objects met no parser, and may even contain themselves."""
+    level: Collection[Any] = [record.values]
+    for _ in range(MAX_NESTING):
+        children = chain.from_iterable(
+            parent.values() if isinstance(parent, dict) else parent for parent in level
+        )
+        level = {id(child): child for child in children if isinstance(child, dict | list | tuple)}.values()
+        if not level:
+            return record
+    return Record(record.place, error=str(too_deep("The row")))
 
 
 def _foreseen(record: Record, found: Survey) -> Record:

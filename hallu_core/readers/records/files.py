@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, BinaryIO, TextIO, cast
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_ROW_CHARS, MAX_TABLE_BYTES, TooDeep, check_unpacked_size, megabytes
+from hallu_core.limits import MAX_ROW_CHARS, MAX_TABLE_BYTES, check_unpacked_size, megabytes
 from hallu_core.readers.decoding import SAMPLE_BYTES, STRAY_BYTES, WINDOWS, detect_encoding
-from hallu_core.readers.json_values import check_nesting, parse_json, skip_filler
+from hallu_core.readers.json_values import parse_json, skip_filler
 from hallu_core.readers.kinds import DESCRIPTIONS, extension, sniff
 from hallu_core.readers.office import legacy_error, open_package, package_kind
 from hallu_core.readers.records.delimited import delimited_records
@@ -18,33 +18,41 @@ from hallu_core.readers.records.json_stream import json_items
 from hallu_core.readers.records.record import Notes, Record, check_row_count
 from hallu_core.readers.records.traces import otlp_spans
 
+_MARKS = b"\xef\xbb\xbf\xff\xfe"
+_LINES = ("jsonl", "ndjson")
 _FORMATS = "CSV, JSON, JSON Lines or xlsx"
 _NOT_AN_OBJECT = 'The row is not a JSON object. Write each row as {"response": "…", …}.'
 
 
 def check_size(file: BinaryIO, name: str) -> None:
-    """Refuse an oversized file before any row is parsed. Unpacking alone is many times faster than that."""
+    """Refuse an oversized file before any row is parsed. Counting is many times faster than that."""
     size = file.seek(0, io.SEEK_END)
     if size > MAX_TABLE_BYTES:
         raise HalluError(
             f"{name} is larger than the limit of {megabytes(MAX_TABLE_BYTES)}. Split it into parts."
         )
-    if sniff(_head(file)) != "gzip":
-        return
     try:
-        with gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
-            while unpacked.read(1 << 20):
-                check_unpacked_size(unpacked.tell(), size, MAX_TABLE_BYTES, name)
+        stream = _unpacked(file)
+        head = _head(stream)
+        is_json = head.replace(b"\0", b"").lstrip(_MARKS).lstrip().startswith((b"[", b"{"))
+        by_line = sniff(head) is None and (not is_json or extension(name) in _LINES)
+        lines, quoted = 0, False
+        while (by_line or stream is not file) and (chunk := stream.read(1 << 20)):
+            if stream is not file:
+                check_unpacked_size(stream.tell(), size, MAX_TABLE_BYTES, name)
+            # In CSV, a line break between quotes does not end a row.
+            pieces = [chunk] if is_json else chunk.split(b'"')
+            lines += b"".join(pieces[quoted::2]).count(b"\n") if by_line else 0
+            quoted ^= len(pieces) % 2 == 0
+            check_row_count(lines - 1, name)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise HalluError(f"{name} is a damaged or incomplete gzip file. Copy or export it again.") from None
 
 
 def file_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Notes) -> Iterator[Record]:
     """`wanted` holds the squashed names of columns that the user asked for, which help to find a header."""
+    file = _unpacked(file)
     head = _head(file)
-    if sniff(head) == "gzip":
-        file = cast(BinaryIO, gzip.GzipFile(fileobj=file, mode="rb"))
-        head = _head(file)
     kind = sniff(head)
     if kind is None:
         return _text_records(file, head, name, wanted, notes)
@@ -60,6 +68,10 @@ def file_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Note
 
         return sheet_records(file, name, wanted, notes)
     raise HalluError(f"{name} is {DESCRIPTIONS[kind]}, not a file of rows. Save the rows as {_FORMATS}.")
+
+
+def _unpacked(file: BinaryIO) -> BinaryIO:
+    return cast(BinaryIO, gzip.GzipFile(fileobj=file, mode="rb")) if sniff(_head(file)) == "gzip" else file
 
 
 def _head(file: BinaryIO) -> bytes:
@@ -96,7 +108,7 @@ def _is_json_lines(start: str, name: str) -> bool:
     if re.match(r"\[\s*([\[{\]]|$)|\{\s*$", lines[0]):
         return False
     whole = sum(line.startswith("{") and line.endswith(("}", "},")) for line in lines)
-    if extension(name) in ("jsonl", "ndjson"):
+    if extension(name) in _LINES:
         return whole > 0 or start.startswith("{")
     return whole >= 2 and whole * 2 > len(lines) and not lines[0].endswith("[")
 
@@ -132,12 +144,7 @@ def item_records(items: Iterable[Any], name: str) -> Iterator[Record]:
     rows = (row for item in items for row in _rows(item))
     for number, row in enumerate(rows, 1):
         check_row_count(number, name)
-        try:
-            check_nesting(row, "The row")
-        except TooDeep as error:
-            yield Record(f"item {number}", error=str(error))
-        else:
-            yield _record(row, f"item {number}")
+        yield _record(row, f"item {number}")
 
 
 def _record(row: Any, place: str) -> Record:

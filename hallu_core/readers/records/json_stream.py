@@ -10,8 +10,15 @@ from itertools import chain, islice
 from typing import Any, TextIO
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_JSON_VALUE_CHARS, MAX_ROWS, too_deep
-from hallu_core.readers.json_values import DECODER, is_last_comma, not_json, skip_filler, without_last_commas
+from hallu_core.limits import MAX_JSON_VALUE_CHARS, MAX_ROWS
+from hallu_core.readers.json_values import (
+    DECODER,
+    check_shape,
+    is_last_comma,
+    not_json,
+    skip_filler,
+    without_last_commas,
+)
 from hallu_core.readers.records.json_tables import WRAPPERS, looks_like_row, rows_in
 from hallu_core.readers.records.record import check_row_count
 
@@ -38,6 +45,7 @@ class _Cursor:
         if more:
             self._line, self._column = self._place(self._position)
             self._buffer, self._position = self._buffer[self._position :] + more, 0
+            check_shape(self._buffer[skip_filler(self._buffer) :], self.name)
         return bool(more)
 
     def _place(self, position: int) -> tuple[int, int]:
@@ -71,8 +79,6 @@ class _Cursor:
                 cut_off = error.pos > len(self._buffer) - _TAIL or error.msg.startswith("Unterminated")
                 if not (cut_off and self._read_more()) and not (is_last_comma(error) and self._mend_commas()):
                     raise self._error(error) from None
-            except RecursionError:
-                raise too_deep(self.name) from None
             except ValueError:
                 raise HalluError(
                     f"{self.name} holds a number with thousands of digits. Put it in quotes."

@@ -10,6 +10,8 @@ from support.tables import as_csv, as_lines, rows_of, table_of
 from hallu_core import limits
 from hallu_core.errors import HalluError
 from hallu_core.readers.documents import pasted_document, read_document
+from hallu_core.readers.literals import python_literal
+from hallu_core.readers.tables import rows_from_records
 from hallu_core.readers.tokens import read_tokens
 
 ENTITIES = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'
@@ -84,6 +86,7 @@ def test_a_source_past_a_limit(lower, where, limit, name, data, cause):
             xlsx([["response", "b"], ["a", "b"]]),
             "limit of 3 cells",
         ),
+        ("json_values.MAX_JSON_CONTAINERS", 3, "a.json", b'{"x": [{}, {}]}', "limit of 3 lists"),
         ("records.grid.MAX_COLUMNS", 2, "a.csv", b"response,b,c\n1,2,3\n", "limit of 2 columns"),
         ("fields.survey.MAX_COLUMNS", 2, "a.jsonl", b'{"response": 1, "b": 2, "c": 3}', "limit of 2 columns"),
         ("records.files.MAX_ROW_CHARS", 20, "a.csv", b"response\n" + b"a" * 30, "Line 2 .* limit of 20"),
@@ -96,6 +99,11 @@ def test_a_file_of_rows_past_a_limit_is_refused_before_any_row_is_given(
     lower(f"readers.{where}", limit)
     with pytest.raises(HalluError, match=cause):
         table_of(data, name)
+
+
+def test_line_breaks_inside_cells_do_not_count_as_rows(lower):
+    lower("readers.records.record.MAX_ROWS", 5)
+    assert table_of(as_csv([["id", "response"], *[[1, "a\nb"]] * 5])).total == 5
 
 
 def test_a_small_file_may_not_unpack_to_a_hundred_times_its_size():
@@ -140,6 +148,23 @@ def test_deep_nesting_is_refused_by_every_reader(depth):
     ):
         with pytest.raises(HalluError, match="100 levels"):
             read()
+
+
+@pytest.mark.parametrize("cell", ["['a', " + "(1, " * 199 + ")" * 199 + "]", "['a', " + "-" * 140 + "1]"])
+def test_a_python_list_cannot_exhaust_the_parsers_stack(cell):
+    assert python_literal(cell) is None
+
+
+def test_a_programs_record_that_contains_itself_is_a_bad_row():
+    record = {"response": "a"}
+    record["sources"] = [record, record]
+    bad, good = rows_from_records([record, {"response": "b"}]).rows()
+    assert "100 levels" in bad.error
+    assert good.error is None
+
+
+def test_brackets_inside_text_are_not_nesting():
+    assert rows_of(json.dumps([{"response": '\\"[{' * 200}]), "a.json")[0].error is None
 
 
 def test_html_with_thousands_of_unclosed_tags_is_read():
