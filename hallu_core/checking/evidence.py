@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from hallu_core.claims import Evidence
 from hallu_core.documents import Document
@@ -40,6 +40,8 @@ class Passage:
     terms: frozenset[str]
     #: The record or table row that it was read from, if any.
     fact: Fact | None = None
+    #: What it is about: a record's name, a row's first cell or, after a pronoun, the sentence before.
+    subject: frozenset[str] = frozenset()
 
     @property
     def source(self) -> int:
@@ -50,9 +52,8 @@ class Passage:
         return self.fact is not None and not self.fact.prose
 
     @cached_property
-    def subject(self) -> frozenset[str]:
-        """The terms of what a record's field or a table's row is about."""
-        return frozenset(terms(self.fact.subject)) if self.fact and not self.fact.prose else frozenset()
+    def context(self) -> frozenset[str]:
+        return self.terms | self.subject
 
     @cached_property
     def statement(self) -> Statement:
@@ -92,12 +93,6 @@ class SourceIndex:
         """The passage with its neighbours in the same source."""
         near = self.passages[max(passage.id - reach, 0) : passage.id + reach + 1]
         return [other for other in near if other.source == passage.source]
-
-    def context(self, passage: Passage) -> frozenset[str]:
-        """Its terms, with those of the sentence before if it opens with a pronoun."""
-        if passage.id and _REFERS_BACK.match(passage.sentence):
-            return passage.terms | self.passages[passage.id - 1].terms
-        return passage.terms
 
     @cached_property
     def structured_share(self) -> float:
@@ -140,8 +135,21 @@ def index_sources(documents: Sequence[Document]) -> SourceIndex:
                 for term in held:
                     postings[term].append(len(passages))
                 evidence = Evidence(source, document.name, place, text)
-                passages.append(Passage(len(passages), evidence, sentence, held, fact))
+                passages.append(
+                    Passage(len(passages), evidence, sentence, held, fact, _subject(sentence, fact, passages))
+                )
     return SourceIndex(tuple(documents), passages, dict(postings))
+
+
+def _subject(sentence: str, fact: Fact | None, earlier: list[Passage]) -> frozenset[str]:
+    if fact and not fact.prose:
+        return _terms_of(fact.subject)
+    return earlier[-1].terms if earlier and _REFERS_BACK.match(sentence) else frozenset()
+
+
+@lru_cache(maxsize=16)
+def _terms_of(name: str) -> frozenset[str]:
+    return frozenset(terms(name))
 
 
 def _halves(text: str) -> list[str]:

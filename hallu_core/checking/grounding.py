@@ -154,16 +154,21 @@ def _claim_figures(trace: Trace, grounding: Grounding, claims: Sequence[Claim]) 
     flagged = trace.count(
         "flagged_characters",
         "Characters in flagged claims",
-        sum(len(claim.text) for claim in claims if claim.flagged),
+        sum(_printed(claim.text) for claim in claims if claim.flagged),
     )
     length = trace.count(
-        "characters", "Characters of the answer, if checked", len(grounding.answer) if count.value else 0
+        "characters", "Characters checked, without spaces", _printed(grounding.answer) if count.value else 0
     )
     return [
         faithfulness,
         score,
         trace.divide("span_density", f"Share of the text flagged{yours}", flagged, length, "share", why),
     ]
+
+
+def _printed(text: str) -> int:
+    """Characters other than spaces, so that the way a file was saved does not change a figure."""
+    return sum(map(len, text.split()))
 
 
 def _support(claim: Claim) -> float:

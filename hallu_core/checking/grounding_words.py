@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hallu_core.checking.evidence import SourceIndex
 from hallu_core.checking.model import read_data
 from hallu_core.checking.verdicts import Grounding
-from hallu_core.claims import Claim
+from hallu_core.claims import Claim, Engine
 from hallu_core.text import asides
 from hallu_core.text.lexicon import FUNCTION_WORDS
 
@@ -92,13 +92,14 @@ def source_warnings(grounding: Grounding, index: SourceIndex) -> list[str]:
 def caveats(grounding: Grounding) -> tuple[str, ...]:
     if grounding.engine != "quick":
         return (*grounding.caveats, _NOT_TRUTH)
-    return (_track_record(), *_QUICK_LIMITS, _NOT_TRUTH, *grounding.caveats)
+    return (track_record("quick", ACCURACY_FILE), *_QUICK_LIMITS, _NOT_TRUTH, *grounding.caveats)
 
 
-def _track_record() -> str:
-    measured = read_data(ACCURACY_FILE)
+def track_record(engine: Engine, file: str) -> str:
+    """How often an engine is right, from the file that bench/accuracy.py writes for it."""
+    measured = read_data(file)
     return (
-        f"On {measured['answers']} chatbot answers that people had checked (RAGTruth), the quick engine agreed with "
+        f"On {measured['answers']} chatbot answers that people had checked (RAGTruth), the {engine} engine agreed with "
         f"them on {measured['agreement']:.0%}. It flagged {measured['recall']:.0%} of the answers that had an "
         f"unsupported claim, and {measured['precision']:.0%} of the answers that it flagged had one. "
         "It does worse on subtle errors in summaries."

@@ -118,7 +118,7 @@ def _has_relative(case: Case, term: str) -> bool:
 def _spread(case: Case) -> dict[str, float]:
     """How far the claim's words are from standing together in the sources."""
     index, content = case.index, case.content
-    held = [case.with_alike(index.context(passage)) for passage in case.passages] or [frozenset()]
+    held = [case.shared_with(passage) for passage in case.passages] or [frozenset()]
     known = frozenset(term for term in content if term in index.postings)
     windows = (
         frozenset().union(*(each.terms for each in index.around(passage))) for passage in case.passages[:3]
@@ -153,15 +153,12 @@ def _order(case: Case) -> dict[str, float]:
         for first, second in neighbours
     )
     sweeping = _SWEEPING.intersection(claim.keys).difference(*(source.keys for source in sources))
-    negated = any(clause.negated for clause in claim.clauses)
     return {
         "new_pairs": math.sqrt(holders.count([]) / len(holders)) if holders else 0.0,
         "apart": apart / max(len(claim.content), 1),
         "spliced": math.log1p(_splices(holders)),
         "replaced": math.log1p(_replacements(case, holders)),
-        "new_negation": float(
-            negated and not any(each.negated for source in sources[:2] for each in source.clauses)
-        ),
+        "new_negation": float(claim.negated and not any(source.negated for source in sources[:2])),
         "stronger": float(bool(sweeping)),
     }
 

@@ -6,6 +6,7 @@ and the items of a list that follows.
 
 import re
 from collections.abc import Iterator, Sequence, Set
+from functools import lru_cache
 from typing import NamedTuple
 
 from hallu_core.text.lexicon import NEGATIONS, listed
@@ -16,7 +17,7 @@ _BREAK = re.compile(
 )
 _SUPPOSING = listed("if unless whether when until")
 _CONJUNCTIONS = _SUPPOSING | listed(
-    "and but while whereas although though because however which who whose where except so that without"
+    "and but while whereas although though because however which who whose where except so that without or nor"
 )
 _FALSE_NEGATION = re.compile(
     r"not (?:only|just|least|to mention|all|every\w*|(?:more|less|later|fewer) than|until)\b"
@@ -24,7 +25,7 @@ _FALSE_NEGATION = re.compile(
     re.IGNORECASE,
 )
 _UNSPACED_NEGATION = re.compile("[不没沒无無未]|ない|せん")
-_VERBS = listed("is are was were has have had can will does do did it they he she we you a an")
+_VERBS = listed("is are was were has have had can will does do did it they he she we you")
 _LONGEST_ITEM = 4
 
 
@@ -71,14 +72,17 @@ def _runs(text: str, words: Sequence[Word]) -> Iterator[list[Word]]:
 
 
 def _clause(text: str, run: list[Word], content: Set[int]) -> Clause:
-    negation = next((word for word in run if _may_negate(word.form) and _negates(text, word)), None)
+    negation = next((word for word in run if may_negate(word.form) and _negates(text, word)), None)
     kept = [word for word in run if word.start in content]
+    if negation and negation.term:
+        kept = [word for word in kept if not _UNSPACED_NEGATION.search(word.form)]
     focus = tuple(word.term for word in kept if word.start > negation.start) if negation else ()
     terms = frozenset([word.term for word in kept])
     return Clause(run[0].start, run[-1].end, terms, negation, focus, run[0].form in _SUPPOSING)
 
 
-def _may_negate(form: str) -> bool:
+@lru_cache(maxsize=20_000)
+def may_negate(form: str) -> bool:
     return (
         form in NEGATIONS
         or form.endswith("n't")
@@ -94,13 +98,16 @@ def _listed_after(runs: list[list[Word]], at: int) -> range:
     """The items that continue a list begun in this clause: "no pool, gym or spa"."""
     for last in range(at + 1, min(at + 10, len(runs))):
         forms = [word.form for word in runs[last]]
-        if not _VERBS.isdisjoint(forms[:2]) or (forms[0] in _CONJUNCTIONS and forms[0] != "and"):
+        if not _VERBS.isdisjoint(forms[:2]) or (
+            forms[0] in _CONJUNCTIONS and forms[0] not in ("and", "or", "nor")
+        ):
             break
-        if "or" in forms[:_LONGEST_ITEM] or "nor" in forms[:_LONGEST_ITEM]:
+        if forms[0] in ("or", "nor"):
             return range(at + 1, last + 1)
         if forms[0] == "and":
             # "No pool and free parking" is no list, but three items are.
-            return range(at + 1, last + 1) if last > at + 1 and len(forms) <= _LONGEST_ITEM + 1 else range(0)
+            listing = last > at + 1 and len(forms) <= _LONGEST_ITEM + 1 and "a" not in forms
+            return range(at + 1, last + 1) if listing else range(0)
         if len(forms) > _LONGEST_ITEM:
             break
     return range(0)

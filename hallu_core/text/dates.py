@@ -6,7 +6,7 @@ A date such as 03/04/2021 keeps both of its readings. Relative dates ("next week
 import re
 from collections.abc import Iterator
 
-from hallu_core.text.lexicon import MONTHS
+from hallu_core.text.lexicon import MONTHS, NUMBER_WORDS, ORDINAL_WORDS
 from hallu_core.text.quantity import Quantity
 
 _MONTH = (
@@ -14,17 +14,18 @@ _MONTH = (
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
+_SPELLED_DAY = re.compile(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(ORDINAL_WORDS)}) of (?=[A-Z])")
 _THROUGH = r" ?(?:[-–]|to|and|through) ?"
-_HAS_MONTH = re.compile(rf"\b{_MONTH}")
+_HAS_MONTH = re.compile("|".join(name[:3] + rf"(?:{name[3:]}|t)?\b" for name in MONTHS))
 _WRITTEN = re.compile(
-    rf"(?<![\w.:])(?:(?:(?P<first>{_DAY}){_THROUGH})?(?P<before>{_DAY})(?: of |[ -]{{1,3}}))?(?P<month>{_MONTH})"
+    rf"\b(?=[\dadfjmnos])(?<![.:])(?:(?:(?P<first>{_DAY}){_THROUGH})?(?P<before>{_DAY})(?: of |[ -]{{1,3}}))?(?P<month>{_MONTH})"
     rf"(?(before)|(?:\.? {{1,3}}(?:the )?(?P<after>{_DAY})(?![:.,]\d{{2,3}}\b|%| ?[ap]\.?m\b)"
     rf"(?:{_THROUGH}(?P<last>{_DAY})(?![:%]| {_MONTH}))?)?)"
     r"(?:\.?(?: ?,| of)?[ -]{0,3}(?P<year>[12]\d{3})\b)?",
     re.IGNORECASE,
 )
 _NUMERIC = re.compile(
-    r"(?<![\d./-])(?:(?P<year>[12]\d{3})[-/年.](?P<month>\d\d?)(?:[-/月.](?P<day>\d\d?)日?|月)"
+    r"(?=\d)(?<![\d./-])(?:(?P<year>[12]\d{3})[-/年.](?P<month>\d\d?)(?:[-/月.](?P<day>\d\d?)日?|月)"
     r"|(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<tail>[12]\d{3}|(?<=/)\d\d))(?!\d)"
 )
 _HALF = r" {0,3}[ap]\.? ?m\b\.?"
@@ -44,7 +45,7 @@ def find_dates(text: str) -> Iterator[Quantity]:
     for found in _NUMERIC.finditer(text):
         yield from _numeric_date(found)
     if _HAS_MONTH.search(text.lower()):
-        for found in _WRITTEN.finditer(text):
+        for found in _WRITTEN.finditer(_SPELLED_DAY.sub(_in_digits, text)):
             yield from _written_dates(found)
 
 
@@ -62,6 +63,11 @@ def find_times(text: str) -> Iterator[Quantity]:
         # A clock that writes 09:00 or 9:0 counts to 24; "9:00" may be either half of the day.
         certain = half or hour > 12 or found["hour"][0] == "0" or found["minute"] == "0"
         yield Quantity(*found.span(), "time", hour % 24 * 60 + minute, step=1 if certain else 720)
+
+
+def _in_digits(day: re.Match[str]) -> str:
+    """Rewrites "twenty-first of " as "21 of " at the same length, so that offsets stay true."""
+    return f"{NUMBER_WORDS.get(day[1], 0) + ORDINAL_WORDS[day[2]]} of ".rjust(len(day[0]))
 
 
 def _packed(year: int, month: int, day: int) -> int | None:

@@ -8,6 +8,7 @@ def listed(words: str) -> frozenset[str]:
 #: Words that negate their clause. A few from other languages are here because a dropped "not" matters most.
 NEGATIONS = listed(
     "no not never none neither nor nobody nothing nowhere cannot without unable "
+    "dont doesnt didnt isnt arent wasnt werent cant wont "
     "nicht kein keine keinen keiner nie pas jamais aucun aucune nunca nao niet geen inte ikke не нет"
 )
 

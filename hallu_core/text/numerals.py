@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from hallu_core.text.lexicon import NUMBER_WORDS, ORDINAL_WORDS
 from hallu_core.text.quantity import Quantity
-from hallu_core.text.units import SCALES
+from hallu_core.text.units import SCALES, UNITS
 
 _FRACTIONS = "½⅓⅔¼¾⅛"
 _DIGITS = re.compile(
@@ -22,10 +22,13 @@ _DIGITS = re.compile(
 )
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
 _CONTINENTAL = re.compile(r"\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d{1,2}")
-_LETTERS = re.compile(r"[a-z]+")
+_LETTERS = re.compile(r"[a-zà-ÿ]+")
 _NEXT_WORD = re.compile(r"(?: {1,5}|-)(and )?([a-z]+)")
-_OPENING = frozenset((*NUMBER_WORDS, *ORDINAL_WORDS, "dozen", "hundred", "thousand", "million", "billion"))
-_TIMES = {"twice": 2, "thrice": 3}
+_TIMES = {"once": 1, "twice": 2, "thrice": 3}
+#: The words that can open a number.
+NUMBER_OPENINGS = frozenset(
+    (*NUMBER_WORDS, *ORDINAL_WORDS, *_TIMES, "dozen", "hundred", "thousand", "million", "billion")
+)
 _LONGEST_NUMBER = 40
 _LONGEST_IN_WORDS = 200
 
@@ -37,23 +40,29 @@ def in_digits(lower: str) -> Iterator[Quantity]:
         if end - start > _LONGEST_NUMBER:
             continue
         signed = lower[start - 1 : start] in ("-", "−") and lower[max(start - 2, 0) : start - 1] in " (:"
+        sign = (
+            len("minus ")
+            if lower.endswith("minus ", 0, start) and not lower.endswith("or minus ", 0, start)
+            else int(signed)
+        )
         for amount, step, other in _amounts(found):
             yield Quantity(
-                start - signed, end, "number", -amount if signed else amount, step=step, alternative=other
+                start - sign, end, "number", -amount if sign else amount, step=step, alternative=other
             )
 
 
 def in_words(lower: str) -> Iterator[Quantity]:
-    present = _LETTERS.findall(lower)
-    if _OPENING.isdisjoint(present) and _TIMES.keys().isdisjoint(present):
+    if NUMBER_OPENINGS.isdisjoint(_LETTERS.findall(lower)):
         return
     done = 0
     for word in _LETTERS.finditer(lower):
         if word.start() < done:
             continue
-        if amount := ORDINAL_WORDS.get(word[0]) or _TIMES.get(word[0]):
-            yield Quantity(*word.span(), "number", amount, spelled=True)
-        elif word[0] in _OPENING:
+        if word[0] in ORDINAL_WORDS:
+            yield Quantity(*word.span(), "number", ORDINAL_WORDS[word[0]], spelled=True)
+        elif word[0] in _TIMES:
+            yield Quantity(*word.span(), "number", _TIMES[word[0]], UNITS["times"], spelled=True)
+        elif word[0] in NUMBER_OPENINGS:
             number = _spelled(word)
             done = number.end
             yield number

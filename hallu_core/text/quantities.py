@@ -10,14 +10,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hallu_core.text.dates import find_dates, find_times
+from hallu_core.text.lexicon import MONTHS
 from hallu_core.text.markup import blanked
-from hallu_core.text.numerals import in_digits, in_words
+from hallu_core.text.numerals import NUMBER_OPENINGS, in_digits, in_words
 from hallu_core.text.quantity import Hedge, Quantity, agrees, comparable
 from hallu_core.text.units import CURRENCIES, SCALES, SHORT_SCALES, UNITS, Unit
 
 __all__ = ["Quantity", "agrees", "comparable", "find_quantities"]
 
 _ANY_DIGIT = re.compile(r"[\d¼-¾⅓-⅛]")
+_LETTERS = re.compile(r"[a-z]{3,}")
+_WITHOUT_DIGITS = NUMBER_OPENINGS | {
+    *MONTHS,
+    *["noon", "midday", "midnight", "hour", "day", "week", "fortnight", "month", "year", "decade"],
+}
 _CURRENCY_BEFORE = re.compile(
     r"(\b(?:us|c|a)\$|[$€£¥₹]|\b(?:usd|eur|gbp|jpy|cny|inr|chf|cad|aud|rs))\.? {0,3}$"
 )
@@ -25,6 +31,18 @@ _NEXT = re.compile(
     r"(?: {1,5}|[-\u00a0\u202f])?([°º] ?[cf]\b|[°º%％$€£¢℃℉]|[a-zµμа-я]+(?:/[hs]\b|[23²³]\b)?)"
 )
 _NEXT_UNSPACED = re.compile(" ?([\u4e00-\u9fff])([\u4e00-\u9fff]?)")
+_ORDINAL = re.compile(r"(?:\d(?:st|nd|rd)|th|first|second|third)$")
+_ADVERBS = {
+    "hourly": "hour",
+    "daily": "day",
+    "weekly": "week",
+    "monthly": "month",
+    "yearly": "year",
+    "annually": "year",
+}
+_PERIOD = re.compile(
+    rf"(?:(?: (?:per|an?|each|every) | ?/ ?)(minute|hour|day|week|month|year)| ({'|'.join(_ADVERBS)}))\b"
+)
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|or) ?")
 _HEDGE = re.compile(
     r"(?:\b(?:(?P<under>(?:no|not) more than|less than|fewer than|under|below|at most|up to)"
@@ -40,6 +58,8 @@ _BEFORE_ONE = ("for", "within", "after", "about", "than", "takes", "lasts", "hal
 
 def find_quantities(text: str) -> list[Quantity]:
     """Every quantity, in order. A range gives one for each end, both with the range's scale and unit."""
+    if not _ANY_DIGIT.search(text) and _WITHOUT_DIGITS.isdisjoint(_LETTERS.findall(text.lower())):
+        return []
     found = list(find_dates(text))
     text = blanked(text, _spans(found))
     found += find_times(text)
@@ -76,31 +96,45 @@ def _completed(numbers: Iterator[Quantity], lower: str, text: str) -> Iterator[Q
         # The 2 of "km2" was read with its unit. The parts of "1.2.3" share one span.
         if number.start >= last.end or number.start == last.start:
             last = _complete(number, lower, text)
-            yield last
+            # Without a period, "once" is a conjunction.
+            if last.per or not lower.startswith("once", last.start):
+                yield last
 
 
 def _complete(number: Quantity, lower: str, text: str) -> Quantity:
-    """The number with the currency and hedge before it, and the scale and unit after it."""
-    start, end, unit, scale = number.start, number.end, None, 1
+    """The number with the currency and hedge before it, and the scale, unit and period after it."""
+    if number.year % 10 == 0 < number.year and lower.startswith(("s", "'s", "’s"), number.end):
+        # "The 1950s" is the middle of its decade, to the nearest ten.
+        return replace(number, end=number.end + 1, amount=number.amount + 4.5, step=10)
+    start, unit, per = number.start, number.unit, None
     if currency := _CURRENCY_BEFORE.search(lower, max(start - 7, 0), start):
         start, unit = currency.start(), UNITS[currency[1]]
-    if following := _NEXT.match(lower, end) or _NEXT_UNSPACED.match(lower, end):
-        word = following[1]
-        short = SHORT_SCALES.get(word) if unit or (word == "k" and following.start(1) == end) else None
-        if found := SCALES.get(word) or short:
-            scale, end = found, following.end(1)
+    scale, end = _scale_at(lower, number.end, money=currency is not None)
     after, unit_end = _unit_at(lower, end)
+    ordinal = _ORDINAL.search(lower, number.start, number.end) is not None
     # "5G" is no mass, "3/4 c" no temperature, and "the first day" no duration.
-    mistaken = text[end:unit_end] in ("G", "c", " c", " f") or (
-        lower.endswith(("st", "nd", "rd", "th"), 0, number.end)
-        and not lower.endswith("thousand", 0, number.end)
-    )
+    mistaken = ordinal or text[end:unit_end] in ("G", "c", " c", " f")
     if after and not mistaken and unit in (None, after):
         unit, end = after, unit_end
+    if period := _PERIOD.match(lower, end):
+        per, end = UNITS[period[1] or _ADVERBS[period[2]]].size, period.end()
     hedged = _HEDGE.search(lower, max(start - 18, 0), start)
     hedge = _HEDGES[hedged.lastgroup] if hedged else None
     amount, step = number.amount * scale, number.step * scale
-    return Quantity(start, end, "number", amount, unit, step, hedge, number.spelled, number.alternative)
+    return Quantity(
+        start, end, "number", amount, unit, step, hedge, number.spelled, number.alternative, per, ordinal
+    )
+
+
+def _scale_at(lower: str, position: int, money: bool) -> tuple[int, int]:
+    """The scale that starts here and where it ends; 1 if there is none."""
+    following = _NEXT.match(lower, position) or _NEXT_UNSPACED.match(lower, position)
+    if following is None:
+        return 1, position
+    word = following[1]
+    short = money or (word == "k" and following.start(1) == position)
+    scale = SCALES.get(word) or (SHORT_SCALES.get(word) if short else None)
+    return (scale, following.end(1)) if scale else (1, position)
 
 
 def _unit_at(lower: str, position: int) -> tuple[Unit | None, int]:
@@ -123,28 +157,21 @@ def _unit_at(lower: str, position: int) -> tuple[Unit | None, int]:
 
 def _summed(numbers: list[Quantity], lower: str) -> list[Quantity]:
     """Reads "1 hour 30 minutes" and "5 feet 11 inches" as one quantity, in the smaller unit."""
-    summed: list[Quantity] = []
-    for small in numbers:
-        large = summed[-1] if summed else small
-        units = large.unit and small.unit and large.dimension == small.dimension
-        if (
-            units
-            and large.unit
-            and small.unit
-            and small.value < large.unit.size
-            and small.unit.size < large.unit.size
-            and lower[large.end : small.start] in (" ", " and ")
-            and small.dimension in ("duration", "length", "mass")
-        ):
-            summed[-1] = replace(
-                small,
-                start=large.start,
-                amount=(large.value + small.value) / small.unit.size,
-                hedge=large.hedge,
-            )
+    summed = numbers[:1]
+    for small in numbers[1:]:
+        large = summed[-1]
+        if small.unit and lower[large.end : small.start] in (" ", " and ") and _is_remainder(small, large):
+            amount = (large.value + small.value) / small.unit.size
+            summed[-1] = replace(small, start=large.start, amount=amount, hedge=large.hedge)
         else:
             summed.append(small)
     return summed
+
+
+def _is_remainder(small: Quantity, large: Quantity) -> bool:
+    if small.unit is None or large.unit is None or large.dimension not in ("duration", "length", "mass"):
+        return False
+    return small.dimension == large.dimension and max(small.value, small.unit.size) < large.unit.size
 
 
 def _with_ranges(numbers: list[Quantity], lower: str) -> list[Quantity]:

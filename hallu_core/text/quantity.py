@@ -29,6 +29,11 @@ class Quantity:
     #: The other reading of a date such as 03/04/2021, or of a number such as 1.500.
     alternative: float | None = None
 
+    #: For a rate such as "$40 a month", the period in seconds.
+    per: float | None = None
+
+    ordinal: bool = False
+
     @property
     def dimension(self) -> str | None:
         return self.unit.dimension if self.unit else None
@@ -87,6 +92,8 @@ def _same_number(claimed: Quantity, stated: Quantity) -> bool:
     amount = _in_unit_of(claimed, stated)
     if amount is None or {claimed.hedge, stated.hedge} == {"over", "under"}:
         return False
+    if claimed.per and stated.per:
+        amount *= claimed.per / stated.per
     if math.isclose(claimed.amount, amount, rel_tol=1e-9) or claimed.alternative == amount:
         return True
     if claimed.amount == stated.alternative:

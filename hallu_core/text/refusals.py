@@ -26,14 +26,15 @@ _GAP = r"(?: [\w,']+){0,3}?"
 _WAYS = (
     rf"(?:i|we)(?:'m|'re)?{_GAP} {_NOT}{_GAP} {_KNOW}\b",
     rf"i(?:'m)?{_GAP} {_NOT}{_GAP} {_HELP}\b",
-    rf"i(?:'m)?{_GAP} (?:not (?:sure|certain|aware|familiar)|unsure|no (?:idea|way)|(?:found|find|see) nothing)",
+    rf"i(?:'m)?{_GAP} (?:not (?:sure|certain|aware|familiar)|unsure|no (?:idea|way))",
+    r"(?:i(?: [\w,']+){0,8}?|^but) (?:found|find|see) (?:nothing|no mention)",
     rf"i (?:do not|don't|did not|didn't) have{_GAP} (?:information|context|data|access|details|answer|knowledge)",
     rf"{_SOURCE}(?: [\w']+){{0,3}}? (?:(?:do|does|did)(?: not|n't)|fails? to|never)"
     rf"(?: \w+ly| seem to| appear to)? {_TELL}",
-    rf"(?:none|neither|nothing) (?:of|in) (?:the|these|your)(?: \w+)? {_SOURCE}",
+    rf"(?:none|neither|nothing) (?:of|in) (?:the|these|your)(?: \w+)? (?:{_SOURCE}|files? {_TELL})",
     rf"(?:there(?:'s| is| was| are)?|i(?: \w+)?|{_SOURCE}(?: \w+)? \w+)(?: no| not|n't| insufficient| isn't)"
     r"(?: \w+){0,2}? (?:information|mention|details|answer|reference to)\b",
-    r"(?:no|not enough|insufficient)(?: \w+)? (?:information|mention|details)"
+    r"(?<![a-z] )(?:no|not enough|insufficient)(?: \w+)? (?:information|mention|details)"
     r"(?:\W*$| (?:is|was|are|were|about|on|regarding|of|to|available|provided|found)\b(?! (?:sh|st|so|co)\w+))",
     r"(?:not|\w+n't)(?: \w+ly)? (?:mentioned|specified|stated)\b",
     r"(?:not|\w+n't)(?: be| \w+ly| something)?"

@@ -12,10 +12,10 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from hallu_core.text.clauses import Clause, split_clauses
+from hallu_core.text.clauses import Clause, may_negate, split_clauses
 from hallu_core.text.lexicon import MONTHS, WEEKDAYS, listed
 from hallu_core.text.quantities import Quantity, find_quantities
-from hallu_core.text.words import Word, compounds, words
+from hallu_core.text.words import Word, compounds, keys, words
 
 _NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes") | {
     *MONTHS,
@@ -24,6 +24,9 @@ _NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes") | {
 }
 _OPENING = re.compile(r"(?:[:!?\"“(|•—–]|[a-z]{3}\.|\s-\s|  )\W*$")
 _LABEL = re.compile(r"(?:[^\s:.]++\s*+){1,7}:(?!\d)")
+_LABELLED = re.compile(
+    r"\b(?:[A-Z]|(?i:room|model|phase|stage|level|tier|type|version|line|zone|floor|grade|section|clause|gate|option) )$"
+)
 _START = itemgetter(0)
 
 
@@ -60,7 +63,10 @@ class Statement:
     """Each part is worked out on first use, since most sentences of a source are never looked at closely."""
 
     text: str
-    words: Sequence[Word]
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return words(self.text)
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -68,8 +74,12 @@ class Statement:
 
     @cached_property
     def keys(self) -> list[str]:
-        """Every word in order: a content word as its term, and a function word as itself."""
-        return [word.term or word.form for word in self.words]
+        return keys(self.text)
+
+    @cached_property
+    def negated(self) -> bool:
+        """Whether any of its clauses is."""
+        return any(map(may_negate, self.keys)) and any(clause.negated for clause in self.clauses)
 
     @cached_property
     def pairs(self) -> frozenset[tuple[str, str]]:
@@ -82,6 +92,8 @@ class Statement:
     @cached_property
     def content(self) -> list[Word]:
         """The content words that are no part of a quantity."""
+        if not self.quantities:
+            return [word for word in self.words if word.term]
         inside = {at for quantity in self.quantities for at in range(quantity.start, quantity.end)}
         return [word for word in self.words if word.term and word.start not in inside]
 
@@ -99,11 +111,30 @@ class Statement:
         return self.clauses[max(at - 1, 0)] if self.clauses else Clause(0, len(self.text), frozenset())
 
     def terms_near(self, quantity: Quantity) -> frozenset[str]:
-        """The terms of its clause or, as for a figure in brackets, of the last clause before it that has any."""
+        """What a figure is said of: the terms of its clause, with any year or label ("room 7") there.
+
+        A figure in a clause of its own, as in brackets, takes the last clause before it that has terms.
+        """
         at = max(bisect_right(self.clauses, quantity.end - 1, key=_START), 1)
-        return next(
-            (each.terms for each in self.clauses[max(at - 4, 0) : at][::-1] if each.terms), frozenset()
+        near = self.clauses[max(at - 4, 0) : at][::-1]
+        terms = next((each.terms for each in near if each.terms), frozenset())
+        if len(self.quantities) == 1 or not near:
+            return terms
+        # "In 2022, revenue was ...": an opening clause without terms belongs to the next.
+        start = 0 if at == 2 and not self.clauses[0].terms else near[0].start
+        labels = (each for each in self._labels if start < each.end <= near[0].end and each is not quantity)
+        return terms.union(
+            word.term for each in labels for word in self.words_between(each.start, each.end) if word.term
         )
+
+    @cached_property
+    def _labels(self) -> list[Quantity]:
+        return [
+            each
+            for each in self.quantities
+            if each.year
+            or (each.unit is None and _LABELLED.search(self.text, max(each.start - 12, 0), each.start))
+        ]
 
     def words_between(self, start: int, end: int) -> Sequence[Word]:
         return self.words[
@@ -117,7 +148,7 @@ class Statement:
 
 
 def read_statement(text: str) -> Statement:
-    return Statement(text, words(text))
+    return Statement(text)
 
 
 def _names(statement: Statement) -> Iterator[Name]:

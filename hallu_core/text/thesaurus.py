@@ -55,20 +55,20 @@ _OPPOSITE = """rise increase grow climb jump surge raise boost expand gain up / 
     large big / small; long / short; fast quick / slow; strong strengthen / weak weaken; hot warm / cold cool;
     cheap / expensive; easy / hard difficult; safe / dangerous unsafe; open / close shut; start begin / end stop finish;
     allow permit / ban prohibit forbid; accept approve agree / reject refuse deny decline disagree;
-    include / exclude; buy / sell; import / export; add / remove; enable / disable; success succeed pass / fail failure;
+    include / exclude; import / export; add / remove; enable / disable; success succeed pass / fail failure;
     support / oppose; improve / worsen deteriorate; mandatory require compulsory / optional voluntary;
     maximum / minimum; majority / minority; always / rarely seldom sometimes; often common / rarely rare seldom;
     all every / some few; north / south; east / west; inside indoor / outside outdoor; public / private;
     first / last; old / young new; guilty convict / innocent acquit; hire / fire dismiss; true / false;
     legal / illegal; possible / impossible; present / absent; permanent / temporary; male / female; man / woman;
-    love like / hate dislike; praise / criticize; arrive / depart; borrow / lend; surplus / deficit;
+    love like / hate dislike; praise / criticize; arrive / depart; surplus / deficit;
     must shall / may; upgrade / downgrade; morning / evening afternoon; benign / malignant; alive / die;
     free / paid; same similar / different; best / worst; full / empty; friendly / rude; clean / dirty"""
 
 #: Words that say no without a "not", so that "is banned" agrees with "is not allowed".
 _DENYING = """lack fail refuse deny reject decline ban prohibit forbid prevent avoid exclude stop absent
     unavailable unknown unclear impossible hardly barely rarely seldom few little free non instead rather except
-    closed optional unlikely illegal refrain miss only before until keep"""
+    closed optional unlikely illegal refrain miss only before until keep against unlike different"""
 
 
 def key_of(word: str) -> str:

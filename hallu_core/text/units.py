@@ -45,6 +45,7 @@ _SIZES = {
     "pressure": "1 pa pascal+; 100 hpa mbar millibar+; 1e3 kpa; 6894.757293168 psi; 133.322387415 mmhg",
     "percent": "1 % percent per_cent pct",
     "percentage points": "1 percentage_point+; 0.01 bps basis_point+",
+    "times": "1 times",
     "degrees": "1 ° degree+",
     "USD": "1 $ us$ usd dollar+ us_dollar+ 美元; 0.01 cent+ ¢",
     "EUR": "1 € eur euro+ 欧元",

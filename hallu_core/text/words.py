@@ -18,10 +18,11 @@ UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u00ad"
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 _WORD = re.compile(
-    rf"(?:[A-Za-z]\.){{2,6}}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|['’]{_LETTER}+)*+"
+    # The first branch is only a short cut for the commonest case.
+    rf"[A-Za-z][a-z]++(?![^ ,.:;)])|(?:[A-Za-z]\.){{2,6}}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|['’]{_LETTER}+)*+"
     rf"|\d+(?:[.,]\d+)*+(?:st|nd|rd|th)?|[{UNSPACED}]+"
 )
-_UNSPACED_START = re.compile(f"[{UNSPACED}]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _HYPHENATED = re.compile(r"\b[A-Za-z]++[-‐‑][A-Za-z]++")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*+\r?\n[ \t]*+(?=[^\W\dA-Z_])")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
@@ -60,8 +61,8 @@ def words(text: str) -> list[Word]:
     plain = text.isascii()
     for match in _WORD.finditer(text):
         written = match[0]
-        if plain or not _UNSPACED_START.match(written):
-            found.append(Word._make(match.span() + _read(written)))
+        if plain or not _UNSPACED.match(written):
+            found.append(tuple.__new__(Word, match.span() + _read(written)))
         else:
             found += [Word(at, at + len(pair), pair, pair) for at, pair in _pairs(written, match.start())]
     return found
@@ -69,9 +70,16 @@ def words(text: str) -> list[Word]:
 
 def terms(text: str) -> list[str]:
     """The stems of the content words, in order. Numbers are among them, as digits."""
-    if not text.isascii():
+    if not text.isascii() and _UNSPACED.search(text):
         return [word.term for word in words(text) if word.term]
     return [term for _, term in map(_read, _WORD.findall(text)) if term]
+
+
+def keys(text: str) -> list[str]:
+    """Every word in order: a content word as its term, and a function word as itself."""
+    if not text.isascii() and _UNSPACED.search(text):
+        return [word.term or word.form for word in words(text)]
+    return [term or form for form, term in map(_read, _WORD.findall(text))]
 
 
 def term_of(word: str) -> str:

@@ -110,7 +110,7 @@ def _holder(case: Case, cited: list[int], quotes: Sequence[Quote]) -> Passage | 
     if any(other.source in quote.sources and set(cited).isdisjoint(quote.sources) for quote in quotes):
         return other
     own = case.index.search(case.topic, 8, cited)
-    theirs = share(case.content, case.index.context(other))
+    theirs = share(case.content, other.context)
     mine = share(case.content, frozenset().union(*(passage.terms for passage in own)))
     if theirs < _HOLDS:
         return None

@@ -11,7 +11,7 @@ from hallu_core.checking.evidence import Passage, SourceIndex
 from hallu_core.checking.findings.finding import Case, Finding, quoted
 from hallu_core.claims import Cue
 from hallu_core.text.facts import Switch
-from hallu_core.text.words import Word, term_of, terms
+from hallu_core.text.words import Word, compounds, term_of, terms
 
 # Words of a key that say only that it is a yes-or-no field.
 _EMPTY = "available allowed enabled offered included accepts good flag"
@@ -53,7 +53,8 @@ def _mention(case: Case, key: str) -> Word | None:
             (
                 word
                 for word in claim.words
-                if word.term and solid.startswith(word.term) and len(word.term) > 1
+                if word.term
+                and solid in (word.term, *compounds(claim.text[word.start : word.start + len(key) + 2]))
             ),
             None,
         )

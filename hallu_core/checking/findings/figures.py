@@ -53,24 +53,37 @@ class Mention(NamedTuple):
 
 
 def figure_findings(case: Case) -> Iterator[Finding]:
-    close = _mentions(case.passages) if case.claim.quantities else []
-    for quantity in case.claim.quantities:
+    claim = case.claim
+    close = _mentions(case.passages) if claim.quantities else []
+    for quantity in claim.quantities:
         near = (
-            case.claim.terms_near(quantity)
+            claim.terms_near(quantity)
             or case.content
             or frozenset(word.term for word in case.question.content)
         )
-        figure = Figure(quantity, near, case.claim.beside(quantity.start, quantity.end))
+        figure = Figure(quantity, near, claim.beside(quantity.start, quantity.end))
         others = [
             each
             for each in close
-            if comparable(quantity, each.quantity) and not agrees(quantity, each.quantity)
+            if _could_replace(case, figure, each) and not agrees(quantity, each.quantity)
         ]
         # The wider search costs more, and can only clear a figure, so it waits until one is in doubt.
         if _judged(case, figure, close, others) and (
             finding := _judged(case, figure, _mentions(case.wider), others)
         ):
             yield finding
+
+
+def _could_replace(case: Case, figure: Figure, mention: Mention) -> bool:
+    """A record leaves the unit to its key: "price": 39 can stand for "costs $24"."""
+    if comparable(figure.quantity, mention.quantity):
+        return figure.quantity.ordinal == mention.quantity.ordinal
+    bare = (
+        mention.passage.structured
+        and mention.quantity.unit is None
+        and mention.quantity.kind == figure.quantity.kind
+    )
+    return bare and not case.with_alike(figure.near).isdisjoint(mention.near - mention.passage.subject)
 
 
 def _mentions(passages: Sequence[Passage]) -> list[Mention]:
@@ -117,7 +130,11 @@ def _is_vague(case: Case, figure: Figure) -> bool:
 
 def _misplaced(case: Case, figure: Figure, same: list[Mention], others: list[Mention]) -> Finding | None:
     """The figure is in the sources. Is another one given for what the claim speaks of?"""
-    beside = [each for each in case.claim.quantities if case.claim.terms_near(each) == figure.near]
+    beside = [
+        each
+        for each in case.claim.quantities
+        if each is not figure.quantity and case.claim.terms_near(each) == figure.near
+    ]
     rivals = [mention for mention in others if not _is_used(beside, mention)]
     if figure.quantity.unit is None and not figure.quantity.year and figure.quantity.kind == "number":
         rivals = [
@@ -129,21 +146,42 @@ def _misplaced(case: Case, figure: Figure, same: list[Mention], others: list[Men
         return None
     if _covers(case, figure, rival) < _SAME_THING:
         return None
-    # Sure only if the rival's words are the claim's, and the figure's own are about something else.
-    context = case.index.context
-    theirs, its = figure.near & rival.near, figure.near & own.near
-    outdone = its < theirs or (
-        its == theirs and case.content & context(own.passage) < case.content & context(rival.passage)
-    )
-    unknown = frozenset(term for term in figure.near if term not in case.index.postings)
-    fits = (
-        share(figure.near - unknown, context(rival.passage)) == 1
-        and share(figure.near - unknown, rival.near) >= _SAME_THING
-    )
-    hard = outdone and fits and bool((own.near or own.passage.terms) - case.topic)
     written = case.written(figure.quantity.start, figure.quantity.end)
     reason = f"The source says {rival.written} here. It has {written} too, but for something else."
-    return Finding("figure_differs", reason, figure.cues, hard, rival.passage.evidence)
+    return Finding(
+        "figure_differs", reason, figure.cues, _outdoes(case, figure, rival, own), rival.passage.evidence
+    )
+
+
+def _outdoes(case: Case, figure: Figure, rival: Mention, own: Mention) -> bool:
+    """Whether the rival's words are the claim's, and those of the figure's own mention are about something else."""
+    known = frozenset(term for term in figure.near if term in case.index.postings)
+    if rival.passage.structured and rival.passage is not own.passage:
+        theirs, its = known & rival.passage.terms, known & own.passage.terms
+    else:
+        theirs, its = known & rival.near, known & own.near
+    if not (
+        (known <= rival.passage.context
+        and share(known, theirs) >= _SAME_THING
+        and own.near - figure.near)
+        or (len(own.near) > 1
+        and known <= rival.near)
+    ):
+        return False
+    # A clause of a word or two says little, unless the claim as a whole is the rival's sentence.
+    held = case.shared_with(rival.passage)
+    whole = (
+        share(frozenset(term for term in case.content if term in case.index.postings), held) == 1
+        and share(case.content, held) >= _SAME_THING
+    )
+    if its == theirs:
+        return (
+            whole
+            and case.shared_with(own.passage) < held
+            and len(rival.near - case.topic) <= len(own.near - case.topic)
+        )
+    own_words = bool(case.claim.clause_to(figure.quantity.end).terms) or any(map(str.isdigit, known))
+    return its < theirs and own_words and (whole or (len(known) > 2 and rival.near <= case.topic))
 
 
 def _reversed(case: Case, figure: Figure, same: list[Mention], others: list[Mention]) -> Finding | None:
@@ -178,12 +216,12 @@ def _is_used(claimed: Sequence[Quantity], mention: Mention) -> bool:
 
 
 def _covers(case: Case, figure: Figure, mention: Mention) -> float:
-    return share(figure.near, case.with_alike(case.index.context(mention.passage))) if figure.near else 0.0
+    return share(figure.near, case.shared_with(mention.passage)) if figure.near else 0.0
 
 
 def _closeness(case: Case, figure: Figure, mention: Mention) -> int:
     """Words shared clause to clause count most, then those shared anywhere in the two sentences."""
-    sentence = case.index.context(mention.passage)
+    sentence = mention.passage.context
     counted = figure.sides.after in figure.near and figure.sides.after == mention.sides.after
     return (
         len(figure.near & mention.near) + len(figure.near & sentence) + len(case.content & sentence) + counted

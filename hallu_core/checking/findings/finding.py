@@ -66,9 +66,14 @@ class Case:
 
     def knows(self, word: Word) -> bool:
         """Whether the sources or the question have this word, alone or as half of a compound."""
-        return (
-            word.term in self.index.postings or word.term in self.question.terms or word in self._compounded
-        )
+        return word.term in self.index.postings or word.term in self._asked or word in self._compounded
+
+    @cached_property
+    def _asked(self) -> frozenset[str]:
+        """An answer may repeat its question's words. If it adds nothing from the sources, it only takes them on trust."""
+        asked = self.question.terms
+        adds = any(term in self.index.postings for term in self.claim.terms - asked)
+        return asked if adds or self.claim.text.rstrip().endswith(":") else frozenset()
 
     @cached_property
     def _compounded(self) -> frozenset[Word]:
@@ -81,6 +86,18 @@ class Case:
             if pair[0].form + (pair[1].term or pair[1].form) in postings
             for word in pair
         )
+
+    def shared_with(self, passage: Passage) -> frozenset[str]:
+        """The terms of the topic that a passage has, itself or in a word of like meaning."""
+        context = passage.context
+        return (self.topic & context).union(
+            term for term, like in self._alike if not like.isdisjoint(context)
+        )
+
+    @cached_property
+    def _alike(self) -> list[tuple[str, frozenset[str]]]:
+        table = alike()
+        return [(term, table[term]) for term in self.topic if term in table]
 
     def with_alike(self, held: frozenset[str]) -> frozenset[str]:
         """These terms, and those of like meaning."""

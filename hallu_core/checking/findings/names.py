@@ -21,17 +21,25 @@ _SAME_SENTENCE = 0.75
 
 
 def name_findings(case: Case) -> Iterator[Finding]:
-    for name in proper_names(case.claim):
+    # "Mark Stone" is two ordinary words, and a name if the sources have neither.
+    unknown = [
+        name
+        for name in case.claim.names
+        if name.opens
+        and len(name.words) > 1
+        and all(is_ordinary(word.term) and not case.knows(word) for word in name.words)
+    ]
+    for name in [*proper_names(case.claim), *unknown]:
         missing = [word for word in name.words if not _is_known(case, word)]
         if missing and _is_abbreviated(case, name):
             continue
         written, cues = case.written(name.start, name.end), (Cue(name.start, name.end),)
-        if rival := _rival(case, name):
+        if rival := _rival(case, name, all_missing=len(missing) == len(name.words)):
             other, passage = rival
             theirs = quoted(passage.sentence[other.start : other.end])
             reason = f"The answer names {written} where the source names {theirs}."
             yield Finding("name_missing" if missing else "name_differs", reason, cues, True, passage.evidence)
-        elif missing:
+        elif missing and name not in unknown:
             reason = f"The name {written} was not found in the sources."
             yield Finding("name_missing", reason, cues, _is_surely_new(case, name, missing))
 
@@ -91,21 +99,25 @@ def _is_code(code: str, form: str) -> bool:
     return code[0] == form[0] and all(letter in letters for letter in code)
 
 
-def _rival(case: Case, name: Name) -> tuple[Name, Passage] | None:
+def _rival(case: Case, name: Name, all_missing: bool) -> tuple[Name, Passage] | None:
     """The other name in a passage that says the same as the claim, without this name."""
     rest = case.content - name.terms
-    if len(rest) + len(case.claim.quantities) < 2:
+    if len(rest) + len(case.claim.quantities) < 2 - all_missing:
         return None
-    alike = [passage for passage in case.passages if share(rest, passage.terms) >= _SAME_SENTENCE]
-    if any(name.terms <= case.index.context(passage) for passage in alike):
+    alike = [passage for passage in case.passages if share(rest, passage.context) >= _SAME_SENTENCE]
+    if any(name.terms <= passage.context for passage in alike):
         return None
     sides = case.claim.beside(name.start, name.end)
     for passage in (each for each in alike if not each.structured):
+        whole = rest <= passage.terms
         for other in proper_names(passage.statement):
             # "Marsh" and "Helena Marsh" may be one person.
-            distinct = not (other.terms <= case.topic or name.terms <= other.terms)
-            matching = sides.alike(passage.statement.beside(other.start, other.end))
-            sure = not (name.opens and other.opens and len(name.words) == 1) or rest <= passage.terms
-            if distinct and sure and (matching == 2 or (other.terms & name.terms and rest <= passage.terms)):
+            if other.terms <= case.topic or name.terms <= other.terms:
+                continue
+            in_place = sides.alike(passage.statement.beside(other.start, other.end)) == 2
+            lone_opener = name.opens and len(name.words) == 1
+            if (in_place and (whole or not lone_opener)) or (
+                whole and not lone_opener and (all_missing or other.terms & name.terms)
+            ):
                 return other, passage
     return None

@@ -4,7 +4,7 @@ It needs the two clauses to share most of their words, so a reversal in other wo
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hallu_core.checking.evidence import Passage
@@ -16,8 +16,10 @@ from hallu_core.text.words import Word, terms
 
 _ALIGNED = 0.5
 _SURELY_ALIGNED = 0.75
+_NEAR_COPY = 0.8
+_WHOLE_CLAUSE = 3
 _PASSAGES_COMPARED = 4
-_NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
+_NEGATING_PREFIXES = ("un", "in", "ir", "dis", "non")
 
 
 class Match(NamedTuple):
@@ -34,19 +36,25 @@ class Match(NamedTuple):
 
 
 def polarity_findings(case: Case) -> Iterator[Finding]:
+    # Yes-or-no fields have a rule of their own.
+    passages = [each for each in case.passages[:_PASSAGES_COMPARED] if not (each.fact and each.fact.switches)]
+    against = {other for key in case.claim.keys for other in _opposites_of(key)}
     for clause in case.claim.clauses:
-        matches = _matches(case, clause)
+        aligned = [each for each in passages if share(clause.terms, each.context) >= _ALIGNED]
+        if not clause.negated and not any(
+            each.statement.negated or not against.isdisjoint(each.statement.keys) for each in aligned
+        ):
+            continue
+        matches = _matches(case, clause, aligned)
         if matches and (finding := _negation(case, clause, matches) or _opposite(case, clause, matches)):
             yield finding
 
 
-def _matches(case: Case, mine: Clause) -> list[Match]:
-    """The closest first. Yes-or-no fields have a rule of their own."""
+def _matches(case: Case, mine: Clause, passages: list[Passage]) -> list[Match]:
+    """The closest first."""
     matches = []
-    for passage in case.passages[:_PASSAGES_COMPARED]:
-        context = case.index.context(passage)
-        if share(mine.terms, context) < _ALIGNED or (passage.fact and passage.fact.switches):
-            continue
+    for passage in passages:
+        context = passage.context
         in_sentence, overall = len(mine.terms & context), len(case.topic & context)
         matches += [
             Match((in_sentence, len(mine.terms & theirs.terms), overall), theirs, passage)
@@ -106,22 +114,19 @@ def _denies_otherwise(statement: Statement, positive: Clause, negative: Clause) 
 
 
 def _is_sure(case: Case, mine: Clause, match: Match, pivot: str) -> bool:
+    """Whether the claim is the source's own statement but for the "not"."""
     theirs, source = match.clause, match.passage.statement
-    held = case.with_alike(case.index.context(match.passage))
-    negative, other = (mine, held) if mine.negated else (theirs, case.with_alike(case.topic))
     # A "not" elsewhere in the other sentence may reach further than its clause.
-    unsure = [each for each in (source if mine.negated else case.claim).clauses if each.negated]
-    if any(pivot in each.terms or not each.focus for each in unsure) or (
-        mine.supposed and len(mine.terms) < 3
-    ):
+    others = [each for each in (source if mine.negated else case.claim).clauses if each.negated]
+    if any(pivot in each.terms or not each.focus for each in others):
         return False
-    # A short clause is too little to go on unless the rest of the claim matches too.
-    if len(mine.terms) < 3 and share(case.content, held) < _SURELY_ALIGNED:
-        return False
-    if negative.negation and negative.negation.form == "without" and not case.content <= held:
-        return False
-    whole = share(negative.terms, other) >= _SURELY_ALIGNED or mine.terms <= theirs.terms
-    return whole and share(mine.terms, held) >= _SURELY_ALIGNED and share(case.content, held) >= _ALIGNED
+    held = case.shared_with(match.passage)
+    kept = share(theirs.terms, case.with_alike(case.topic))
+    if share(case.content, held) >= _NEAR_COPY:
+        return share(mine.terms, held) >= _SURELY_ALIGNED and (kept >= _ALIGNED or mine.terms <= theirs.terms)
+    # In a longer claim the clause must stand alone, with a subject of its own.
+    alone = len(mine.terms) >= _WHOLE_CLAUSE and len(mine.focus) < len(mine.terms) and not mine.supposed
+    return alone and mine.terms <= held and min(kept, share(mine.terms, theirs.terms)) >= _SURELY_ALIGNED
 
 
 def _negation_finding(case: Case, mine: Clause, match: Match, hard: bool) -> Finding:
@@ -148,7 +153,7 @@ def _opposite(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
             if each.closeness >= match.closeness
         ):
             return None
-        rest, held = mine.terms - {word.term}, case.index.context(match.passage)
+        rest, held = mine.terms - {word.term}, match.passage.context
         in_place = case.claim.beside(word.start, word.end).alike(source.beside(other.start, other.end))
         hard = (
             bool(rest and in_place)
@@ -169,9 +174,9 @@ def _opposite_pair(
     only_theirs = [word for word in _words_in(source, theirs) if (word.term or word.form) not in my_keys]
     for word in _words_in(claim, mine):
         key = word.term or word.form
-        against = opposites().get(key, frozenset())
+        against = _opposites_of(key)
         for other in only_theirs if key not in their_keys else ():
-            if (other.term or other.form) in against or _is_prefixed(word.form, other.form):
+            if (other.term or other.form) in against:
                 return word, other
     return None
 
@@ -184,6 +189,10 @@ def _keys(statement: Statement, clause: Clause) -> set[str]:
     return {word.term or word.form for word in _words_in(statement, clause)}
 
 
-def _is_prefixed(first: str, second: str) -> bool:
-    base, longer = (first, second) if len(first) < len(second) else (second, first)
-    return longer.endswith(base) and len(base) > 3 and longer[: -len(base)] in _NEGATING_PREFIXES
+@lru_cache(maxsize=20_000)
+def _opposites_of(key: str) -> frozenset[str]:
+    """Those in the thesaurus, and the word with a negating prefix put on or taken off."""
+    prefixed = [prefix + key for prefix in _NEGATING_PREFIXES] + [
+        key.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if len(key) > len(prefix) + 3
+    ]
+    return (opposites().get(key, frozenset()).union(prefixed if len(key) > 3 else ())) - {key}
