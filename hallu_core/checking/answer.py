@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from hallu_core.checking.engines import COSINE_THRESHOLD, ground
 from hallu_core.checking.evidence import SourceIndex, index_sources
 from hallu_core.checking.grounding import Overrule, grounding_report
-from hallu_core.checking.quick import Grounding
 from hallu_core.checking.unsourced.consistency_report import consistency_report
 from hallu_core.checking.unsourced.critic import critic_report
 from hallu_core.checking.unsourced.ensemble import ensemble_report
 from hallu_core.checking.unsourced.tokens import tokens_report
 from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.checking.verdicts import Grounding
 from hallu_core.claims import Engine
 from hallu_core.documents import Document
 from hallu_core.errors import HalluError

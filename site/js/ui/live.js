@@ -1,6 +1,6 @@
 // Keeps a result in step with its form: asks Python after each edit, and shows the reply or the error.
 
-import { call } from "../engine.js";
+import { REPLACED, call } from "../engine.js";
 import { delegate, redraw } from "./dom.js";
 import { explain, showErrors } from "./errors.js";
 import { exportBar } from "./exports.js";
@@ -70,7 +70,7 @@ export function liveResult({ fields, outcome, request, onReply, onUpdate }) {
     const identity = JSON.stringify(wanted.body);
     if (identity !== asked || (forced && !running)) {
       asked = identity;
-      running?.abort();
+      running?.abort(REPLACED);
       running = new AbortController();
       latest = ask(wanted, running);
     }

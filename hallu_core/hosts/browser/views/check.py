@@ -7,8 +7,8 @@ from typing import Any
 from hallu_core.checking.answer import CheckInput, check_answer, overruled_report
 from hallu_core.checking.evidence import SourceIndex
 from hallu_core.checking.grounding import Overrule, supported_only
-from hallu_core.checking.quick import Grounding
 from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.checking.verdicts import Grounding
 from hallu_core.documents import Document
 from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.host import Host

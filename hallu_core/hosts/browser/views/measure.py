@@ -64,7 +64,7 @@ async def measure(form: Form, host: Host) -> Reply:
 async def lab(form: Form, host: Host) -> Reply:
     options = _options(form)
     run = runs.kept_run(form.get("a"), form.get("engine", "quick"))
-    parts = [report_html(abstention_lab(run and run.tally, options))]
+    parts = [report_html(abstention_lab(run.tally if run else None, options))]
     if options.singleton_share is not None:
         parts.append(folded_report_html(singleton_report(options.singleton_share)))
     return {"html": join(parts)}
