@@ -21,8 +21,8 @@ from sklearn.metrics import roc_auc_score
 from hallu_core import checking
 from hallu_core.checking.evidence import SourceIndex, index_sources
 from hallu_core.checking.model import FORMAT, read_data
-from hallu_core.checking.quick import MODEL_FILE
-from hallu_core.checking.reading import read_claims
+from hallu_core.checking.quick import MODEL_FILE, mostly_new
+from hallu_core.checking.reading import Reading, read_claims
 from hallu_core.checking.signals import DOUBTS, SETTING, novelty
 from hallu_core.checking.vocabulary import LEVELS, WORDS_FILE, word_weights
 from hallu_core.documents import Document
@@ -42,6 +42,7 @@ class Seen(NamedTuple):
     signals: dict[str, float]
     hard: bool
     copied: bool
+    new: bool
     marked: int
     content_words: int
     #: Each word that the sources lack, and whether people marked it.
@@ -91,26 +92,28 @@ def read_answers(tasks: dict[str, list[Record]]) -> Iterator[Answer]:
             readings = read_claims(
                 split_claims(row["response"]), _index(tuple(row["sources"])), row["question"]
             )
-            claims = []
-            for each in filter(None, readings):
-                start, spans = each.segment.start, row["spans"] is not None
-                marked = int(in_marked_span(row, start, each.segment.end)) if spans else -1
-                missing = [
-                    (word, spans and in_marked_span(row, start + word.start, start + word.end))
-                    for word in each.missing
-                ]
-                claims.append(
-                    Seen(
-                        dict(each.signals),
-                        each.hard,
-                        each.copied,
-                        marked,
-                        len(each.statement.content),
-                        missing,
-                    )
-                )
+            pairs = zip(readings, mostly_new(readings), strict=True)
+            claims = [_seen(row, reading, new) for reading, new in pairs if reading]
             if claims:
                 yield Answer(task, fold(row, FOLDS), row["hallucinated"], claims)
+
+
+def _seen(row: Record, reading: Reading, new: bool) -> Seen:
+    start, spans = reading.segment.start, row["spans"] is not None
+    marked = int(in_marked_span(row, start, reading.segment.end)) if spans else -1
+    missing = [
+        (word, spans and in_marked_span(row, start + word.start, start + word.end))
+        for word in reading.missing
+    ]
+    return Seen(
+        dict(reading.signals),
+        reading.hard,
+        reading.copied,
+        new,
+        marked,
+        len(reading.statement.content),
+        missing,
+    )
 
 
 @lru_cache(maxsize=4)
@@ -156,6 +159,7 @@ def to_examples(answers: Sequence[Answer], ordinary: Sequence[str]) -> Examples:
         marked=np.array([claim.marked for _, claim in claims]),
         hard=np.array([claim.hard for _, claim in claims]),
         copied=np.array([claim.copied for _, claim in claims]),
+        new=np.array([claim.new for _, claim in claims]),
         answer=np.array([at for at, _ in claims]),
         hallucinated=np.array([answer.hallucinated for answer in answers]),
         task=np.array([answer.task for answer in answers]),

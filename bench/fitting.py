@@ -6,7 +6,7 @@ unsupported, so each gets an intercept of its own that is then dropped: they tea
 whose answers are natural, sets the level.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from hallu_core.checking.model import BASE, Model, answer_signals
-from hallu_core.checking.verdicts import COPIED_CEILING, HARD_FLOOR
+from hallu_core.checking.quick import LONE_NEW
+from hallu_core.checking.verdicts import COPIED_CEILING, floor
 
 #: How much each task counts, whatever its number of rows.
 TASK_WEIGHTS = {
@@ -48,6 +49,7 @@ class Examples:
     hallucinated: np.ndarray
     task: np.ndarray
     fold: np.ndarray
+    new: np.ndarray | None = None  # claims: mostly new, which the quick engine flags by rule
 
 
 def row_weights(examples: Examples) -> np.ndarray:
@@ -65,21 +67,27 @@ def fit(examples: Examples, doubts: Sequence[str], chosen: np.ndarray) -> Model:
     """Fits on the `chosen` answers. The weights of `doubts` are kept from going negative."""
     weights = row_weights(examples) * chosen
     claim_weights = _fit_claims(examples, doubts, weights)
-    risks = claim_risks(examples, claim_weights)
+    threshold = _best_threshold(examples, claim_weights, chosen)
     return Model(
-        claim_weights, _fit_answers(examples, risks, weights), _best_threshold(examples, risks, chosen)
+        claim_weights,
+        _fit_answers(examples, claim_risks(examples, claim_weights, threshold), weights),
+        threshold,
     )
 
 
-def claim_risks(examples: Examples, weights: dict[str, float]) -> np.ndarray:
+def claim_risks(examples: Examples, weights: Mapping[str, float], threshold: float) -> np.ndarray:
+    """As the engine has them, with the bounds that its rules set."""
     risks = expit(examples.signals @ [weights[name] for name in examples.names] + weights[BASE])
     risks = np.where(examples.copied, np.minimum(risks, COPIED_CEILING), risks)
-    return np.where(examples.hard, np.maximum(risks, HARD_FLOOR), risks)
+    among = np.bincount(examples.answer)[examples.answer]
+    if examples.new is not None:
+        risks = np.maximum(risks, examples.new * floor(threshold, among, LONE_NEW))
+    return np.maximum(risks, examples.hard * floor(threshold, among))
 
 
 def predict(examples: Examples, model: Model) -> tuple[np.ndarray, np.ndarray]:
     """Each answer's risk, and whether it is flagged."""
-    risks = claim_risks(examples, dict(model.weights))
+    risks = claim_risks(examples, model.weights, model.threshold)
     names, signals = _answer_signals(examples, risks)
     log_odds = signals @ [model.answer_weights[name] for name in names] + model.answer_weights[BASE]
     return expit(log_odds), _riskiest(examples, risks) >= model.threshold
@@ -159,8 +167,10 @@ def _riskiest(examples: Examples, risks: np.ndarray) -> np.ndarray:
     return riskiest
 
 
-def _best_threshold(examples: Examples, risks: np.ndarray, chosen: np.ndarray) -> float:
+def _best_threshold(examples: Examples, weights: Mapping[str, float], chosen: np.ndarray) -> float:
     """The highest threshold whose F1 is within noise of the best, since a needless flag costs trust."""
-    riskiest = _riskiest(examples, risks)
-    scores = {step / 100: ragtruth_f1(examples, riskiest >= step / 100, chosen) for step in range(15, 51)}
+    scores = {}
+    for threshold in (step / 100 for step in range(15, 51)):
+        flagged = _riskiest(examples, claim_risks(examples, weights, threshold)) >= threshold
+        scores[threshold] = ragtruth_f1(examples, flagged, chosen)
     return max(threshold for threshold, score in scores.items() if score >= max(scores.values()) - 0.005)

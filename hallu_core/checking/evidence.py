@@ -131,7 +131,7 @@ def index_sources(documents: Sequence[Document]) -> SourceIndex:
                 held = frozenset(terms(sentence) + compounds(sentence) + _halves(text))
                 if not held and not any(map(str.isalnum, sentence)):
                     continue
-                place = ", ".join(filter(None, (part.place, fact and fact.path))) or None
+                place = ", ".join(filter(None, (part.place, fact.path if fact else None))) or None
                 for term in held:
                     postings[term].append(len(passages))
                 evidence = Evidence(source, document.name, place, text)

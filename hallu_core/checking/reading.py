@@ -14,7 +14,6 @@ from hallu_core.checking.findings.polarity import polarity_findings
 from hallu_core.checking.findings.quotes import Quote, find_quotes, quote_findings
 from hallu_core.checking.findings.references import Reference, find_references, reference_findings
 from hallu_core.checking.findings.schedule import schedule_findings
-from hallu_core.checking.findings.subject import subject_findings
 from hallu_core.checking.signals import Place, missing_words, read_signals
 from hallu_core.text.claims import Segment, yes_or_no
 from hallu_core.text.markup import blanked, table_cells, without_marks
@@ -36,7 +35,7 @@ _SOURCES = (
 _FRAME = re.compile(
     rf"\b(?:based on|according to|as (?:stated|mentioned|noted|described) in) +(?:{_SOURCES}\b|(?=  ))"
     rf"|^\W*+{_SOURCES} (?:also )?(?:says?|states?|mentions?|notes?|explains?|indicates?|suggests?)(?: that)?\b"
-    r"|^\W*+(?:in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)|answer:|summary:"
+    r"|^\W*+(?:in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)|answer:|summary:|sources?:|references?:"
     r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",
     re.IGNORECASE,
 )
@@ -60,6 +59,8 @@ class Reading:
     citations: tuple[Citation, ...]
     quotes: tuple[Quote, ...]
     references: tuple[Reference, ...]
+    #: How many claims its answer has.
+    among: int
 
     @property
     def cited(self) -> tuple[int, ...]:
@@ -94,18 +95,10 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
     claim = read_statement(reworded or text)
     bare = place.among == 1 and len(claim.content) <= _BARE and bool(question.words)
     topic = claim.terms | question.terms if bare else claim.terms
-    case = Case(
-        claim,
-        topic,
-        _NO_QUESTION if reworded else question,
-        index,
-        index.search(topic, _PASSAGES),
-        place.among == 1,
-    )
+    case = Case(claim, topic, _NO_QUESTION if reworded else question, index, index.search(topic, _PASSAGES))
     quotes = find_quotes(case, segment.text)
     missing = missing_words(case)
     findings = [] if _is_verbatim(case) else [finding for rule in _RULES for finding in rule(case)]
-    findings += subject_findings(case, missing, references)
     if reworded:
         findings = [replace(finding, cues=()) for finding in findings]
     findings += [*quote_findings(case, quotes), *citation_findings(case, citations, quotes)]
@@ -129,6 +122,7 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
         tuple(citations),
         tuple(quotes),
         tuple(references),
+        place.among,
     )
 
 

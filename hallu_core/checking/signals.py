@@ -30,7 +30,6 @@ _FINDINGS: dict[Kind, str] = {
     "quote": "a failed quotation",
     "citation": "a failed citation",
     "reference": "a reference not in the sources",
-    "unrelated": "no passage on its subject",
 }
 #: Signals of doubt, whose weights are never negative.
 DOUBTS = {

@@ -29,9 +29,10 @@ from hallu_core.trace import stable
 
 Status = Literal["scored", "abstained", "no_source"]
 
-#: The least risk of a claim with a hard finding, and the most of a copied one (ours).
-HARD_FLOOR = 0.55
+#: The least risk of an answer's only claim if it has a hard finding, and the most of a copied claim (ours).
+LONE_FINDING = 0.79
 COPIED_CEILING = 0.05
+_MARGIN = 0.01
 _MOST_EVIDENCE = 3
 _MOST_WORDS_LISTED = 8
 
@@ -77,7 +78,7 @@ def judge(
 ) -> Claim:
     """`contradicted` says that the engine has its own grounds to call a flagged claim contradicted."""
     segment = reading.segment
-    terms = _bounded(reading, tuple(terms), threshold)
+    terms = _bounded(reading, terms, threshold)
     risk = stable(logistic(log_odds(terms)))
     claim = Claim(segment.start, segment.end, segment.text, "supported", risk, terms=terms, engine=engine)
     if risk < threshold:
@@ -140,13 +141,24 @@ def assemble(
     )
 
 
-def _bounded(reading: Reading, terms: tuple[Term, ...], threshold: float) -> tuple[Term, ...]:
-    total, floor, ceiling = log_odds(terms), logit(max(HARD_FLOOR, threshold + 0.01)), logit(COPIED_CEILING)
-    if reading.hard and total < floor:
-        return (*terms, Term("Rule: a definite finding always flags", round(floor - total, 6), 1.0))
-    if reading.copied and total > ceiling:
-        return (*terms, Term("Rule: a copied claim is never flagged", round(total - ceiling, 6), -1.0))
-    return terms
+def floor(threshold: float, among: int, lone: float = LONE_FINDING) -> float:
+    """The least risk of a claim that a rule flags. The more claims, the more chances a rule has to misfire."""
+    return threshold + _MARGIN + max(lone - threshold, 0) / among
+
+
+def lifted(terms: Sequence[Term], risk: float, label: str) -> tuple[Term, ...]:
+    """The terms, with one more if they need it to reach this risk."""
+    short = logit(risk) - log_odds(terms)
+    return (*terms, Term(label, round(short, 6), 1.0)) if short > 0 else tuple(terms)
+
+
+def _bounded(reading: Reading, terms: Sequence[Term], threshold: float) -> tuple[Term, ...]:
+    if reading.hard:
+        return lifted(terms, floor(threshold, reading.among), "Rule: a definite finding always flags")
+    excess = log_odds(terms) - logit(COPIED_CEILING)
+    if reading.copied and excess > 0:
+        return (*terms, Term("Rule: a copied claim is never flagged", round(excess, 6), -1.0))
+    return tuple(terms)
 
 
 def _why_supported(reading: Reading) -> tuple[str, ...]:

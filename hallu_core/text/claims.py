@@ -132,8 +132,8 @@ def _cut(written: str, skip: str | None) -> int | None:
     for turn in [concession] if concession else _TURN.finditer(written):
         halves = without_marks(written[: turn.end()]), without_marks(written[turn.end() :])
         claims = [half for half in halves if asides.why_no_claim(half) is None]
-        # What stands before a bare comma is a phrase such as "As for parking", and no claim.
-        phrase = turn.lastgroup == "comma" and claims == [halves[0]]
+        # "As for parking," and "I looked everywhere but" only lead up to the refusal.
+        phrase = claims == [halves[0]] and (turn.lastgroup == "comma" or halves[0].startswith("I "))
         if len(claims) == 1 and terms(claims[0]) and not phrase:
             return turn.end()
     return None

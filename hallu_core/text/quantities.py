@@ -178,9 +178,12 @@ def _with_ranges(numbers: list[Quantity], lower: str) -> list[Quantity]:
     """Gives the 2 of "$2–3 million" its scale, and the 10 of "10 to 15 minutes" its unit."""
     for at in range(len(numbers) - 1):
         low, high = numbers[at : at + 2]
+        # In "2021 and $6 million" the second brings its own currency, so the two are no range.
         if not _RANGE.fullmatch(lower, low.end, high.start) or (
-            low.year and high.unit and high.amount < low.amount
+            low.unit is None and not lower[high.start].isalnum()
         ):
+            continue
+        if low.year and not low.amount < high.amount < 10 * low.amount:
             continue
         scale = next((SCALES[word] for word in lower[high.start : high.end].split() if word in SCALES), 1)
         if low.step > 1 or low.amount * scale > high.amount:

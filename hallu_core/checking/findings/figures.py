@@ -155,33 +155,27 @@ def _misplaced(case: Case, figure: Figure, same: list[Mention], others: list[Men
 
 def _outdoes(case: Case, figure: Figure, rival: Mention, own: Mention) -> bool:
     """Whether the rival's words are the claim's, and those of the figure's own mention are about something else."""
-    known = frozenset(term for term in figure.near if term in case.index.postings)
-    if rival.passage.structured and rival.passage is not own.passage:
-        theirs, its = known & rival.passage.terms, known & own.passage.terms
-    else:
-        theirs, its = known & rival.near, known & own.near
-    if not (
-        (known <= rival.passage.context
-        and share(known, theirs) >= _SAME_THING
-        and own.near - figure.near)
-        or (len(own.near) > 1
-        and known <= rival.near)
-    ):
+    postings = case.index.postings
+    known = frozenset(term for term in figure.near if term in postings)
+    other_row = rival.passage.structured and rival.passage is not own.passage
+    theirs, its = (known & (each.passage.terms if other_row else each.near) for each in (rival, own))
+    specific = len(own.near) > 1 or not own.near <= figure.near
+    if not (specific and known <= rival.passage.context and share(known, theirs) >= _SAME_THING):
         return False
     # A clause of a word or two says little, unless the claim as a whole is the rival's sentence.
     held = case.shared_with(rival.passage)
-    whole = (
-        share(frozenset(term for term in case.content if term in case.index.postings), held) == 1
-        and share(case.content, held) >= _SAME_THING
+    whole = share(case.content, held) >= _SAME_THING and not any(
+        term in postings for term in case.content - held
     )
     if its == theirs:
-        return (
-            whole
-            and case.shared_with(own.passage) < held
-            and len(rival.near - case.topic) <= len(own.near - case.topic)
-        )
-    own_words = bool(case.claim.clause_to(figure.quantity.end).terms) or any(map(str.isdigit, known))
-    return its < theirs and own_words and (whole or (len(known) > 2 and rival.near <= case.topic))
+        return whole and case.content & own.passage.context < case.content & rival.passage.context
+    # A figure in brackets or after "or" has borrowed its words from the clause before, perhaps wrongly.
+    borrowed = (
+        case.content
+        and not case.claim.clause_to(figure.quantity.end).terms
+        and not any(map(str.isdigit, known))
+    )
+    return its < theirs and not borrowed and (whole or (len(known) > 2 and rival.near <= case.topic))
 
 
 def _reversed(case: Case, figure: Figure, same: list[Mention], others: list[Mention]) -> Finding | None:

@@ -14,7 +14,7 @@ from hallu_core.text.words import Word
 
 Kind = Literal[
     "figure_differs", "figure_missing", "name_differs", "name_missing", "negation", "opposite",
-    "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference", "unrelated",
+    "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference",
 ]  # fmt: skip
 
 _CONTRADICTING = ("figure_differs", "name_differs", "negation", "opposite", "field_differs", "days_differ")
@@ -51,8 +51,6 @@ class Case:
     index: SourceIndex
     #: The best first.
     passages: Sequence[Passage]
-    #: It is the answer's only claim.
-    alone: bool
 
     @cached_property
     def content(self) -> frozenset[str]:
