@@ -1,5 +1,8 @@
 """How much input Hallu takes. Each limit is far above real use, and keeps a refusal quick and cheap."""
 
+import re
+from itertools import accumulate
+
 from hallu_core.errors import HalluError
 
 MB = 1_000_000
@@ -24,7 +27,7 @@ MAX_JSON_VALUE_CHARS = 64_000_000
 #: Lists and objects in one such value. Each takes thirty times the memory of its brackets.
 MAX_JSON_CONTAINERS = 3_000_000
 MAX_LIST_ITEMS = 10_000
-#: Lists and objects inside each other in JSON, elements in Word's XML, and tables in HTML.
+#: Lists and objects inside each other in JSON, elements in XML, and tables in HTML.
 MAX_NESTING = 100
 
 #: The XML of a Word or xlsx file, and the page descriptions of a PDF.
@@ -35,6 +38,8 @@ MAX_UNPACK_RATIO = 100
 #: One stream of a PDF, such as a page's description. Parsed, it takes some fifty times its size.
 MAX_PDF_STREAM_BYTES = 8 * MB
 
+_NOT_BRACKETS = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+"?)++', re.DOTALL)
+
 
 class TooDeep(HalluError):
     """Well-formed or not, the value is nested past the limit."""
@@ -42,6 +47,12 @@ class TooDeep(HalluError):
 
 def too_deep(subject: str) -> TooDeep:
     return TooDeep(f"{subject} is nested deeper than the limit of {MAX_NESTING} levels. Flatten it.")
+
+
+def bracket_depth(text: str) -> int:
+    """How deep the brackets outside double-quoted strings go."""
+    brackets = _NOT_BRACKETS.sub("", text)
+    return max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0)
 
 
 def megabytes(size: int) -> str:

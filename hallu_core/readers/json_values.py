@@ -2,23 +2,15 @@
 
 import json
 import re
-from itertools import accumulate
 from typing import Any
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_JSON_CONTAINERS, MAX_NESTING, TooDeep, too_deep
+from hallu_core.limits import MAX_JSON_CONTAINERS, MAX_NESTING, TooDeep, bracket_depth, too_deep
 
 # Not strict: line breaks typed inside a string have only one meaning.
 DECODER = json.JSONDecoder(strict=False)
-_NOT_BRACKETS = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+"?)++', re.DOTALL)
 _FILLER = re.compile(r"(?:[\s\ufeff]++|(?://|#|```)[^\r\n]*+)*+")
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?|,(?:\s*+,)++)|,(?=\s*+[]}])', re.DOTALL)
-
-
-def bracket_depth(text: str) -> int:
-    """How deep the brackets outside double-quoted strings go."""
-    brackets = _NOT_BRACKETS.sub("", text)
-    return max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0)
 
 
 def check_shape(text: str, subject: str) -> None:

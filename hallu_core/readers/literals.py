@@ -5,7 +5,8 @@ import re
 import warnings
 from typing import Any
 
-from hallu_core.readers.json_values import bracket_depth, json_or_none
+from hallu_core.limits import bracket_depth
+from hallu_core.readers.json_values import json_or_none
 
 _STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _STRINGS = re.compile(_STRING, re.DOTALL)

@@ -3,16 +3,15 @@
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, Literal
 from xml.parsers import expat
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_UNPACKED_BYTES, check_unpacked_size
+from hallu_core.limits import MAX_NESTING, MAX_UNPACKED_BYTES, check_unpacked_size, too_deep
 from hallu_core.readers.kinds import WORD_EXTENSIONS, extension
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, LookupError, ValueError)
-_CHUNK = 1 << 16
 
 
 def damaged(name: str) -> HalluError:
@@ -55,7 +54,7 @@ def package_kind(package: zipfile.ZipFile, name: str) -> Literal["word", "sheet"
 
 
 def check_package(package: zipfile.ZipFile, name: str) -> None:
-    """Refuse XML that unpacks past the limit or declares entities. Pictures are never unpacked."""
+    """Refuse XML that unpacks or nests past the limits, or declares entities. Pictures are not unpacked."""
     members = [member for member in package.infolist() if not _is_media(member.filename)]
     # Office uses no other method, and zipfile cuts only these off at the size that a member declares.
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
@@ -63,7 +62,7 @@ def check_package(package: zipfile.ZipFile, name: str) -> None:
     packed = sum(member.compress_size for member in members)
     check_unpacked_size(sum(member.file_size for member in members), packed, MAX_UNPACKED_BYTES, name)
     for member in members:
-        _check_prologue(package, member, name)
+        _check_xml(package, member, name)
 
 
 def _is_media(path: str) -> bool:
@@ -85,14 +84,31 @@ def xml_parser(name: str) -> expat.XMLParserType:
     return parser
 
 
-def _check_prologue(package: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> None:
+def _check_xml(package: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> None:
+    """In the browser, a very deep tree of elements ends Python with no exception."""
+    depth = 0
+
+    def descend(*_: object) -> None:
+        nonlocal depth
+        depth += 1
+        if depth > MAX_NESTING:
+            raise too_deep(name)
+
+    def ascend(_: str) -> None:
+        nonlocal depth
+        depth -= 1
+
     parser = xml_parser(name)
-    elements: list[str] = []
-    parser.StartElementHandler = lambda tag, _: elements.append(tag)
+    parser.StartElementHandler, parser.EndElementHandler = descend, ascend
+    # Some members, such as printer settings, are not XML. Whoever needs a broken one reports it.
+    with suppress(expat.ExpatError):
+        parse_member(parser, package, member)
+
+
+def parse_member(
+    parser: expat.XMLParserType, package: zipfile.ZipFile, member: zipfile.ZipInfo | str
+) -> None:
     with package.open(member) as stream:
-        try:
-            while not elements and (chunk := stream.read(_CHUNK)):
-                parser.Parse(chunk)
-        except expat.ExpatError:
-            # Not XML, such as printer settings. Whoever needs this member reports the fault.
-            return
+        while chunk := stream.read(1 << 20):
+            parser.Parse(chunk)
+    parser.Parse(b"", True)

@@ -10,8 +10,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from hallu_core.documents import Part
-from hallu_core.limits import MAX_NESTING, check_text_length, too_deep
-from hallu_core.readers.office import check_package, xml_parser
+from hallu_core.limits import check_text_length
+from hallu_core.readers.office import check_package, parse_member, xml_parser
 from hallu_core.readers.plain_layout import MAX_SPAN, markdown_table, superscript
 
 # A drawing is stored twice, and `Fallback` is the copy for old programs. `*Change` holds former formatting.
@@ -52,18 +52,13 @@ class _Reader:
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._characters
         self.blocks = []
-        with package.open(member) as stream:
-            while chunk := stream.read(1 << 20):
-                parser.Parse(chunk)
-            parser.Parse(b"", True)
+        parse_member(parser, package, member)
         return self.blocks
 
     def _start(self, qualified: str, attributes: dict[str, str]) -> None:
         tag = qualified.rpartition(" ")[2]
         parent = self._path[-1] if self._path else ""
         self._path.append(tag)
-        if len(self._path) > MAX_NESTING:
-            raise too_deep(self.name)
         if self._skip_below is not None:
             return
         self.seen.add(tag)

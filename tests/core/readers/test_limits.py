@@ -143,6 +143,7 @@ def test_deep_nesting_is_refused_by_every_reader(depth):
         lambda: table_of(f"[{nested}]", "a.json"),
         lambda: read_document(nested.encode(), "a.json"),
         lambda: read_tokens(nested),
+        lambda: table_of(with_sheet(lambda xml: xml.replace("<sheetData>", "<x>" * depth)), "a.xlsx"),
         lambda: read_document(b"<table><td>" * depth, "a.html"),
         lambda: read_document(word("<w:sdt>" * depth + "</w:sdt>" * depth), "a.docx"),
     ):
