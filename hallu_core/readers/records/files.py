@@ -110,7 +110,7 @@ def _is_json_lines(start: str, name: str) -> bool:
     whole = sum(line.startswith("{") and line.endswith(("}", "},")) for line in lines)
     if extension(name) in _LINES:
         return whole > 0 or start.startswith("{")
-    return whole >= 2 and whole * 2 > len(lines) and not lines[0].endswith("[")
+    return whole >= 2 and whole * 2 > len(lines) and not any(line.endswith("[") for line in lines)
 
 
 def _lines(text: TextIO, name: str) -> Iterator[str]:

@@ -9,14 +9,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from hallu_core.readers.column_names import names_of, squash
+from hallu_core.readers.column_names import meaning_of, names_of, squash
 from hallu_core.readers.json_values import json_or_none
 from hallu_core.readers.literals import parse_value
+from hallu_core.readers.records.grid import is_blank
 from hallu_core.readers.records.record import Record
 
 _KIND_KEYS = ("span_kind", "attributes.openinference.span.kind")
 _DOCUMENT = re.compile(r"attributes\.retrieval\.documents\.(\d{1,6})\.document\.content")
 _LANGFUSE_KEYS = ("projectId", "datasetId", "observations", "htmlPath", "bookmarked")
+_FROM_SPANS = ("id", "question", "response", "sources", "timestamp")
 #: Spans whose output is not the system's answer.
 _HELPERS = ("RETRIEVER", "RERANKER", "EMBEDDING", "TOOL", "GUARDRAIL", "EVALUATOR")
 
@@ -52,12 +54,17 @@ class _Trace:
     #: By span: (its id, whether it is a helper, its start, its input, its output).
     spans: list[tuple[str, bool, Any, Any, Any]] = field(default_factory=list)
     sources: list[Any] = field(default_factory=list)
-    model: Any = None
+    #: The model, and fields such as labels that were added beside the spans.
+    others: dict[str, Any] = field(default_factory=dict)
 
     def add(self, values: dict[str, Any]) -> None:
         span = str(_identifier(values, "span_id"))
         self.parents[span] = str(values.get("parent_id"))
-        self.model = values.get("attributes.llm.model_name") or self.model
+        if model := values.get("attributes.llm.model_name"):
+            self.others["model"] = model
+        for name, value in values.items():
+            if (meaning := meaning_of(name)) and meaning.field not in _FROM_SPANS and not is_blank(value):
+                self.others[name] = value
         self.sources += _documents(values)
         asked = _first(values, "attributes.input.value", "input")
         answered = _first(
@@ -83,8 +90,7 @@ class _Trace:
             "output": outermost[-1][4] if outermost else None,
             "retrieval.documents": self.sources,
             "start_time": spans[0][2],
-            "model": self.model,
-        }
+        } | self.others
 
 
 def _first(values: dict[str, Any], *keys: str) -> Any:
@@ -99,6 +105,9 @@ def _identifier(values: dict[str, Any], key: str) -> Any:
 def _documents(values: dict[str, Any]) -> list[Any]:
     numbered = {int(match[1]): value for key, value in values.items() if (match := _DOCUMENT.fullmatch(key))}
     listed = _first(values, "attributes.retrieval.documents", "retrieval.documents")
+    if not listed and not numbered and not isinstance(values.get("context"), dict):
+        # Added beside the spans for Phoenix's evaluators.
+        listed = _first(values, "context", "reference")
     if isinstance(listed, str):
         listed = parse_value(listed) or [listed]
     return listed if isinstance(listed, list) else [numbered[index] for index in sorted(numbered)]

@@ -165,6 +165,11 @@ def test_a_file_of_one_column_keeps_its_commas():
     assert [row.response for row in rows_of('response\n"a, b"\nc; d; e\nf\n')] == ["a, b", "c; d; e", "f"]
 
 
+def test_a_wrapped_list_with_a_row_on_each_line_is_not_taken_for_json_lines():
+    text = '{"n": 9,\n"data": [\n' + '{"response": "a"},\n' * 8 + '{"response": "a"}\n]}'
+    assert [row.response for row in rows_of(text, "a.json")] == ["a"] * 9
+
+
 def test_a_broken_json_line_costs_only_itself():
     rows = rows_of(
         '{"response": "a\n{"response": "b"}\n\n[1]\n{"response": null}\n{"response": "e"}', "a.jsonl"

@@ -83,6 +83,14 @@ RECORDS = {
     },
     "Phoenix": {"input": Q, "output": A, "context": S, "reference": G},
     "Phoenix, older": {"input": Q, "output": A, "reference": S, "expected": G},
+    "Phoenix spans with a context": {
+        "context.trace_id": "t",
+        "span_kind": "LLM",
+        "input": Q,
+        "output": A,
+        "context": S,
+        "expected": G,
+    },
     "SimpleQA with answers": {"problem": Q, "answer": G, "response": A, "sources": S},
     "typed by hand": {"Question": Q, "Model Answer": A, "Source Documents": S, "Correct answer": G},
     "numbered columns": {
