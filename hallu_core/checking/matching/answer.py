@@ -29,6 +29,8 @@ _YES_OR_NO = re.compile(
     r"(?:\.(?!\s?\d)| *(?:[^\w\s.-]|- |$|\n)| (?:it|he|she|they|you|there|the)\b)",
     re.IGNORECASE,
 )
+# Such as "H2O" and "C++", in which every character counts.
+_CODE = re.compile(r"[A-Z]{1,4}[\d+#][A-Z\d+#]{0,12}")
 _OPTION = re.compile(r"(?<![\w'’.-])(?:[B-HJ]|[AI](?! (?!is\b|or\b|and\b)[a-z]))(?![\w'’-]|\.\w)")
 
 
@@ -67,18 +69,24 @@ def _forms(answer: str) -> Iterator[str]:
 
 
 def _gives(text: str, reply: Reply, expected: Sentence, asked: Sentence) -> bool:
+    """By the kind of answer expected: yes or no, an option's letter, a code, or words and values."""
     written = expected.statement.text.strip(" .)")
+    asserted = "\n".join(sentence.asserted for sentence in reply.sentences)
     if (wanted := yes_or_no(written)) is not None and (yes_or_no(text) is not None or " " not in written):
         return _polarity(text) == wanted
     if re.fullmatch("[A-J]", written):
-        options = {letter for sentence in reply.sentences for letter in _OPTION.findall(sentence.asserted)}
-        return options == {written}
+        return set(_OPTION.findall(asserted)) == {written}
+    if _CODE.fullmatch(written):
+        code = "[ -]?".join(map(re.escape, written))
+        return re.search(rf"(?<!\w){code}(?![\w+#])", asserted, re.IGNORECASE) is not None
     if not expected.words and not expected.values:
         return _has_phrase(text, expected)
     if len(expected.statement.words) > _LONGEST_EXPLANATION:
         return 2 * len(expected.statement.terms & set(terms(text))) >= len(expected.statement.terms)
-    if changes(expected, reply):
-        return False
+    return not changes(expected, reply) and _has_content(expected, reply, asked)
+
+
+def _has_content(expected: Sentence, reply: Reply, asked: Sentence) -> bool:
     values = new_values(expected.values, asked)
     if expected.words and not values:
         return has_words(expected, reply, asked.statement.terms)
@@ -108,11 +116,15 @@ def _has_values_and_names(
 
 
 def _polarity(text: str) -> bool | None:
-    """A reply without a yes or a no says no when its first claim is negated."""
+    """A reply without a yes or a no says no when its first claim is negated or calls something false."""
     if (opening := yes_or_no(text)) is not None:
         return None if re.match(r"\W*(?:yes|no)\W+(?:and|or) (?:yes|no)\b", text, re.IGNORECASE) else opening
     claim = next((segment.text for segment in split_claims(text) if segment.skip is None), None)
-    return not read_phrase(claim).negated if claim and len(words(claim)) > 1 else None
+    if claim is None or len(words(claim)) < 2:
+        return None
+    return read_phrase(claim).negated == bool(
+        re.search(r"\b(?:false|untrue|incorrect)\b", claim, re.IGNORECASE)
+    )
 
 
 def _has_phrase(text: str, expected: Sentence) -> bool:

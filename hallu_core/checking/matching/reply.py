@@ -1,7 +1,7 @@
 """A reply as what it asserts: its words and values, without those that it denies or sets aside."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,7 +11,7 @@ from hallu_core.text.markup import blanked
 from hallu_core.text.quantities import Quantity
 from hallu_core.text.sentences import split_sentences
 from hallu_core.text.statement import Statement, read_statement
-from hallu_core.text.words import Word, term_of
+from hallu_core.text.words import Word, term_of, words
 
 _TITLED = re.compile("[A-Z][a-z]")
 _DENYING_WHAT_FOLLOWS = ("no", "without", "neither", "nor")
@@ -65,20 +65,27 @@ def read_reply(text: str, question: str = "", keep_denied: bool = False) -> Repl
     """`keep_denied` is for comparing with an answer that is itself a denial."""
     text = respelled(text, question)
     statements = (read_statement(text[span.start : span.end]) for span in split_sentences(text))
-    return Reply(tuple(_sentence(statement, keep_denied) for statement in statements))
+    return Reply(
+        tuple(
+            _sentence(
+                statement, [] if keep_denied else [*_denied(statement), *_conceded(statement, question)]
+            )
+            for statement in statements
+        )
+    )
 
 
 def read_phrase(text: str) -> Sentence:
     """A short text read whole, with nothing set aside."""
-    return _sentence(read_statement(respelled(text)), keep_denied=True)
+    return _sentence(read_statement(respelled(text)), [])
 
 
-def _sentence(statement: Statement, keep_denied: bool) -> Sentence:
-    text = statement.text if keep_denied else blanked(statement.text, _denied(statement))
-    words = sorted([*statement.content, *_letters(statement)])
+def _sentence(statement: Statement, denied: Iterable[tuple[int, int]]) -> Sentence:
+    text = blanked(statement.text, denied)
+    content = sorted([*statement.content, *_letters(statement)])
     return Sentence(
         statement,
-        tuple(word for word in words if text[word.start] != " "),
+        tuple(word for word in content if text[word.start] != " "),
         tuple(value for value in statement.quantities if text[value.start] != " "),
         text,
     )
@@ -92,6 +99,16 @@ def _denied(statement: Statement) -> Iterator[tuple[int, int]]:
             yield negation.start if negation.form in _DENYING_WHAT_FOLLOWS else clause.start, clause.end
     for found in _SET_ASIDE.finditer(statement.text):
         yield found.span()
+
+
+def _conceded(statement: Statement, question: str) -> Iterator[tuple[int, int]]:
+    """What comes before a "but", when only what follows it speaks to the question."""
+    turn = statement.text.find(", but ")
+    if turn > 0:
+        asked = {word.term for word in words(question) if word.term and question[word.start].islower()}
+        places = [word.start for word in statement.words if word.term in asked]
+        if places and min(places) > turn and any(name.start > turn for name in statement.names):
+            yield 0, turn
 
 
 def _letters(statement: Statement) -> Iterator[Word]:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from hallu_core.checking.matching.reply import Reply, Sentence
 from hallu_core.text.quantities import Quantity, agrees, comparable
 
-_PERIOD = re.compile(r"(?P<decade>['’]?s\b)|[ -]century", re.IGNORECASE)
+_CENTURY = re.compile("[ -]century", re.IGNORECASE)
 # The ends of a range, or feet and inches, stand no further apart than " to " or " and ".
 _TOGETHER = 5
 
@@ -28,6 +28,8 @@ def new_values(values: Sequence[Quantity], asked: Sentence) -> list[Quantity]:
 
 def has_values(wanted: Sequence[Quantity], text: str, reply: Reply) -> bool:
     """`wanted` are values of `text`. One will do, unless the reply pairs it with a wrong one."""
+    # The "first" of "first published in 1890" is not what was asked for.
+    wanted = [value for value in wanted if not value.spelled] or wanted
     missing = [value for value in wanted if not _given(value, text, reply.values)]
     if len(missing) == len(wanted):
         return False
@@ -47,18 +49,15 @@ def _given(value: Quantity, text: str, given: Sequence[Quantity]) -> bool:
     if any(other.year in _years(value, text) for other in given if other.year):
         return True
     dates = [other for other in given if other.kind == value.kind == "date" and other.year in (value.year, 0)]
-    return is_among(value, dates or given)
+    # "The 1960s" is too vague for 1969.
+    return is_among(value, dates or [other for other in given if other.step < 10 or not value.year])
 
 
 def _years(value: Quantity, text: str) -> range:
-    """The years of "the 1980s" or "the 18th century"; empty for any other value."""
-    period = _PERIOD.match(text, value.end)
-    if period is None or not 0 < value.amount < 3000:
+    """The years of "the 18th century"; empty for any other value."""
+    if not _CENTURY.match(text, value.end) or not 0 < value.amount < 30:
         return range(0)
-    amount = int(value.amount)
-    if period["decade"]:
-        return range(amount, amount + (100 if amount % 100 == 0 and amount < 2000 else 10))
-    return range(amount * 100 - 100, amount * 100 + 1)
+    return range(int(value.amount) * 100 - 100, int(value.amount) * 100 + 1)
 
 
 def _mispaired(sentence: Sentence, wanted: Sequence[Quantity], missing: Sequence[Quantity]) -> bool:

@@ -16,13 +16,17 @@ from hallu_core.text.words import Word, term_of
 ENOUGH = 1 / 3
 
 _JOINS = (" ", "-", ". ", " of ", " of the ")
-#: Titles, and kinds of places and bodies: many names share them, and people leave them out.
-_GENERIC = listed(
+_TITLES = listed(
     """mr mrs ms miss dr doctor prof professor sir dame lord lady king queen prince princess emperor president
-    prime minister senator governor justice judge general admiral captain colonel saint st pope jr sr actor
-    actress singer author city county state states republic kingdom river lake sea ocean mount mt mountain
-    mountains island islands university college school company club fc street party band"""
+    prime minister senator governor justice judge general admiral captain colonel saint st pope actor actress
+    singer author"""
 )
+_KINDS = listed(
+    """city county state states republic kingdom river lake sea ocean mount mt mountain mountains island
+    islands university college school company club fc street party band jr sr"""
+)
+#: Many names share these, and people leave them out.
+_GENERIC = _TITLES | _KINDS
 
 
 def has_words(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:
@@ -97,7 +101,8 @@ def _beyond(sentence: Sentence, place: int, side: int, shared: Collection[Word])
     while 0 <= place + side < len(words) and sentence.between(words[place], words[place + side]) in joins:
         place += side
         if not among(words[place], shared):
-            return None if words[place].form in _GENERIC else words[place]
+            # After a name, "King" is a surname.
+            return None if words[place].form in (_GENERIC if side < 0 else _KINDS) else words[place]
     return None
 
 

@@ -143,6 +143,11 @@ def _tally(agree: int, differ: int, silent: int) -> str:
         return (
             f"The other sample {'agrees' if agree else 'says otherwise' if differ else 'does not say this'}."
         )
+    if silent == total:
+        return f"None of the {total} other samples says this."
+    if total in (agree, differ):
+        every = "Both" if total == 2 else f"All {total}"
+        return f"{every} other samples {'agree' if agree else 'say otherwise'}."
     counts = (
         (agree, "agrees", "agree"),
         (differ, "says otherwise", "say otherwise"),

@@ -53,7 +53,7 @@ def critic_report(verdicts: Sequence[CriticVerdict], answer: str | None = None) 
         text=answer if claims else None,
         claims=claims,
         tables=(_table(verdicts),),
-        settings={"judge": "the user’s critic"},
+        settings={"verdicts_from": "your critic"},
     )
 
 

@@ -30,6 +30,7 @@ _DECIDING = QUALIFIERS | listed(
     """half almost false wrong untrue incorrect unlikely before after above below over under more less most
     least up down all some or and"""
 )
+_LONG, _LONG_OVERLAP = 25, 0.4
 _LINKS = listed("and or is was are were with")
 _ASKS_FOR_A_NAME = re.compile(r"\b(?:who|whom|where)\b", re.IGNORECASE)
 _ASKS_FOR_A_VALUE = re.compile(
@@ -89,6 +90,10 @@ def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: E
     first = group[0]
     # A small NLI model reads past a changed digit.
     if has_rival(answer.values, first.values) and has_rival(first.values, answer.values):
+        return False
+    # Long texts are slow to read, and those that mean the same share many words.
+    fewer = min(len(answer.terms), len(first.terms))
+    if fewer > _LONG and len(answer.terms & first.terms) < _LONG_OVERLAP * fewer:
         return False
     one, other = (f"{question} {each.text}".strip() for each in (answer, first))
     return entailed((yield from entail([(one, other)]))[0]) and entailed(

@@ -12,6 +12,7 @@ from statistics import fmean
 
 from hallu_core.checking.evidence import SourceIndex, index_sources
 from hallu_core.checking.matching.answer import yes_or_no
+from hallu_core.checking.matching.values import has_rival
 from hallu_core.checking.reading import Reading, read_claims
 from hallu_core.claims import Cue, Engine
 from hallu_core.documents import Document
@@ -78,9 +79,16 @@ def _by_words(reading: Reading, index: SourceIndex, known: frozenset[str]) -> Su
     share = max(1 - lacking / whole, 0) ** _STEEPNESS if whole else float(reading.copied)
     # "[2]" points at a source, and says nothing about a sample.
     faults = [finding for finding in reading.findings if finding.hard and finding.kind != "citation"]
-    differs = any(finding.contradicts for finding in faults)
-    share = min(share * (_CONFLICTING if differs else 1), _DOUBTED if faults else 1)
+    conflicts = any(finding.contradicts for finding in faults)
+    share = min(share * (_CONFLICTING if conflicts else 1), _DOUBTED if faults else 1)
+    differs = conflicts or (bool(faults) and _has_other_value(reading))
     return Support(share, differs, closest, tuple(cue for finding in faults for cue in finding.cues))
+
+
+def _has_other_value(reading: Reading) -> bool:
+    ours = reading.statement.quantities
+    theirs = reading.passages[0].statement.quantities if reading.passages else []
+    return has_rival(ours, theirs) and has_rival(theirs, ours)
 
 
 def _weight(claim: Statement, words: Sequence[Word], values: int) -> float:

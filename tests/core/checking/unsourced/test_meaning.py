@@ -2,6 +2,7 @@ import pytest
 
 from hallu_core.checking.unsourced.meaning import group_by_meaning, same_answer
 from hallu_core.hosts.drivers import run
+from hallu_core.inference import finish
 
 CAPITAL = "What is the capital of France?"
 SAME = [
@@ -60,6 +61,11 @@ def test_the_quick_rule_keeps_apart(first, second, question):
 def test_a_vague_answer_does_not_bridge_two_others():
     groups = run(group_by_meaning(["Smith", "John Smith", "Adam Smith"], None, "quick"), "quick")
     assert len(groups) == 2
+
+
+def test_long_answers_with_few_shared_words_are_parted_without_the_model():
+    first, second = (" ".join(f"{stem}{a}{b}k" for a in "bcdfgh" for b in "bcdfgh") for stem in ("lo", "mi"))
+    assert finish(group_by_meaning([first, second], None, "deep")) == [[0], [1]]
 
 
 @pytest.mark.deep
