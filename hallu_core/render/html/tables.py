@@ -10,7 +10,7 @@ from hallu_core.report import Cell, Column, Table
 
 #: A table of at most this many columns, with no long cell, can stand beside another.
 _NARROW_COLUMNS = 4
-_LONG_CELL = 40
+_LONG_CELL = 28
 
 
 def table_html(table: Table, last_cells: Sequence[Content] = (), last_name: str = "Drawn") -> Markup:

@@ -97,14 +97,19 @@ export function checkView(section) {
     restoreButton.hidden = !setAside;
   }
 
-  acceptFiles(form, (chosen) => {
-    // The example's source must not vouch for somebody's own answer.
+  // The example's source must not be mixed up with somebody's own answer or files.
+  function dropExampleSource() {
     if (isExample(form.elements.sources)) form.elements.sources.value = "";
+  }
+
+  acceptFiles(form, (chosen) => {
+    dropExampleSource();
     files = [...files, ...chosen];
     listFiles();
     live.refresh();
   });
   for (const area of examples) area.addEventListener("paste", () => isExample(area) && area.select());
+  form.elements.answer.addEventListener("paste", ({ target }) => isExample(target) && dropExampleSource());
   form.querySelector("[data-clear]").addEventListener("click", () => {
     replaceWith(EMPTY);
     examples[0].focus();

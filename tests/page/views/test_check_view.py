@@ -97,6 +97,14 @@ def test_an_empty_answer_is_an_error_and_cleared_text_comes_back(open_page):
     expect(page.get_by_test_id("source")).to_have_value(SOURCE)
 
 
+def test_a_paste_replaces_the_whole_example(open_page):
+    page = open_page("index.html#check", **CLIPBOARD)
+    page.evaluate("text => navigator.clipboard.writeText(text)", ANSWER)
+    page.get_by_test_id("answer").press("ControlOrMeta+V")
+    expect(page.get_by_test_id("answer")).to_have_value(ANSWER)
+    expect(page.get_by_test_id("source")).to_have_value("")
+
+
 def test_markup_in_text_and_file_names_stays_text(open_page):
     page = open_page("index.html#check")
     markup = '<img src=x onerror="alert(1)"> {{7*7}} </textarea>'
