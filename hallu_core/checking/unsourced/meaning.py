@@ -1,7 +1,7 @@
 """Groups answers by meaning, for semantic entropy (Farquhar et al. 2024).
 
 The deep engine asks whether two answers, each read after the question, entail each other. The quick engine
-has only a rule of words and values, which knows no synonyms and so finds too many groups rather than too few.
+has only a rule of words and values, which knows no synonyms and so tends to find too many groups.
 """
 
 import re
@@ -19,20 +19,18 @@ from hallu_core.text.claims import is_refusal
 from hallu_core.text.lexicon import listed
 from hallu_core.text.quantities import Quantity, agrees
 from hallu_core.text.thesaurus import opposites
-from hallu_core.text.words import normalise
 
 #: Words that frame an answer and add nothing to it.
-_FRAMING = listed(
-    "answer think believe guess say sure course yes correct right actually definitely certainly"
-)
+_FRAMING = listed("answer think believe guess say sure course yes correct actually definitely certainly")
 #: Words that one answer cannot have, and the other lack, without a change of meaning.
 _DECIDING = QUALIFIERS | listed(
     """half almost false wrong untrue incorrect unlikely before after above below over under more less most
     least up down all some or and"""
 )
+#: Answers of more terms than this go to NLI only if they have this share of them in common.
 _LONG, _LONG_OVERLAP = 25, 0.4
 _LINKS = listed("and or is was are were with")
-_ASKS_FOR_A_NAME = re.compile(r"\b(?:who|whom|where)\b", re.IGNORECASE)
+_ASKS_FOR_A_NAME = re.compile(r"\bwhom?\b", re.IGNORECASE)
 _ASKS_FOR_A_VALUE = re.compile(
     r"\b(?:when|how (?:many|much|old|long|far|tall|high)|wh\w+ (?:year|date))\b", re.IGNORECASE
 )
@@ -51,12 +49,6 @@ class _Answer:
     names: frozenset[str]
     qualifiers: frozenset[str]
     forms: tuple[str, ...]
-
-
-def same_answer(first: str, second: str, question: str | None = None) -> bool:
-    """The quick rule: the same values and polarity, and the words of one among those of the other."""
-    asked = read_phrase(question or "")
-    return _alike(_read(first, asked), _read(second, asked), question or "")
 
 
 def group_by_meaning(texts: Sequence[str], question: str | None, engine: Engine) -> Job[list[list[int]]]:
@@ -83,9 +75,10 @@ def entailed(reading: Entailment) -> bool:
 
 def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: Engine) -> Job[bool]:
     # "Smith" is like "John Smith" and like "Adam Smith", and must not bring those two together.
+    by_rule = all(_alike(answer, member, question) for member in group)
     if engine == "quick" or answer.refusal or group[0].refusal:
-        return all(_alike(answer, member, question) for member in group)
-    if any(_restates(answer, member, question) for member in group):
+        return by_rule
+    if by_rule and any(_is_bare(answer, member, question) for member in group):
         return True
     first = group[0]
     # A small NLI model reads past a changed digit.
@@ -96,23 +89,21 @@ def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: E
     if fewer > _LONG and len(answer.terms & first.terms) < _LONG_OVERLAP * fewer:
         return False
     one, other = (f"{question} {each.text}".strip() for each in (answer, first))
-    return entailed((yield from entail([(one, other)]))[0]) and entailed(
-        (yield from entail([(other, one)]))[0]
-    )
+    for pair in ((one, other), (other, one)):
+        (reading,) = yield from entail([pair])
+        if not entailed(reading):
+            return False
+    return True
 
 
-def _restates(first: _Answer, second: _Answer, question: str) -> bool:
+def _is_bare(first: _Answer, second: _Answer, question: str) -> bool:
     """Whether the rule alone can join them. NLI learns from sentences, and misreads a bare name or value."""
-    if normalise(first.text).rstrip(".") == normalise(second.text).rstrip("."):
-        return True
     short, long = sorted((first, second), key=lambda answer: len(answer.forms))
-    if len(short.forms) == 1 and short.yes is not None and long.yes is not None:
-        return short.yes == long.yes
+    if short.forms == long.forms or (len(short.forms) == 1 and short.yes is not None):
+        return True
     if short.terms == long.terms:
-        bare = len(short.terms) <= 1 or short.terms == short.names
-    else:
-        bare = short.terms == short.names and (long.terms == long.names or not question)
-    return bare and _alike(first, second, question)
+        return len(short.terms) <= 1 or short.terms == short.names
+    return short.terms == short.names and (long.terms == long.names or not question)
 
 
 def _read(text: str, asked: Sentence) -> _Answer:
@@ -137,6 +128,7 @@ def _read(text: str, asked: Sentence) -> _Answer:
 
 
 def _alike(first: _Answer, second: _Answer, question: str) -> bool:
+    """The quick rule: the same values and polarity, and the words of one among those of the other."""
     if first.refusal or second.refusal:
         return first.refusal == second.refusal
     if first.yes is not None and second.yes is not None:
@@ -145,10 +137,8 @@ def _alike(first: _Answer, second: _Answer, question: str) -> bool:
         return False
     if not (_covers(first.values, second.values) and _covers(second.values, first.values)):
         return False
-    if any(
-        opposites().get(term, frozenset()) & (second.terms - first.terms)
-        for term in first.terms - second.terms
-    ):
+    added = second.terms - first.terms
+    if any(added & opposites().get(term, frozenset()) for term in first.terms - second.terms):
         return False
     if first.values and _ASKS_FOR_A_VALUE.search(question):
         return True

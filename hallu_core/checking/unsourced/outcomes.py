@@ -20,6 +20,8 @@ from hallu_core.claims import Engine
 from hallu_core.inference import Job, entail
 from hallu_core.text.claims import is_refusal, split_claims
 
+#: A longer quotation holds more than the one fact that was asked about.
+_FEW_WORDS = 4
 _CLOSED = re.compile(r"(?:is|are|was|were|do|does|did|has|have|had|can|will)\b(?!.* or ).*", re.IGNORECASE)
 _FOR_A_NAME = re.compile(r"\W*(?:who|where|(?:in )?which (?!year|date))", re.IGNORECASE)
 
@@ -63,12 +65,11 @@ def _outcome(question: str, drafted: str, quoted: bool, answer: str, engine: Eng
         return "unknown"
     asked, said, ours = read_phrase(question), read_phrase(answer), read_phrase(drafted)
     yes = yes_or_no(answer)
-    if yes is not None or _CLOSED.fullmatch(question):
-        says_yes = not said.negated if yes is None else yes
-        agreed = says_yes == _draft_says_yes(asked, ours) and not (
-            says_yes and _other_value(ours, said, asked)
-        )
-        return "confirmed" if agreed else "differs"
+    if yes is None and _CLOSED.fullmatch(question):
+        yes = not said.negated
+    if yes is not None:
+        amended = yes and _other_value(ours, said, asked)
+        return "confirmed" if yes == _draft_says_yes(asked, ours) and not amended else "differs"
     if _other_value(ours, said, asked):
         return "differs"
     exact = quoted and _short(ours, asked)
@@ -91,7 +92,7 @@ def _other_value(drafted: Sentence, said: Sentence, asked: Sentence) -> bool:
 
 
 def _short(drafted: Sentence, asked: Sentence) -> bool:
-    return sum(word.term not in asked.statement.terms for word in drafted.words) <= 4
+    return sum(word.term not in asked.statement.terms for word in drafted.words) <= _FEW_WORDS
 
 
 def _quotes(draft: str, quotation: str) -> bool:
@@ -144,6 +145,14 @@ def _first_point(said: Sentence, asked: Sentence) -> str:
     if values and not (names and _FOR_A_NAME.match(asked.statement.text)):
         return text[values[0].start : values[0].end]
     if names:
-        name = next((name for name in names if len(name.words) > 1 or not name.opens), names[0])
-        return text[name.start : name.end]
+        # The first word of a sentence has a capital anyway, so it is a name only where it stands alone.
+        sure = (
+            name for name in names if len(name.words) > 1 or not name.opens or text.startswith(",", name.end)
+        )
+        name = next(sure, names[0])
+        # A place goes on to its wider places: "Queens, New York".
+        end = name.end
+        for wider in names:
+            end = wider.end if text[end : wider.start] == ", " else end
+        return text[name.start : end]
     return " ".join(word.form for word in words or said.words)

@@ -1,6 +1,6 @@
 import pytest
 
-from hallu_core.checking.unsourced.meaning import group_by_meaning, same_answer
+from hallu_core.checking.unsourced.meaning import group_by_meaning
 from hallu_core.hosts.drivers import run
 from hallu_core.inference import finish
 
@@ -42,24 +42,25 @@ DIFFERENT = [
     ("She drinks tea.", "She drinks coffee.", "Does she drink tea or coffee?"),
     ("Paris", "I don't know.", CAPITAL),
     ("A", "B", None),
+    ("the right ventricle", "the left ventricle", "Which chamber is it?"),
+    ("Ann left it in the car.", "Ann left it in the house.", "Where is the key?"),
     ("北京", "上海", None),
 ]
 
 
 @pytest.mark.parametrize(("first", "second", "question"), SAME)
 def test_the_quick_rule_joins(first, second, question):
-    assert same_answer(first, second, question)
-    assert same_answer(second, first, question)
+    assert finish(group_by_meaning([first, second], question, "quick")) == [[0, 1]]
 
 
 @pytest.mark.parametrize(("first", "second", "question"), DIFFERENT)
 def test_the_quick_rule_keeps_apart(first, second, question):
-    assert not same_answer(first, second, question)
-    assert not same_answer(second, first, question)
+    assert finish(group_by_meaning([first, second], question, "quick")) == [[0], [1]]
 
 
-def test_a_vague_answer_does_not_bridge_two_others():
-    groups = run(group_by_meaning(["Smith", "John Smith", "Adam Smith"], None, "quick"), "quick")
+@pytest.mark.parametrize("engine", ["quick", pytest.param("deep", marks=pytest.mark.deep)])
+def test_a_vague_answer_does_not_bridge_two_others(engine):
+    groups = run(group_by_meaning(["Smith", "John Smith", "Adam Smith"], None, engine), engine)
     assert len(groups) == 2
 
 

@@ -78,6 +78,13 @@ def test_a_quotation_that_is_not_the_drafts_is_not_trusted():
     assert "closest sentence" in stage.report.warnings[0]
 
 
+def test_a_narrower_place_confirms_and_a_neighbouring_one_does_not():
+    draft = "Ann Holm was born in New York. Bo Lind was born in Lyon, France."
+    plan, answers = "Where was Ann Holm born?\nWhere was Bo Lind born?", "Queens, New York\nNice, France"
+    stage = run(verify(draft, None, Replies(plan, answers), "quick"), "quick")
+    assert outcomes(stage) == ["Confirms", "Differs"]
+
+
 def test_nothing_to_revise_ends_the_chain():
     assert stage_of(plan="Did the Tarn Bridge open in 1932?", answers="Yes.").name == "done"
 
