@@ -10,7 +10,7 @@ from typing import Any
 
 from hallu_core.errors import HalluError
 from hallu_core.readers.fields.values import read_number
-from hallu_core.readers.json_values import DECODER
+from hallu_core.readers.json_values import DECODER, check_shape, without_last_commas
 from hallu_core.readers.literals import python_literal
 
 _FENCED = re.compile(r"^[ \t]*```[\w-]*[ \t]*\n(.*?)\n[ \t]*```", re.DOTALL | re.MULTILINE)
@@ -20,22 +20,26 @@ _NEXT = re.compile(r"[\s,]*(?=[\[{])")
 
 
 def unfence(text: str) -> str:
-    """The inside of the first Markdown code block, or else the whole text; with plain line ends."""
+    """The inside of its Markdown code blocks, or else the whole text; with plain line ends."""
     lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    block = _FENCED.search(lines) if lines.count("```") > 1 else None
-    return (block[1] if block else lines).strip("\n ")
+    return ("\n".join(_FENCED.findall(lines)) or lines).strip("\n ")
 
 
-def json_values(text: str) -> list[Any] | None:
+def json_values(text: str, field: str) -> list[Any] | None:
     """The values of JSON, JSON Lines or a Python literal, or None if the text is none of these.
 
-    Prose may stand before and after the values, but a broken value is never passed over.
+    Prose may stand before and after the values, but a broken value is never passed over. `field`
+    names the input in an error.
     """
     opening = _OPENING.search(text)
     if opening is None:
         return None
     rest = text[opening.end() :]
-    if values := _decoded(rest):
+    try:
+        check_shape(rest, "The text")
+    except HalluError as error:
+        raise HalluError(str(error), field) from None
+    if values := _decoded(rest) or _decoded(without_last_commas(rest)):
         return values
     literal = python_literal(rest)
     return None if literal is None else [literal]
@@ -72,7 +76,7 @@ def _decoded(text: str) -> list[Any] | None:
             if following is None:
                 return values
             position = following.end()
-    except (ValueError, RecursionError):
+    except ValueError:
         return None
 
 

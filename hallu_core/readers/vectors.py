@@ -52,7 +52,7 @@ def _labelled_cells(text: str) -> tuple[list[str], list[Any]]:
             "Some numbers were left out as “...”. Print the whole array, for instance with tolist()."
         )
     text = _ARRAY_CALL.sub(r"\1", text)
-    values = json_values(text)
+    values = json_values(text, "ensemble")
     if values is not None:
         return _from_json(values[0] if len(values) == 1 else values)
     if text.startswith("[") and text.count("[") == text.count("]"):

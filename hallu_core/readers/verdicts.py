@@ -69,7 +69,7 @@ def read_verdicts(text: str) -> tuple[CriticVerdict, ...]:
 
 
 def _records(text: str) -> list[Any]:
-    values = json_values(text)
+    values = json_values(text, "critic")
     if values is not None:
         return [record for value in values for record in _unwrapped(value)]
     rows = table_cells(text)

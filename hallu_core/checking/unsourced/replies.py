@@ -79,14 +79,17 @@ def read_answers(reply: str, questions: Sequence[Question]) -> tuple[str, ...]:
 
 
 def _cleaned(reply: str) -> str:
-    lines = _EMPHASIS.sub("", unfence(_REASONING.sub("", reply))).split("\n")
+    text = _REASONING.sub("", reply).lstrip("\ufeff")
+    # A code block inside a numbered list is part of an item, not a wrapping of the reply.
+    listing = any(map(_NUMBERED.match, text.partition("```")[0].splitlines()))
+    lines = _EMPHASIS.sub("", text if listing else unfence(text)).splitlines()
     kept = [line.rstrip() for line in lines if not _OFFER.match(line.strip())]
     return "\n".join(line if line.strip(" -_=*") else "" for line in kept).strip("\n")
 
 
 def _structured(text: str) -> list[str]:
     """The items of JSON or of a Markdown table."""
-    values = None if _NUMBERED.match(text) else json_values(text)
+    values = None if _NUMBERED.match(text) else json_values(text, "verification")
     if values is not None and not _numbered(text.split("\n")):
         found = values[0] if len(values) == 1 else values
         if isinstance(found, dict):

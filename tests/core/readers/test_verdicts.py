@@ -11,6 +11,8 @@ LAYOUTS = {
     '{"text": "Red", "isSupported": false}]\n```\nAnything else?',
     "prose around": 'Sure:\n[{"Claim": "Yes, it is", "label": "ENTAILMENT"},\n'
     '{"Claim": "Red", "label": "NOT_FOUND"}]\nDone.',
+    "two blocks": '```\n{"claim": "Yes, it is", "verdict": 1,}\n```\n'
+    'And:\n```\n{"claim": "Red", "verdict": 0}\n```',
     "python": "[{'claim': 'Yes, it is', 'hallucinated': False}, {'claim': 'Red', 'hallucinated': True}]",
     "csv": 'claim,verdict\n"Yes, it is",supported\nRed,not found\n',
     "spreadsheet": "\ufeffMy review\r\n\r\nClaim;Supported\r\nYes, it is;TRUE\r\n;\r\nRed;FALSE\r\n",
@@ -37,7 +39,7 @@ def test_a_support_probability_becomes_a_risk():
         ("[]", "No verdicts"),
         ("It all looks fine to me.", "No verdicts"),
         ('{"claim": "A", "verdict": "yes"}\n{"claim": "B", "verd', "No verdicts"),
-        pytest.param("[" * 100_000, "No verdicts", id="nested"),
+        pytest.param("[" * 100_000, "nested deeper", id="nested"),
         ('[{"claim": "A", "label": 1}]', "could mean supported or hallucinated"),
         ('[{"claim": "A", "verdict": "yes"}, {"claim": "B"}]', "Record 2 has no verdict"),
         ('[{"claim": "A", "verdict": "splendid"}]', "“splendid”"),

@@ -61,6 +61,7 @@ def test_a_plan_of_questions_alone(reply):
         '["1932.", "Ida Brandt"]',
         '{"1": "1932.", "2": "Ida Brandt"}',
         "1. 1932. 2. Ida Brandt",
+        "1. 1932.\n2.\n```\nIda Brandt\n```",
     ],
 )
 def test_answers(reply):
