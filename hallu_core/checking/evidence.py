@@ -4,13 +4,13 @@ A passage is a sentence, a field of a record or a row of a table. Ranking is by 
 (Spärck Jones 1972), so a passage that shares no word with a claim is never found.
 """
 
-import heapq
 import math
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from hallu_core.claims import Evidence
 from hallu_core.documents import Document
@@ -22,9 +22,6 @@ from hallu_core.text.statement import Statement, read_statement
 from hallu_core.text.tables import table_rows
 from hallu_core.text.words import compounds, normalise, terms, unwrap
 
-# Text without full stops, such as a transcript, is read in pieces of this many characters.
-_LONGEST_PASSAGE = 900
-_PIECE = re.compile(rf"\S.{{0,{_LONGEST_PASSAGE - 300}}}\S{{0,299}}", re.DOTALL)
 # A term in more passages than this tells little, and following it up for every claim would be slow.
 _COMMON = 400
 _REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|There)\b")
@@ -69,30 +66,40 @@ class SourceIndex:
     postings: dict[str, list[int]] = field(repr=False)
 
     def rarity(self, term: str) -> float:
-        return math.log(1 + (len(self.passages) + 1) / (len(self.postings.get(term, ())) + 0.5))
+        return _rarity(len(self.postings.get(term, ())), len(self.passages))
 
     def search(self, wanted: Iterable[str], limit: int, sources: Collection[int] = ()) -> list[Passage]:
         """The passages that share the most telling terms, best first; only from `sources`, if given."""
+        holders = {term: self._holders(term, sources) for term in wanted if term in self.postings}
+        order = sorted((len(found), term) for term, found in holders.items() if found)
         scores: dict[int, float] = defaultdict(float)
-        for _, term in sorted(
-            (len(self.postings[term]), term) for term in set(wanted) if term in self.postings
-        ):
-            weight, holders = self.rarity(term), self.postings[term]
-            if len(holders) > _COMMON and scores and not sources:
-                holders = [at for at in scores if term in self.passages[at].terms]
-            for at in holders:
-                scores[at] += weight
+        if order and order[0][0] > _COMMON:
+            scores.update(dict.fromkeys(_with_most([holders[term] for _, term in order]), 0.0))
         passages = self.passages
+        for count, term in order:
+            weight = _rarity(count, len(passages))
+            for at in (
+                holders[term] if count <= _COMMON else [at for at in scores if term in passages[at].terms]
+            ):
+                scores[at] += weight
         # Of two passages with the same terms, the shorter says less that the claim leaves out.
-        ranked = [(-round(score, 9), len(passages[at].terms), at) for at, score in scores.items()]
-        if sources:
-            ranked = [entry for entry in ranked if passages[entry[2]].source in sources]
-        return [passages[at] for _, _, at in heapq.nsmallest(limit, ranked)]
+        ranked = sorted([(-score, len(passages[at].terms), at) for at, score in scores.items()])
+        return [passages[at] for _, _, at in ranked[:limit]]
+
+    def _holders(self, term: str, sources: Collection[int]) -> list[int]:
+        found = self.postings[term]
+        if not sources:
+            return found
+        place = partial(bisect_left, found, key=lambda at: self.passages[at].source)
+        return [at for source in sorted(sources) for at in found[place(source) : place(source + 1)]]
 
     def around(self, passage: Passage, reach: int = 1) -> list[Passage]:
         """The passage with its neighbours in the same source."""
         near = self.passages[max(passage.id - reach, 0) : passage.id + reach + 1]
         return [other for other in near if other.source == passage.source]
+
+    def terms_around(self, passage: Passage) -> frozenset[str]:
+        return passage.terms.union(*[each.terms for each in self.around(passage)])
 
     @cached_property
     def structured_share(self) -> float:
@@ -141,6 +148,20 @@ def index_sources(documents: Sequence[Document]) -> SourceIndex:
     return SourceIndex(tuple(documents), passages, dict(postings))
 
 
+@lru_cache(maxsize=4096)
+def _rarity(holders: int, passages: int) -> float:
+    """In 1,024ths, which add up exactly, so that ties fall alike on every platform."""
+    return int(1024 * math.log(1 + (passages + 1) / (holders + 0.5))) / 1024
+
+
+def _with_most(holders: list[list[int]]) -> list[int]:
+    """Where every term is common: some of the passages that hold as many of them as can be had together."""
+    found = set(holders[0])
+    for more in holders[1:]:
+        found = found.intersection(more) or found
+    return sorted(found)[:_COMMON]
+
+
 def _subject(sentence: str, fact: Fact | None, earlier: list[Passage]) -> frozenset[str]:
     if fact and not fact.prose:
         return _terms_of(fact.subject)
@@ -158,23 +179,14 @@ def _halves(text: str) -> list[str]:
 
 
 def _statements(text: str) -> Iterator[tuple[str, Fact | None]]:
+    """Each passage as the source has it, with the fact that it was read as."""
     if facts := record_facts(text):
-        for fact in facts:
-            if len(fact.text) > _LONGEST_PASSAGE and fact.prose:
-                yield from (
-                    (piece, Fact(piece, unwrap(piece), fact.path, prose=True))
-                    for piece in _PIECE.findall(fact.text)
-                )
-            else:
-                yield fact.text, fact
+        yield from ((fact.text, fact) for fact in facts)
         return
     rows = list(table_rows(text))
     found: list[tuple[int, str, Fact | None]] = [
         (row.start, row.fact.text, row.fact) for row in rows if row.fact
     ]
-    for start, end in split_sentences(blanked(text, [(row.start, row.end) for row in rows]), paged=True):
-        if end - start <= _LONGEST_PASSAGE:
-            found.append((start, text[start:end], None))
-        else:
-            found += [(piece.start(), piece[0].rstrip(), None) for piece in _PIECE.finditer(text, start, end)]
+    prose = blanked(text, [(row.start, row.end) for row in rows])
+    found += [(start, text[start:end], None) for start, end in split_sentences(prose, paged=True)]
     yield from ((written, fact) for _, written, fact in sorted(found, key=lambda entry: entry[0]))

@@ -65,7 +65,11 @@ def _is_new(reading: Reading, total: float) -> bool:
         return not (
             statement.quantities or reading.references or (reading.citations and not statement.content)
         )
-    if own < _HALF_NEW or len(reading.missing) < 2 or reading.signals["new_share"] < _TELLING:
+    if (
+        own < _HALF_NEW
+        or (len(reading.missing) < 2 and statement.quantities)
+        or reading.signals["new_share"] < _TELLING
+    ):
         return False
     others = (total - own) / max(reading.among - 1, 1)
     return own - others >= _STANDS_OUT or (own >= _MOSTLY_NEW and reading.among <= _SHORT_ANSWER)

@@ -33,7 +33,7 @@ _SOURCES = (
     r"(?: (?:provided|given|above))?(?: in the (?:given |provided )?\w+s)?"
 )
 _FRAME = re.compile(
-    rf"\b(?:based on|according to|as (?:stated|mentioned|noted|described) in) +(?:{_SOURCES}\b|(?=  ))"
+    rf"\b(?=[ab])(?:based on|according to|as (?:stated|mentioned|noted|described) in) +(?:{_SOURCES}\b|(?=  ))"
     rf"|^\W*+{_SOURCES} (?:also )?(?:says?|states?|mentions?|notes?|explains?|indicates?|suggests?)(?: that)?\b"
     r"|^\W*+(?:in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)|answer:|summary:|sources?:|references?:"
     r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",

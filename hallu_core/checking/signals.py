@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hallu_core.checking.findings.finding import Case, Finding, Kind, share
-from hallu_core.checking.findings.names import proper_names
+from hallu_core.checking.findings.names import is_abbreviated, proper_names
 from hallu_core.checking.model import BASE
 from hallu_core.checking.vocabulary import is_ordinary, word_weights
 from hallu_core.text.lexicon import listed
@@ -75,9 +75,12 @@ class Place(NamedTuple):
 
 def missing_words(case: Case) -> list[Word]:
     """The claim's content words that the sources have in no form, nor a word of like meaning."""
-    return [
-        word for word in case.claim.content if not case.knows(word) and not _has_relative(case, word.term)
-    ]
+    postings = case.index.postings
+    new = [word for word in case.claim.content if word.term not in postings]
+    new = [word for word in new if not _has_relative(case, word.term) and not case.knows(word)]
+    named = (name for name in proper_names(case.claim) if any(word in new for word in name.words))
+    shortened = [word for name in named if is_abbreviated(case, name) for word in name.words]
+    return [word for word in new if word not in shortened]
 
 
 def read_signals(
@@ -108,7 +111,7 @@ def novelty(missing: Sequence[Word], content_words: int, weights: Mapping[str, f
 
 def _has_relative(case: Case, term: str) -> bool:
     index = case.index
-    if any(other in index.postings for other in alike().get(term, ())):
+    if not index.postings.keys().isdisjoint(alike().get(term, ())):
         return True
     close = index.by_prefix.get(term[:4], ()) if len(term) >= _STEM_START else ()
     return any(other[:_STEM_START] == term[:_STEM_START] or term.startswith(other) for other in close)
@@ -118,14 +121,12 @@ def _spread(case: Case) -> dict[str, float]:
     """How far the claim's words are from standing together in the sources."""
     index, content = case.index, case.content
     held = [case.shared_with(passage) for passage in case.passages] or [frozenset()]
-    known = frozenset(term for term in content if term in index.postings)
-    windows = (
-        frozenset().union(*(each.terms for each in index.around(passage))) for passage in case.passages[:3]
-    )
+    known = frozenset(index.postings.keys() & content)
+    windows = map(index.terms_around, case.passages[:3])
     window = max(windows, key=lambda terms: len(terms & known), default=frozenset())
     far, whole = (math.fsum(map(index.rarity, terms)) for terms in (known - window, known))
     clauses = (
-        min(len(clause.terms - terms) for terms in held) / (len(clause.terms) + 1)
+        min(map(len, map(clause.terms.difference, held))) / (len(clause.terms) + 1)
         for clause in case.claim.clauses
     )
     names = frozenset(term for name in proper_names(case.claim) for term in name.terms)
@@ -142,19 +143,19 @@ def _order(case: Case) -> dict[str, float]:
     """How far the claim keeps the wording of the best passages."""
     claim = case.claim
     sources = [passage.statement for passage in case.passages[:_PASSAGES_COMPARED]]
-    holders = [
-        [at for at, source in enumerate(sources) if pair in source.pairs] for pair in pairwise(claim.keys)
-    ]
+    held: dict[tuple[str, str], list[int]] = {pair: [] for pair in pairwise(claim.keys)}
+    for at, source in enumerate(sources):
+        for pair in source.pairs.intersection(held):
+            held[pair].append(at)
+    holders = [held[pair] for pair in pairwise(claim.keys)]
     known = [word.term for word in claim.content if word.term in case.index.postings]
-    neighbours = [pair for pair in pairwise(known) if pair[0] != pair[1]]
-    apart = sum(
-        not any(first in each.terms and second in each.terms for each in case.passages)
-        for first, second in neighbours
-    )
+    apart = {pair for pair in pairwise(known) if pair[0] != pair[1]}
+    for passage in case.passages:
+        apart = {pair for pair in apart if not passage.terms.issuperset(pair)}
     sweeping = _SWEEPING.intersection(claim.keys).difference(*(source.keys for source in sources))
     return {
         "new_pairs": math.sqrt(holders.count([]) / len(holders)) if holders else 0.0,
-        "apart": apart / max(len(claim.content), 1),
+        "apart": len(apart) / max(len(claim.content), 1),
         "spliced": math.log1p(_splices(holders)),
         "replaced": math.log1p(_replacements(case, holders)),
         "new_negation": float(claim.negated and not any(source.negated for source in sources[:2])),

@@ -127,17 +127,27 @@ def assemble(
     if not risks:
         return Grounding(answer, "abstained", tuple(claims), None, False, engine, tuple(readings))
     statements = {at: each.statement for at, each in enumerate(readings) if each}
-    pairs = tuple(sorted({*contradictions(statements), *also}))
+    # Two claims that the sources both bear out are about different things, or the sources disagree.
+    flagged = {at for at, claim in enumerate(claims) if claim.flagged}
+    found = {*contradictions(statements, flagged), *(pair for pair in also if not flagged.isdisjoint(pair))}
+    pairs = tuple(sorted(found))
     marked = list(claims)
     for first, second in pairs:
         marked[first] = _incoherent(marked[first], claims[second])
         marked[second] = _incoherent(marked[second], claims[first])
     terms = weighted(answer_signals(risks), model.answer_weights, ANSWER_LABELS)
-    risk, flagged = stable(logistic(log_odds(terms))), any(claim.flagged for claim in claims)
-    # Two claims that the sources both bear out are about different things, or the sources disagree.
-    pairs = tuple(pair for pair in pairs if claims[pair[0]].flagged or claims[pair[1]].flagged)
+    risk = stable(logistic(log_odds(terms)))
     return Grounding(
-        answer, "scored", tuple(marked), risk, flagged, engine, tuple(readings), terms, model.threshold, pairs
+        answer,
+        "scored",
+        tuple(marked),
+        risk,
+        bool(flagged),
+        engine,
+        tuple(readings),
+        terms,
+        model.threshold,
+        pairs,
     )
 
 

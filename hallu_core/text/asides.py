@@ -5,9 +5,9 @@ The patterns are English. They err towards checking: a sentence that also holds 
 
 import re
 
-from hallu_core.text.lexicon import listed
+from hallu_core.text.lexicon import FUNCTION_WORDS, listed
 from hallu_core.text.refusals import refuses
-from hallu_core.text.words import normalise, words
+from hallu_core.text.words import normalise
 
 REFUSAL = "It says that the answer is not known."
 PLEASANTRY = "It is a courtesy, with no fact to check."
@@ -29,9 +29,9 @@ _COURTESY = re.compile(
 )
 _CHAT = listed(
     """hi hello hey dear greetings good great excellent interesting nice wonderful lovely morning afternoon
-    evening day question that's sure certainly course absolutely definitely okay ok alright well thing thanks
+    evening day question sure certainly course absolutely definitely okay ok alright well thing thanks
     thank welcome sorry unfortunately apologies afraid happy glad help helps helped helpful hope luck enjoy
-    cheers best kind regards wishes asking asked problem pleasure let let's see look take know goodbye bye oh
+    cheers best kind regards wishes asking asked problem pleasure let see look take know goodbye bye oh
     wow got understood"""
 )
 _FRAMING = listed(
@@ -45,7 +45,9 @@ _PRESENTING = re.compile(r"\b(?:here(?:'s| is| are)|below (?:is|are)|(?:these|fo
 _NUMBERING = re.compile(r"\d+[- ]words?\b|\b(?:passage|source|step|method|option)s? \d+")
 _ASSERTING = re.compile(r"\d|, (?:which|who) |\bwhy\b")
 _FINITE = re.compile(r"\b(?:is|are|was|were|has|have|had) (?!as follows|the following)\w")
+_FORM = re.compile(r"\w+")
 _LONGEST_ASIDE = 600
+_LONGEST_CHAT = 16
 
 
 def why_no_claim(sentence: str) -> str | None:
@@ -57,9 +59,13 @@ def why_no_claim(sentence: str) -> str | None:
     plain = normalise(sentence)
     if plain.rstrip(")").endswith(("?", "؟", "?!")):
         return QUESTION
-    if refuses(sentence):
+    if refuses(sentence, plain):
         return REFUSAL
-    content = {word.form for word in words(_NUMBERING.sub("step", plain)) if word.term}
+    if plain.count(" ") > _LONGEST_CHAT and not (
+        plain.endswith(":") or _COURTESY.match(plain) or _PRESENTING.match(plain)
+    ):
+        return None
+    content = set(_FORM.findall(_NUMBERING.sub("step", plain))) - FUNCTION_WORDS
     if (content and content <= _CHAT) or (_COURTESY.match(plain) and not any(map(str.isdigit, plain))):
         return PLEASANTRY
     telling = len(content - _FRAMING - _CHAT)

@@ -13,7 +13,7 @@ from hallu_core.text.lexicon import NEGATIONS, listed
 from hallu_core.text.words import Word
 
 _BREAK = re.compile(
-    r"[,:](?!\d)|[;()—，；、]|\s[-–]\s|(?<=[a-z]{3})[.!?](?!\w{2,4}\b)| (?=as (?:the|it|they)\b)"
+    r"(?=[^a-z])(?:[,:](?!\d)|[;()—，；、]|\s[-–]\s|(?<=[a-z]{3})[.!?](?!\w{2,4}\b)| (?=as (?:the|it|they)\b))"
 )
 _SUPPOSING = listed("if unless whether when until")
 _CONJUNCTIONS = _SUPPOSING | listed(
@@ -72,7 +72,8 @@ def _runs(text: str, words: Sequence[Word]) -> Iterator[list[Word]]:
 
 
 def _clause(text: str, run: list[Word], content: Set[int]) -> Clause:
-    negation = next((word for word in run if may_negate(word.form) and _negates(text, word)), None)
+    negations = [word for word in run if may_negate(word.form) and _negates(text, word)]
+    negation = negations[0] if negations else None
     kept = [word for word in run if word.start in content]
     if negation and negation.term:
         kept = [word for word in kept if not _UNSPACED_NEGATION.search(word.form)]

@@ -28,6 +28,7 @@ _NUMERIC = re.compile(
     r"(?=\d)(?<![\d./-])(?:(?P<year>[12]\d{3})[-/年.](?P<month>\d\d?)(?:[-/月.](?P<day>\d\d?)日?|月)"
     r"|(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<tail>[12]\d{3}|(?<=/)\d\d))(?!\d)"
 )
+_MAYBE_NUMERIC = re.compile(r"[-/.年]\d")
 _HALF = r" {0,3}[ap]\.? ?m\b\.?"
 _TIME = re.compile(
     r"(?<![\d:.,$£€])(?P<hour>2[0-4]|[01]?\d)"
@@ -42,7 +43,7 @@ _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(MONTHS, 1)}
 
 
 def find_dates(text: str) -> Iterator[Quantity]:
-    for found in _NUMERIC.finditer(text):
+    for found in _NUMERIC.finditer(text) if _MAYBE_NUMERIC.search(text) else ():
         yield from _numeric_date(found)
     if _HAS_MONTH.search(text.lower()):
         for found in _WRITTEN.finditer(_SPELLED_DAY.sub(_in_digits, text)):

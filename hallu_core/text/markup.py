@@ -1,7 +1,7 @@
 """Blanks Markdown and HTML marks out of a text. Each becomes spaces, so every offset stays true."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 _MARK = re.compile(
     r"(?=[*`~_|!\[\]<])(?:[*`]++|~~|(?<!\w)_++|(?<!_)_++(?!\w)|\||!?\[(?=[^\[\]\n]{1,200}\]\()|\](?=\()"
@@ -14,8 +14,10 @@ def without_marks(text: str) -> str:
     return _MARK.sub(lambda mark: " " * len(mark[0]), text)
 
 
-def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
     """The text with spaces in place of these stretches."""
+    if not spans:
+        return text
     pieces, done = [], 0
     for start, end in sorted(spans):
         start = max(start, done)

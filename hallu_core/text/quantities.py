@@ -91,10 +91,10 @@ def _ones(lower: str) -> Iterator[Quantity]:
 
 
 def _completed(numbers: Iterator[Quantity], lower: str, text: str) -> Iterator[Quantity]:
-    last = Quantity(0, 0, "number", 0)
+    last = None
     for number in numbers:
         # The 2 of "km2" was read with its unit. The parts of "1.2.3" share one span.
-        if number.start >= last.end or number.start == last.start:
+        if last is None or number.start >= last.end or number.start == last.start:
             last = _complete(number, lower, text)
             # Without a period, "once" is a conjunction.
             if last.per or not lower.startswith("once", last.start):

@@ -49,7 +49,7 @@ _BARE = re.compile(
     r"(?:unknown|n/a|not sure|no idea|no answer|unanswerable|unclear|can(?:not|'t) (?:answer|say))\W*"
 )
 _HINT = re.compile(
-    r"\b(?:no|not|cannot|unable|none|neither|nothing|never|my|unsure|silent|fails?)\b|n't|insuff|imposs|unavail"
+    r"n(?:ot?\b|'t|one|othing|either|ever)|un(?:able|sure|avail)| my |silent|fail|insuff|imposs"
 )
 # After these words a sentence that began as a refusal goes on to assert something.
 _GUESS = re.compile(
@@ -67,12 +67,14 @@ _AFTERWORD = re.compile(
 )
 
 
-def refuses(sentence: str) -> bool:
-    """Whether it says that it has no answer, and offers no guess."""
-    plain = normalise(_NOT_THE_SPEAKER.sub("", sentence))
+def refuses(sentence: str, plain: str) -> bool:
+    """Whether it says that it has no answer, and offers no guess. `plain` is the sentence normalised."""
+    if _BARE.fullmatch(plain):
+        return True
     if not _HINT.search(plain):
-        return _BARE.fullmatch(plain) is not None
-    return bool(_REFUSAL.search(plain) or _BARE.fullmatch(plain)) and not _GUESS.search(plain)
+        return False
+    own = normalise(_NOT_THE_SPEAKER.sub("", sentence))
+    return _REFUSAL.search(own) is not None and not _GUESS.search(own)
 
 
 def is_afterword(sentence: str) -> bool:

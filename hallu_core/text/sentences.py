@@ -53,6 +53,9 @@ _OPENERS = listed(
 _JOINING = listed("a an the of in on at by for from to with and or is are was were that than as not")
 # Longer lines than this were not broken to fit a page, and shorter ones ended early for a reason.
 _PAGE_WIDTH = range(55, 125)
+_LONGEST = 900
+_FEW_CHARACTERS = 60
+_MANY_NUMBERS = re.compile(r"(?:\D*+\d++(?:[.,:]\d++){0,3}+){30}")
 
 
 def split_sentences(text: str, *, paged: bool = False) -> list[Span]:
@@ -62,13 +65,29 @@ def split_sentences(text: str, *, paged: bool = False) -> list[Span]:
     """
     lower_case = text.islower()
     found = (span for block in _blocks(text, paged) for span in _sentences(text, block, lower_case))
-    return [span for span in (trimmed(text, *span) for span in found) if span.start < span.end]
+    pieces = (trimmed(text, *piece) for span in found for piece in _pieces(text, span))
+    return [piece for piece in pieces if piece.start < piece.end]
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
     piece = text[start:end]
     start += len(piece) - len(piece.lstrip())
     return Span(start, start + len(piece.strip()))
+
+
+def _pieces(text: str, sentence: Span) -> Iterator[Span]:
+    """Text without full stops, such as a transcript or a run of figures, goes in pieces that are quick to compare."""
+    start, end = sentence
+    while end - start > _FEW_CHARACTERS:
+        crowded = _MANY_NUMBERS.match(text, start, min(end, start + _LONGEST))
+        limit = crowded.end() if crowded else start + _LONGEST
+        if limit >= end:
+            break
+        breaks = (text.rfind(mark, (start + limit) // 2, limit) + 1 for mark in ("; ", ", ", " ", "\n"))
+        cut = next(filter(None, breaks), limit)
+        yield Span(start, cut)
+        start = cut
+    yield Span(start, end)
 
 
 def _blocks(text: str, paged: bool) -> Iterator[Span]:

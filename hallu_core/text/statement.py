@@ -74,7 +74,8 @@ class Statement:
 
     @cached_property
     def keys(self) -> list[str]:
-        return keys(self.text)
+        """Reading them alone is quicker than reading the words, which most passages never need."""
+        return [word.term or word.form for word in self.words] if "words" in vars(self) else keys(self.text)
 
     @cached_property
     def negated(self) -> bool:

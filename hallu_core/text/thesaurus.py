@@ -13,7 +13,7 @@ _ALIKE = """buy purchase acquire; begin start commence launch open initiate; end
     close shut; need require necessary mandatory compulsory obligatory; allow permit let authorize;
     ban prohibit forbid bar outlaw; help assist aid support; show demonstrate indicate reveal display;
     say state tell report announce mention note claim declare; ask request inquire; answer reply respond;
-    get obtain receive gain earn; give provide offer supply deliver grant; use utilize employ apply;
+    get obtain receive gain earn; receive delivery receipt arrive; give provide offer supply deliver grant; use utilize employ apply;
     make create produce manufacture build construct develop generate; found establish form create;
     rise increase grow climb jump surge raise boost expand; fall decrease drop decline reduce cut shrink lower;
     big large huge major massive enormous vast; small little tiny minor slight; fast quick rapid swift speedy;
@@ -27,7 +27,7 @@ _ALIKE = """buy purchase acquire; begin start commence launch open initiate; end
     choose select pick; keep retain maintain store hold; hold contain capacity seat accommodate;
     have own possess; include comprise contain consist feature; locate situate base headquarter;
     happen occur; try attempt; plan intend aim; want wish desire; think believe consider; like enjoy love;
-    praise commend compliment; criticize complain condemn; refund reimburse repay; return back;
+    praise commend compliment; criticize complain condemn; refund reimburse repay money; return back;
     item goods product merchandise; send ship dispatch mail; pay spend; money cash fund; profit earnings income;
     revenue sales turnover; salary wage pay; contract agreement deal; approve accept endorse agree;
     reject refuse decline deny; cancel terminate; delay postpone defer; check verify confirm inspect;

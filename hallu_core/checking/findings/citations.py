@@ -6,14 +6,14 @@ cited one plainly does not.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from dataclasses import dataclass, replace
 
 from hallu_core.checking.evidence import Passage, SourceIndex
 from hallu_core.checking.findings.finding import Case, Finding, quoted, share
 from hallu_core.checking.findings.names import proper_names
 from hallu_core.checking.findings.quotes import Quote
 from hallu_core.claims import Cue
+from hallu_core.text.markup import blanked
 from hallu_core.text.quantities import Quantity, agrees
 
 _NOUN = r"(?:passage|source|document|doc|context|excerpt|chunk|snippet|reference)"
@@ -29,6 +29,8 @@ _NUMBERED = re.compile(
 _FILE = re.compile(
     rf"(?<![\w./-])([\w-][\w.-]{{0,80}}\.(?:pdf|docx?|txt|md|html?|json|csv|xlsx))\b{_PAGE}", re.I
 )
+_MAYBE_NUMBERED = re.compile(r"\d")
+_MAYBE_FILE = re.compile(r"\.[A-Za-z]{2}")
 _HOLDS = 0.6
 _LACKS = 0.35
 
@@ -43,28 +45,30 @@ class Citation:
 
 
 def find_citations(text: str, index: SourceIndex) -> list[Citation]:
+    numbered = _NUMBERED.finditer(text) if _MAYBE_NUMBERED.search(text) else ()
     found = [
-        Citation(*match.span(), match[0], _numbers(match["marks"] or match["named"]))
-        for match in _NUMBERED.finditer(text)
+        Citation(*match.span(), match[0], _numbers(match["marks"] or match["named"])) for match in numbered
     ]
-    lower = text.replace("İ", "I").lower()
-    for number, document in enumerate(index.documents, 1):
-        name = PurePosixPath(document.name.replace("\\", "/")).name.lower()
-        if "." in name and name in lower:
-            pattern = rf"(?<![\w.-]){re.escape(name)}(?!\w){_PAGE}"
-            found += [
-                Citation(*match.span(), text[slice(*match.span())], (number,))
-                for match in re.finditer(pattern, lower)
-            ]
-    for match in _FILE.finditer(text):
-        if not any(each.start < match.end() and match.start() < each.end for each in found):
-            found.append(Citation(*match.span(), match[1], ()))
+    found += _file_citations(text, index) if _MAYBE_FILE.search(text) else ()
     # A source may number its own parts or mention a file, and the answer may repeat that.
-    return [each for each in found if _exists(each, index) or not _is_the_sources_own(each, index)] + [
-        Citation(each.start, each.end, each.written, tuple(range(1, len(index.documents) + 1)))
-        for each in found
+    every = tuple(range(1, len(index.documents) + 1))
+    return [
+        replace(each, sources=every)
         if not _exists(each, index) and _is_the_sources_own(each, index)
+        else each
+        for each in found
     ]
+
+
+def _file_citations(text: str, index: SourceIndex) -> list[Citation]:
+    found = []
+    for number, document in enumerate(index.documents, 1):
+        name = document.name.replace("\\", "/").rpartition("/")[2]
+        if "." in name:
+            named = re.finditer(rf"(?<![\w.-]){re.escape(name)}(?!\w){_PAGE}", text, re.IGNORECASE)
+            found += [Citation(*match.span(), match[0], (number,)) for match in named]
+    unknown = _FILE.finditer(blanked(text, [(each.start, each.end) for each in found]))
+    return found + [Citation(*match.span(), match[1], ()) for match in unknown]
 
 
 def citation_findings(

@@ -17,6 +17,7 @@ from hallu_core.text.statement import Sides
 _SAME_THING = 0.6
 _SURELY_SAME_THING = 0.75
 _SMALL_COUNT = 10
+_MOST_RIVALS = 30
 _ROLES = {"from": "to", "to": "from"}
 
 
@@ -67,6 +68,7 @@ def figure_findings(case: Case) -> Iterator[Finding]:
             for each in close
             if _could_replace(case, figure, each) and not agrees(quantity, each.quantity)
         ]
+        del others[_MOST_RIVALS:]
         # The wider search costs more, and can only clear a figure, so it waits until one is in doubt.
         if _judged(case, figure, close, others) and (
             finding := _judged(case, figure, _mentions(case.wider), others)

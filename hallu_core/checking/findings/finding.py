@@ -20,6 +20,7 @@ Kind = Literal[
 _CONTRADICTING = ("figure_differs", "name_differs", "negation", "opposite", "field_differs", "days_differ")
 _LONGEST_QUOTED = 160
 _WIDEST_SEARCH = 150
+_LONGEST_HALF = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ class Case:
 
     def knows(self, word: Word) -> bool:
         """Whether the sources or the question have this word, alone or as half of a compound."""
-        return word.term in self.index.postings or word.term in self._asked or word in self._compounded
+        return word.term in self.index.postings or word.term in self._asked or self._is_half(word)
 
     @cached_property
     def _asked(self) -> frozenset[str]:
@@ -73,16 +74,11 @@ class Case:
         adds = any(term in self.index.postings for term in self.claim.terms - asked)
         return asked if adds or self.claim.text.rstrip().endswith(":") else frozenset()
 
-    @cached_property
-    def _compounded(self) -> frozenset[Word]:
-        postings = self.index.postings
-        pairs = (pair for pair in pairwise(self.claim.words) if pair[1].start - pair[0].end <= 1)
-        doubtful = (pair for pair in pairs if any(word.term and word.term not in postings for word in pair))
-        return frozenset(
-            word
-            for pair in doubtful
-            if pair[0].form + (pair[1].term or pair[1].form) in postings
-            for word in pair
+    def _is_half(self, word: Word) -> bool:
+        near = self.claim.words_between(word.start - _LONGEST_HALF, word.end + 2)[-3:]
+        pairs = (pair for pair in pairwise(near) if word in pair and pair[1].start - pair[0].end <= 1)
+        return any(
+            first.form + (second.term or second.form) in self.index.postings for first, second in pairs
         )
 
     def shared_with(self, passage: Passage) -> frozenset[str]:

@@ -31,7 +31,7 @@ def name_findings(case: Case) -> Iterator[Finding]:
     ]
     for name in [*proper_names(case.claim), *unknown]:
         missing = [word for word in name.words if not _is_known(case, word)]
-        if missing and _is_abbreviated(case, name):
+        if missing and is_abbreviated(case, name):
             continue
         written, cues = case.written(name.start, name.end), (Cue(name.start, name.end),)
         if rival := _rival(case, name, all_missing=len(missing) == len(name.words)):
@@ -70,7 +70,7 @@ def _is_surely_new(case: Case, name: Name, missing: list[Word]) -> bool:
     return english and len(name.words) == 1 and not name.opens and not is_ordinary(missing[0].term)
 
 
-def _is_abbreviated(case: Case, name: Name) -> bool:
+def is_abbreviated(case: Case, name: Name) -> bool:
     """Whether one side has the name and the other its initials or its code."""
     forms = [word.form for word in name.words]
     initials = "".join(form[0] for form in forms) if len(forms) > 1 else ""

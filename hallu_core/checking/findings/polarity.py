@@ -38,14 +38,16 @@ class Match(NamedTuple):
 def polarity_findings(case: Case) -> Iterator[Finding]:
     # Yes-or-no fields have a rule of their own.
     passages = [each for each in case.passages[:_PASSAGES_COMPARED] if not (each.fact and each.fact.switches)]
-    against = {other for key in case.claim.keys for other in _opposites_of(key)}
-    for clause in case.claim.clauses:
-        aligned = [each for each in passages if share(clause.terms, each.context) >= _ALIGNED]
-        if not clause.negated and not any(
-            each.statement.negated or not against.isdisjoint(each.statement.keys) for each in aligned
-        ):
+    against = frozenset().union(*map(_opposites_of, case.claim.keys))
+    telling = [
+        each for each in passages if each.statement.negated or not against.isdisjoint(each.statement.keys)
+    ]
+    for clause in case.claim.clauses if telling or case.claim.negated else ():
+        if not clause.negated and not any(share(clause.terms, each.context) >= _ALIGNED for each in telling):
             continue
-        matches = _matches(case, clause, aligned)
+        matches = _matches(
+            case, clause, [each for each in passages if share(clause.terms, each.context) >= _ALIGNED]
+        )
         if matches and (finding := _negation(case, clause, matches) or _opposite(case, clause, matches)):
             yield finding
 
