@@ -47,7 +47,7 @@ def _same_parties(first: Reading, second: Reading) -> bool:
 
 
 def _names(reading: Reading) -> set[str]:
-    return {word.term for name in reading.statement.names for word in name.words if word.term}
+    return {word.term for name in reading.statement.names if not name.opens for word in name.words} - {""}
 
 
 def _contradicts(first: Reading, second: Reading) -> Job[bool]:

@@ -14,12 +14,13 @@ from hallu_core.checking.deep.verdict import SURE, judge_deeply, with_opinion
 from hallu_core.checking.deep.words import caveats, cosine_warnings
 from hallu_core.checking.evidence import Passage, SourceIndex
 from hallu_core.checking.model import load_model
+from hallu_core.checking.quick import mostly_new
 from hallu_core.checking.reading import Reading
 from hallu_core.checking.verdicts import Grounding, assemble
 from hallu_core.claims import Claim
 from hallu_core.inference import MODEL_HASH, Job, Progress, Vector, announce, cosine, embed, entail, unit
 
-MODEL_FILE = "deep/model.json"
+MODEL_FILE = "deep_model.json"
 
 _LABEL = "Reading each claim for meaning"
 # A passage less like its claim than this cannot be a restatement of it, and is not worth a call.
@@ -27,13 +28,14 @@ _RESTATED_COSINE = 0.6
 
 
 def refine(quick: Grounding, index: SourceIndex, cosine_threshold: float) -> Job[Grounding]:
-    """Announces the result so far before each claim. That keeps the quick engine's name until all are done."""
+    """Announces the result so far before each claim. It keeps the quick engine's name until the end."""
     settings = {"model_hash": MODEL_HASH, "cosine_threshold": cosine_threshold}
     if quick.status != "scored":
         return replace(quick, engine="deep", settings=settings)
     model = load_model(MODEL_FILE)
     claims = list(quick.claims)
     readings = {at: reading for at, reading in enumerate(quick.readings) if reading}
+    new = mostly_new(quick.readings)
     opinions: dict[int, Opinion] = {}
     nearest: dict[int, Passage] = {}
     for done, at in enumerate(sorted(readings, key=lambda at: -(claims[at].risk or 0))):
@@ -45,7 +47,7 @@ def refine(quick: Grounding, index: SourceIndex, cosine_threshold: float) -> Job
         opinions[at] = opinion = yield from form_opinion(readings[at], index)
         citation = yield from misplaced_citation(readings[at], opinion, index)
         readings[at], nearest[at] = with_opinion(readings[at], opinion, citation), opinion.nearest
-        claims[at] = judge_deeply(readings[at], opinion, model)
+        claims[at] = judge_deeply(readings[at], opinion, model, new[at])
 
     said = yield from _vectors({at: reading.hypothesis for at, reading in readings.items()})
     stated = yield from _vectors({at: passage.sentence for at, passage in nearest.items()})

@@ -54,7 +54,7 @@ def choose_premise(reading: Reading, index: SourceIndex, sources: Collection[int
         pool = _wide_pool(reading, index, sources) if unfound >= _LOST else candidates
         nearest = yield from _nearest(reading.hypothesis, [*pool, *_around(covering[:1], index)])
     leading = [*nearest[:1], *covering[:2]] if unfound >= _LOST else [*covering[:2], *nearest[:1]]
-    context = [index.passages[each.id - 1] for each in leading if index.context(each) != each.terms]
+    context = [index.passages[each.id - 1] for each in leading if each.context != each.terms]
     allowed = [each for each in context if not sources or each.source in sources]
     chosen = _within_budget([*leading, *allowed, *covering, *nearest, *_rivals(wanted, candidates, index)])
     return Premise(chosen, tuple(passage for passage in nearest if passage in chosen))
@@ -88,14 +88,13 @@ def _match(wanted: frozenset[str], passage: Passage, index: SourceIndex) -> floa
 
 
 def _wide_pool(reading: Reading, index: SourceIndex, sources: Collection[int]) -> list[Passage]:
-    if len(index.passages) <= SEARCHED_WHOLE:
-        return [passage for passage in index.passages if not sources or passage.source in sources]
+    allowed = [passage for passage in index.passages if not sources or passage.source in sources]
+    if len(allowed) <= SEARCHED_WHOLE:
+        return allowed
     terms = reading.statement.terms
-    related = terms.union(*(alike().get(term, ()) for term in terms))
-    return [
-        *index.search(related, 2 * _CANDIDATES, sources),
-        *_around(index.search(terms, 4, sources), index),
-    ]
+    found = index.search(terms.union(*(alike().get(term, ()) for term in terms)), 2 * _CANDIDATES, sources)
+    # With no word to start from, passages from all through the sources at least show what they are about.
+    return [*found, *_around(found[:4], index)] or allowed[:: len(allowed) // _CANDIDATES]
 
 
 def _around(passages: Iterable[Passage], index: SourceIndex) -> list[Passage]:

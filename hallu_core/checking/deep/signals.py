@@ -14,9 +14,9 @@ QUICK = "quick"
 LABELS = {
     BASE: "Starting point of the deep engine",
     "doubt": "Doubt about its worst words (fitted on the NLI model’s states)",
-    "entailment": "NLI: log-odds of entailment",
+    "not_entailed": "NLI: log-odds against entailment",
     "contradiction": "NLI: probability of contradiction",
-    "cosine": "Cosine with its nearest passage",
+    "distance": "1 − cosine with its nearest passage",
 }
 
 
@@ -24,9 +24,9 @@ def deep_signals(opinion: Opinion) -> dict[str, float]:
     nli = opinion.nli
     return {
         "doubt": nli.doubt,
-        "entailment": logit(nli.entailment),
+        "not_entailed": -logit(nli.entailment),
         "contradiction": nli.contradiction,
-        "cosine": opinion.cosine,
+        "distance": 1 - opinion.cosine,
     }
 
 

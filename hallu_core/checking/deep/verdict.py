@@ -1,50 +1,60 @@
 """One claim's verdict from the quick engine's reading and the models' opinion.
 
-The fitted terms decide, within two rules of ours. A hard finding always flags, and the NLI model's plain
-contradiction of a near copy is such a finding. A claim that is plainly entailed, with nothing against it, is
-not flagged for its wording.
+The fitted terms decide, within three rules of ours. A hard finding always flags, and the NLI model's plain
+contradiction of a near copy is such a finding. A claim of mostly new words has to be entailed. A claim that
+is plainly entailed, with no hard finding, is not flagged.
 """
 
 from dataclasses import replace
 
 from hallu_core.checking.deep.opinion import Opinion
 from hallu_core.checking.deep.signals import deep_terms
+from hallu_core.checking.deep.voice import exchanged_parties
 from hallu_core.checking.findings.finding import Finding
 from hallu_core.checking.model import Model, log_odds, logit
+from hallu_core.checking.quick import LONE_NEW
 from hallu_core.checking.reading import Reading
-from hallu_core.checking.verdicts import judge
+from hallu_core.checking.verdicts import floor, judge, lifted
 from hallu_core.claims import Claim, Term
 
 #: From this probability up, the NLI model's reading is taken as plain.
 SURE = 0.95
-_NEAR_COPY = 0.8
+_NEAR_COPY = 0.75
 _ENTAILED_CEILING = 0.2
 _LIKELY = 0.5
+# Findings that a paraphrase can set off. Plain entailment clears these, and never one about a figure or a name.
+_ABOUT_WORDING = ("negation", "opposite")
 
 
 def with_opinion(reading: Reading, opinion: Opinion, citation: Finding | None = None) -> Reading:
     """The reading with what the models add to it: passages and findings."""
-    added = [citation] if citation else []
+    added = [finding for finding in (citation, exchanged_parties(reading)) if finding]
     if opinion.nli.contradiction >= SURE and opinion.cosine >= _NEAR_COPY and not reading.hard:
         reason = "A passage has nearly the same words, and the NLI model reads it as saying otherwise."
         added.append(Finding("opposite", reason, (), True, opinion.nearest.evidence))
+    findings = reading.findings
+    if opinion.nli.entailment >= SURE and not added:
+        findings = tuple(finding for finding in findings if finding.kind not in _ABOUT_WORDING)
     passages = {passage.id: passage for passage in (*opinion.premise.passages, *reading.passages)}
     return replace(
         reading,
         passages=tuple(passages.values()),
-        findings=(*added, *reading.findings),
+        findings=(*added, *findings),
         # A copy of the content words can still turn the sense with the small ones.
-        copied=reading.copied and not added and opinion.nli.entailment >= _LIKELY,
+        copied=reading.copied and not added and is_entailed(opinion),
     )
 
 
-def judge_deeply(reading: Reading, opinion: Opinion, model: Model) -> Claim:
-    """`reading` comes from `with_opinion`."""
+def judge_deeply(reading: Reading, opinion: Opinion, model: Model, new: bool) -> Claim:
+    """`reading` comes from `with_opinion`. `new` says that its words are mostly not in the sources."""
     nli = opinion.nli
     terms = deep_terms(reading, opinion, model.weights)
     excess = log_odds(terms) - logit(_ENTAILED_CEILING)
-    if excess > 0 and _plainly_entailed(reading, opinion):
+    if excess > 0 and nli.entailment >= SURE and not reading.hard:
         terms += (Term("Rule: a plainly entailed claim is not flagged", round(excess, 6), -1.0),)
+    if new and not is_entailed(opinion) and not reading.hard:
+        label = "Rule: a claim that is mostly new and not entailed is not called supported"
+        terms = lifted(terms, floor(model.threshold, reading.among, LONE_NEW), label)
     claim = judge(reading, terms, model.threshold, "deep", contradicted=_contradicted(reading, opinion))
     read = [passage.evidence for passage in opinion.premise.passages]
     return replace(
@@ -58,8 +68,8 @@ def judge_deeply(reading: Reading, opinion: Opinion, model: Model) -> Claim:
     )
 
 
-def _plainly_entailed(reading: Reading, opinion: Opinion) -> bool:
-    return opinion.nli.entailment >= SURE and not reading.hard
+def is_entailed(opinion: Opinion) -> bool:
+    return opinion.nli.entailment >= _LIKELY
 
 
 def _contradicted(reading: Reading, opinion: Opinion) -> bool:
@@ -68,7 +78,7 @@ def _contradicted(reading: Reading, opinion: Opinion) -> bool:
 
 
 def _reasons(claim: Claim, reading: Reading, opinion: Opinion) -> tuple[str, ...]:
-    entailed = opinion.nli.entailment >= _LIKELY
+    entailed = is_entailed(opinion)
     if reading.hard or reading.copied:
         return claim.reasons
     if not claim.flagged:
