@@ -43,7 +43,7 @@ class Host:
 
     def open(self, key: str) -> BinaryIO:
         """Streams a file sent with this call. It can be opened again for as long as this Host is kept."""
-        return cast(BinaryIO, io.BufferedReader(_FileStream(self._page, self._files[key]), _READ_BYTES))
+        return cast(BinaryIO, io.BufferedReader(_FileStream(self._page, self._files[key])))
 
     async def need(self, bundle: str) -> None:
         """Makes the packages of "documents" or "sheets" importable."""
@@ -70,6 +70,9 @@ class _FileStream(io.RawIOBase):
         self._file = file
         self._size: int = file.size
         self._position = 0
+        # BufferedReader cannot stand in for this: it passes a text wrapper's small reads straight through.
+        self._window = memoryview(b"")
+        self._window_start = 0
 
     def readable(self) -> bool:
         return True
@@ -85,19 +88,23 @@ class _FileStream(io.RawIOBase):
         return position
 
     def readinto(self, buffer: Any) -> int:
-        data = self._read(len(buffer))
+        if not 0 <= self._position - self._window_start < len(self._window):
+            self._window, self._window_start = memoryview(self._fetch(_READ_BYTES)), self._position
+        data = self._window[self._position - self._window_start :][: len(buffer)]
         buffer[: len(data)] = data
+        self._position += len(data)
         return len(data)
 
     def readall(self) -> bytes:
-        return self._read(self._size)
+        data = self._fetch(self._size)
+        self._position += len(data)
+        return data
 
-    def _read(self, count: int) -> bytes:
+    def _fetch(self, count: int) -> bytes:
         chunk = self._page.read(self._file, self._position, self._position + count)
         if chunk is None:
             raise HalluError(
                 f"“{self._file.name}” was changed, moved or deleted after it was chosen. Choose it again."
             )
         data: bytes = chunk.to_bytes()
-        self._position += len(data)
         return data
