@@ -18,12 +18,14 @@ from hallu_core.claims import Claim, Cue, Engine, Evidence, Verdict
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job, Progress, announce
 from hallu_core.limits import MAX_SAMPLES
-from hallu_core.text.claims import Segment, count_claims, split_claims
+from hallu_core.text.claims import Segment, count_words, is_refusal, split_claims
 from hallu_core.trace import stable
 
 #: A claim is flagged when its mean lack of support is above this.
 THRESHOLD = 0.5
 _QUOTED_SAMPLES = 3
+#: Of two answers this short, one that does not bear the other out says something else.
+_BARE_WORDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +83,7 @@ def check_consistency(
         found = yield from read_supports(checked, texts[n], question, engine)
         for segment, support in zip(checked, found, strict=True):
             supports[segment][n] = (
-                _of_whole(support, texts[n], n in meanings[0]) if len(checked) == 1 else support
+                _of_whole(support, segment.text, texts[n], n in meanings[0]) if len(checked) == 1 else support
             )
     return Consistency(
         tuple(_claim(segment, supports[segment], engine) for segment in segments),
@@ -91,11 +93,12 @@ def check_consistency(
     )
 
 
-def _of_whole(support: Support, sample: str, same_meaning: bool) -> Support:
+def _of_whole(support: Support, claim: str, sample: str, same_meaning: bool) -> Support:
     """Where the claim is the whole answer, a sample that means the same bears it out, in whatever words."""
     if same_meaning:
         return Support(1.0, False, support.closest)
-    return replace(support, differs=support.differs or count_claims(sample) == 1)
+    bare = max(count_words(claim), count_words(sample)) <= _BARE_WORDS and not is_refusal(sample)
+    return replace(support, differs=support.differs or bare)
 
 
 def _claim(segment: Segment, supports: dict[int, Support], engine: Engine) -> Claim:

@@ -101,6 +101,8 @@ def _is_bare(first: _Answer, second: _Answer, question: str) -> bool:
     short, long = sorted((first, second), key=lambda answer: len(answer.forms))
     if short.forms == long.forms or (len(short.forms) == 1 and short.yes is not None):
         return True
+    if _name_one_person(first, second, question):
+        return True
     if short.terms == long.terms:
         return len(short.terms) <= 1 or short.terms == short.names
     return short.terms == short.names and (long.terms == long.names or not question)
@@ -142,11 +144,18 @@ def _alike(first: _Answer, second: _Answer, question: str) -> bool:
         return False
     if first.values and _ASKS_FOR_A_VALUE.search(question):
         return True
-    if first.names and first.names == second.names and _ASKS_FOR_A_NAME.search(question):
+    if _name_one_person(first, second, question):
         return True
     if not (first.terms or first.values) or not (second.terms or second.values):
         return first.text.casefold().rstrip(".") == second.text.casefold().rstrip(".")
     return first.terms <= second.terms or second.terms <= first.terms
+
+
+def _name_one_person(first: _Answer, second: _Answer, question: str) -> bool:
+    """Whether both reply to "who" with one name, in full or in part, and little else."""
+    fewer, more = sorted((first.names, second.names), key=len)
+    brief = all(len(answer.terms - answer.names) <= 1 for answer in (first, second))
+    return bool(fewer) and fewer <= more and brief and _ASKS_FOR_A_NAME.search(question) is not None
 
 
 def _covers(values: Sequence[Quantity], others: Sequence[Quantity]) -> bool:

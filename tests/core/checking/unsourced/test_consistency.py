@@ -73,6 +73,11 @@ def test_a_reversal_is_no_support(answer, sample, question):
     assert report_of(answer, [sample] * 3, question).claims[0].verdict == "contradicted"
 
 
+def test_a_sample_that_says_less_does_not_contradict():
+    report = report_of("He lives in Paris and works as a surgeon at Necker.", ["He lives in Paris."])
+    assert report.claims[0].verdict == "not_found"
+
+
 @pytest.mark.deep
 def test_the_deep_engine_sees_a_paraphrase():
     answer, samples = "The children were exhausted. It rained.", ["The kids were very tired. It snowed."]

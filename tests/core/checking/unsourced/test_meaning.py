@@ -14,6 +14,7 @@ SAME = [
     ("Einstein", "Albert Einstein", "Who proposed relativity?"),
     ("Austen wrote it.", "Its author is Austen.", "Who wrote Emma?"),
     ("1,000 metres", "It is 1 km.", "How long is it?"),
+    ("Its author is Austen.", "It was written by Jane Austen.", "Who wrote Emma?"),
     ("twelve", "There are 12.", "How many months are there?"),
     ("It opened on 19 March 1932.", "March 19, 1932", "When did the bridge open?"),
     ("Yes.", "Yes, it is open.", "Is the shop open?"),
