@@ -32,8 +32,11 @@ QA_BASE_RATE = 0.2
 
 # Every signal of doubt is drawn towards a small positive weight, not towards 0: the data hold few examples of
 # some faults, such as spliced sentences, that other documents have many of.
-_PRIOR = 0.5
+_PRIOR = 0.8
 _SHRINKAGE = 1e-3
+# The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept in play.
+_ANSWER_PRIOR = 0.33
+_ANSWER_SHRINKAGE = 0.3
 
 
 @dataclass(frozen=True)
@@ -136,14 +139,15 @@ def _fit_claims(examples: Examples, doubts: Sequence[str], weights: np.ndarray) 
 def _fit_answers(examples: Examples, risks: np.ndarray, weights: np.ndarray) -> dict[str, float]:
     names, signals = _answer_signals(examples, risks)
     columns, bad = np.hstack([signals, _intercepts(examples)]), examples.hallucinated
+    pooled = np.array([name != "claims" for name in names] + [False] * (columns.shape[1] - len(names)))
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         log_odds = columns @ point
-        return weights @ (np.logaddexp(0, log_odds) - bad * log_odds), columns.T @ (
-            weights * (expit(log_odds) - bad)
-        )
+        drift = (point - _ANSWER_PRIOR) * pooled
+        value = weights @ (np.logaddexp(0, log_odds) - bad * log_odds) + _ANSWER_SHRINKAGE * drift @ drift
+        return value, columns.T @ (weights * (expit(log_odds) - bad)) + 2 * _ANSWER_SHRINKAGE * drift
 
-    point = _minimise(loss, [name != "claims" for name in names], columns.shape[1])
+    point = _minimise(loss, pooled, columns.shape[1])
     return {BASE: point[len(names)], **dict(zip(names, point, strict=False))}
 
 

@@ -1,6 +1,5 @@
 """Reads one claim against the sources: its passages, what the rules find, and the signals for the model."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +15,7 @@ from hallu_core.checking.findings.references import Reference, find_references, 
 from hallu_core.checking.findings.schedule import schedule_findings
 from hallu_core.checking.signals import Place, missing_words, read_signals
 from hallu_core.text.claims import Segment, yes_or_no
+from hallu_core.text.framing import closed_up, without_framing
 from hallu_core.text.markup import blanked, table_cells, without_marks
 from hallu_core.text.quantities import agrees
 from hallu_core.text.statement import Statement, read_statement
@@ -27,19 +27,6 @@ _NO_QUESTION = read_statement("")
 _PASSAGES = 6
 # A claim of so few content words is a bare answer, and is looked up together with its question.
 _BARE = 3
-_SOURCES = (
-    r"(?:(?:the|these|this|your|both|all) )?(?:(?:given|provided|above|available|structured) ){0,2}"
-    r"(?:passages?|documents?|sources?|context|text|article|information|data|excerpts?)"
-    r"(?: (?:provided|given|above))?(?: in the (?:given |provided )?\w+s)?"
-)
-_FRAME = re.compile(
-    rf"\b(?=[ab])(?:based on|according to|as (?:stated|mentioned|noted|described) in) +(?:{_SOURCES}\b|(?=  ))"
-    rf"|^\W*+{_SOURCES} (?:also )?(?:says?|states?|mentions?|notes?|explains?|indicates?|suggests?)(?: that)?\b"
-    r"|^\W*+(?:in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)|answer:|summary:|sources?:|references?:"
-    r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",
-    re.IGNORECASE,
-)
-_EMPTY_BRACKETS = re.compile(r"[(\[][\s,;&]*+(?:and\s*+)?[)\]]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,41 +76,40 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
     references = find_references(segment.text, index)
     text = blanked(segment.text, [(each.start, each.end) for each in references])
     citations = find_citations(text, index)
-    text = without_marks(blanked(text, [(each.start, each.end) for each in citations]))
-    text = blanked(text, [frame.span() for frame in _FRAME.finditer(text)])
+    text = without_framing(without_marks(blanked(text, [(each.start, each.end) for each in citations])))
     reworded = _reworded(segment, question)
     claim = read_statement(reworded or text)
-    bare = place.among == 1 and len(claim.content) <= _BARE and bool(question.words)
+    bare = bool(question.text) and place.among == 1 and len(claim.content) <= _BARE
     topic = claim.terms | question.terms if bare else claim.terms
     case = Case(claim, topic, _NO_QUESTION if reworded else question, index, index.search(topic, _PASSAGES))
     quotes = find_quotes(case, segment.text)
-    missing = missing_words(case)
-    findings = [] if _is_verbatim(case) else [finding for rule in _RULES for finding in rule(case)]
-    if reworded:
-        findings = [replace(finding, cues=()) for finding in findings]
+    findings = _content_findings(case, placed=not reworded)
     findings += [*quote_findings(case, quotes), *citation_findings(case, citations, quotes)]
     findings += reference_findings(references)
-    hypothesis = (
-        unwrap(_EMPTY_BRACKETS.sub("", claim.text)).lstrip(",:; ").replace(" .", ".").replace(" ,", ",")
-    )
+    missing = missing_words(case)
+    hypothesis = closed_up(claim.text if segment.header else text)
     return Reading(
-        segment,
-        f"{question.text} {unwrap(text)}"
-        if bare and (reworded or not hypothesis)
-        else f"{question.text} {hypothesis}"
-        if bare
-        else hypothesis,
-        claim,
-        tuple(case.passages),
-        tuple(sorted(findings, key=lambda finding: not finding.hard)),
-        read_signals(case, findings, missing, place),
-        tuple(missing),
-        not any(finding.hard for finding in findings) and _is_copied(case),
-        tuple(citations),
-        tuple(quotes),
-        tuple(references),
-        place.among,
+        segment=segment,
+        hypothesis=f"{question.text} {hypothesis}" if bare else hypothesis,
+        statement=claim,
+        passages=tuple(case.passages),
+        findings=tuple(sorted(findings, key=lambda finding: not finding.hard)),
+        signals=read_signals(case, findings, missing, place),
+        missing=tuple(missing),
+        copied=not missing and not any(finding.hard for finding in findings) and _is_copied(case),
+        citations=tuple(citations),
+        quotes=tuple(quotes),
+        references=tuple(references),
+        among=place.among,
     )
+
+
+def _content_findings(case: Case, placed: bool) -> list[Finding]:
+    """`placed` says that the claim is read in the answer's own words, so that cues can point into them."""
+    findings = [finding for rule in _RULES for finding in rule(case)]
+    if findings and _is_verbatim(case):
+        return []
+    return findings if placed else [replace(finding, cues=()) for finding in findings]
 
 
 def _reworded(segment: Segment, question: Statement) -> str | None:

@@ -47,6 +47,7 @@ DOUBTS = {
     "new_negation": "A negation that the best passages lack",
     "stronger": "A word such as “all” or “only” that they lack",
     "length": "Its content words (log)",
+    "near_copy": "A contradiction found in a claim that is otherwise the source’s (share)",
     **{kind: f"Found: {words}" for kind, words in _FINDINGS.items()},
     **{f"maybe_{kind}": f"Suspected: {words}" for kind, words in _FINDINGS.items()},
 }
@@ -60,6 +61,7 @@ SETTING = {
 }
 LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
 
+_ZEROS = dict.fromkeys((*DOUBTS, *SETTING), 0.0)
 _SWEEPING = listed("all only always never every must most entirely completely")
 _PASSAGES_COMPARED = 4
 _STEM_START = 5
@@ -87,12 +89,14 @@ def read_signals(
     case: Case, findings: Sequence[Finding], missing: Sequence[Word], place: Place
 ) -> dict[str, float]:
     """Every signal of `DOUBTS` and `SETTING`."""
-    signals = dict.fromkeys((*DOUBTS, *SETTING), 0.0)
+    signals = dict(_ZEROS)
     signals |= novelty(missing, len(case.claim.content), word_weights())
     signals |= _spread(case) | _order(case)
     for kind in {finding.kind for finding in findings}:
         hard = any(finding.hard for finding in findings if finding.kind == kind)
         signals[kind if hard else f"maybe_{kind}"] = 1.0
+    if any(finding.hard and finding.contradicts for finding in findings) and case.passages:
+        signals["near_copy"] = share(case.content, case.shared_with(case.passages[0]))
     return signals | {
         "new_rare": math.log1p(len({word.term for word in missing if not is_ordinary(word.term)})),
         "length": math.log1p(len(case.content)),

@@ -6,7 +6,6 @@ and the items of a list that follows.
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from functools import lru_cache
 from typing import NamedTuple
 
 from hallu_core.text.lexicon import NEGATIONS, listed
@@ -25,6 +24,9 @@ _FALSE_NEGATION = re.compile(
     re.IGNORECASE,
 )
 _UNSPACED_NEGATION = re.compile("[不没沒无無未]|ない|せん")
+_IMPLICIT = r"(?:fail(?:s|ed)?|refus(?:es?|ed)|declined?) to|lack(?:s|ed)?(?! of)"
+_IMPLICIT_NEGATION = re.compile(rf"(?:{_IMPLICIT})\b")
+_ANY_NEGATION = re.compile(rf"[^a-z](?:{'|'.join(sorted(NEGATIONS))}|{_IMPLICIT}|[a-z]{{2,6}}n['’]t)\b")
 _VERBS = listed("is are was were has have had can will does do did it they he she we you")
 _LONGEST_ITEM = 4
 
@@ -49,7 +51,9 @@ class Clause(NamedTuple):
 def split_clauses(text: str, words: Sequence[Word], content: Set[int]) -> list[Clause]:
     """`content` holds the start of each word that counts as a term."""
     runs = list(_runs(text, words))
-    clauses = [_clause(text, run, content) for run in runs]
+    if not may_negate(text):
+        return [_clause(text, run, content, False) for run in runs]
+    clauses = [_clause(text, run, content, True) for run in runs]
     for at, clause in enumerate(list(clauses)):
         for item in _listed_after(runs, at) if clause.focus and not clause.supposed else ():
             focus = tuple(word.term for word in runs[item] if word.start in content)
@@ -71,27 +75,29 @@ def _runs(text: str, words: Sequence[Word]) -> Iterator[list[Word]]:
         yield run
 
 
-def _clause(text: str, run: list[Word], content: Set[int]) -> Clause:
-    negations = [word for word in run if may_negate(word.form) and _negates(text, word)]
+def _clause(text: str, run: list[Word], content: Set[int], negatable: bool) -> Clause:
+    negations = [word for word in run if _negates(text, word)] if negatable else []
     negation = negations[0] if negations else None
     kept = [word for word in run if word.start in content]
     if negation and negation.term:
-        kept = [word for word in kept if not _UNSPACED_NEGATION.search(word.form)]
+        kept = [word for word in kept if word is not negation and not _UNSPACED_NEGATION.search(word.form)]
     focus = tuple(word.term for word in kept if word.start > negation.start) if negation else ()
     terms = frozenset([word.term for word in kept])
     return Clause(run[0].start, run[-1].end, terms, negation, focus, run[0].form in _SUPPOSING)
 
 
-@lru_cache(maxsize=20_000)
-def may_negate(form: str) -> bool:
-    return (
-        form in NEGATIONS
-        or form.endswith("n't")
-        or (not form.isascii() and bool(_UNSPACED_NEGATION.match(form)))
+def may_negate(text: str) -> bool:
+    """A quick test that most sentences fail, which saves reading their clauses."""
+    return bool(
+        _ANY_NEGATION.search(f" {text.lower()}") or (not text.isascii() and _UNSPACED_NEGATION.search(text))
     )
 
 
 def _negates(text: str, word: Word) -> bool:
+    if word.term:
+        return bool(_UNSPACED_NEGATION.match(word.form) or _IMPLICIT_NEGATION.match(text, word.start))
+    if word.form not in NEGATIONS and not word.form.endswith("n't"):
+        return False
     return not _FALSE_NEGATION.match(text, word.start) and not text.endswith("or no", 0, word.start + 2)
 
 

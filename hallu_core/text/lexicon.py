@@ -9,7 +9,7 @@ def listed(words: str) -> frozenset[str]:
 NEGATIONS = listed(
     "no not never none neither nor nobody nothing nowhere cannot without unable "
     "dont doesnt didnt isnt arent wasnt werent cant wont "
-    "nicht kein keine keinen keiner nie pas jamais aucun aucune nunca nao niet geen inte ikke не нет"
+    "nicht kein keine keinen keiner nie pas jamais aucun aucune nunca nao não niet geen inte ikke не нет"
 )
 
 FUNCTION_WORDS = NEGATIONS | listed(

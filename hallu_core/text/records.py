@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from hallu_core.limits import MAX_NESTING, bracket_depth
 from hallu_core.text.facts import Fact, Scalar, field_sentence, key_words, row_fact, switch_of
 from hallu_core.text.sentences import split_sentences
 from hallu_core.text.words import unwrap
@@ -25,7 +26,6 @@ _WRAPPERS = (
     "main",
 )
 _PROSE_WORDS = 14
-_DEEPEST = 40
 # Python's parser needs a hundred times a literal's size in memory.
 _LONGEST_LITERAL = 1_000_000
 
@@ -34,6 +34,9 @@ def record_facts(text: str) -> list[Fact] | None:
     """None if the text is no record."""
     text = text.strip().removeprefix("\ufeff").removeprefix("```json").removesuffix("```").strip()
     if text[:1] not in ("{", "[") or text[-1:] not in ("}", "]"):
+        return None
+    # In the browser, parsing a deeper one would overflow the stack and kill the interpreter.
+    if bracket_depth(text.replace("(", "[").replace(")", "]")) > MAX_NESTING:
         return None
     record = _parsed(text)
     if not isinstance(record, dict | list):
@@ -69,9 +72,7 @@ def _literal(text: str) -> object:
 
 
 def _facts(value: Any, path: tuple[str, ...], subject: str, listed: bool) -> Iterator[Fact]:
-    if len(path) > _DEEPEST:
-        yield from _field_facts(path, subject, "value", _flattened(value))
-    elif isinstance(value, dict):
+    if isinstance(value, dict):
         yield from _object_facts({str(key): item for key, item in value.items()}, path, subject, listed)
     elif all(map(_is_cell, value)):
         if value:
@@ -165,15 +166,3 @@ def _place(path: tuple[str, ...]) -> str | None:
 
 def _written(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
-
-
-def _flattened(value: Any) -> str:
-    """Every key and value of a record too deep to walk by recursion."""
-    found, waiting = [], [value]
-    while waiting:
-        item = waiting.pop()
-        if _is_nested(item):
-            waiting += list(item.items() if isinstance(item, dict) else item)[::-1]
-        else:
-            found.append(str(item))
-    return " ".join(found)

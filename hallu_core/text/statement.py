@@ -15,6 +15,7 @@ from typing import NamedTuple
 from hallu_core.text.clauses import Clause, may_negate, split_clauses
 from hallu_core.text.lexicon import MONTHS, WEEKDAYS, listed
 from hallu_core.text.quantities import Quantity, find_quantities
+from hallu_core.text.thesaurus import without_prefix
 from hallu_core.text.words import Word, compounds, keys, words
 
 _NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes") | {
@@ -80,7 +81,13 @@ class Statement:
     @cached_property
     def negated(self) -> bool:
         """Whether any of its clauses is."""
-        return any(map(may_negate, self.keys)) and any(clause.negated for clause in self.clauses)
+        return may_negate(self.text) and any(clause.negated for clause in self.clauses)
+
+    @cached_property
+    def unprefixed(self) -> frozenset[str]:
+        """What its words with a negating prefix deny."""
+        prefixed = [key for key in self.keys if key.startswith(("un", "i", "dis", "non"))]
+        return frozenset(filter(None, map(without_prefix, prefixed)))
 
     @cached_property
     def pairs(self) -> frozenset[tuple[str, str]]:

@@ -4,6 +4,7 @@ The lists are short and take no account of a word's sense. They make an ordinary
 catch the plainest reversals; the deep engine does both far better.
 """
 
+import re
 from collections import defaultdict
 from functools import cache
 
@@ -69,11 +70,18 @@ _OPPOSITE = """rise increase grow climb jump surge raise boost expand gain up / 
 _DENYING = """lack fail refuse deny reject decline ban prohibit forbid prevent avoid exclude stop absent
     unavailable unknown unclear impossible hardly barely rarely seldom few little free non instead rather except
     closed optional unlikely illegal refrain miss only before until keep against unlike different"""
+_PREFIXED = re.compile(r"(?:un|in|ir|dis|non|im(?=[mp])|il(?=l))(.{4,})")
 
 
 def key_of(word: str) -> str:
     """A word's term, or the word itself for a function word such as "before"."""
     return term_of(word) or word
+
+
+def without_prefix(term: str) -> str | None:
+    """The term without its negating prefix, if it has one: "avail" for "unavail"."""
+    prefixed = _PREFIXED.match(term)
+    return prefixed[1] if prefixed else None
 
 
 @cache

@@ -19,7 +19,8 @@ _DAYS = re.compile(
 _MAYBE_DAYS = re.compile(r"day|daily|week|Mon|Tue|Wed|Thu|Fri|Sat|Sun")
 _NUMBERS = {name[:3]: number for number, name in enumerate(WEEKDAYS)}
 _NAMED = {"weekdays": range(5), "weekend": range(5, 7), "all": range(7)}
-_EXCEPTION = re.compile(r"\b(?:clos(?:ed|es on)|except|not|but|excluding)\b(?: \w+){0,2} $", re.IGNORECASE)
+_EXCEPTION = re.compile(r"\b(?:closed|except|not|excluding)\b(?: \w+){0,2} $", re.IGNORECASE)
+_CLOSED = re.compile(r"[\s:(–-]{1,4}(?:is |are )?closed", re.IGNORECASE)
 
 
 class Days(NamedTuple):
@@ -34,25 +35,25 @@ class Days(NamedTuple):
 class Slot(NamedTuple):
     days: tuple[Days, ...]
     times: tuple[Quantity, ...]
+    #: All the days that it speaks of.
+    covered: frozenset[int]
 
 
 def find_days(text: str) -> list[Days]:
     found: list[Days] = []
     for match in _DAYS.finditer(text) if _MAYBE_DAYS.search(text) else ():
-        if match["first"]:
-            first, last = (
-                _NUMBERS[name[:3].lower()] for name in (match["first"], match["last"] or match["first"])
-            )
-            days = frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))
-        else:
-            days = frozenset(_NAMED[match.lastgroup or "all"])
-        listed = bool(found) and found[-1].excluded and match.start() - found[-1].end <= len(", and ")
-        before = _EXCEPTION.search(text, max(match.start() - 30, 0), match.start())
-        after = "closed" in text[match.end() : match.end() + 12].lower().replace("and closed", "").replace(
-            ", closed", ""
-        )
-        found.append(Days(*match.span(), days, listed or after or before is not None))
+        start, end = match.span()
+        listed = bool(found) and found[-1].excluded and start - found[-1].end <= len(", and ")
+        excluded = listed or _EXCEPTION.search(text, max(start - 30, 0), start) or _CLOSED.match(text, end)
+        found.append(Days(start, end, _days(match), bool(excluded)))
     return found
+
+
+def _days(match: re.Match[str]) -> frozenset[int]:
+    if not match["first"]:
+        return frozenset(_NAMED[match.lastgroup or "all"])
+    first, last = (_NUMBERS[name[:3].lower()] for name in (match["first"], match["last"] or match["first"]))
+    return frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))
 
 
 def find_slots(statement: Statement) -> Iterator[Slot]:
@@ -64,5 +65,6 @@ def find_slots(statement: Statement) -> Iterator[Slot]:
     for at in range(0, len(groups), 2):
         items = [item for group in groups[at : at + 2] for item in group]
         slot_days = tuple(item for item in items if isinstance(item, Days))
+        slot_times = tuple(item for item in items if isinstance(item, Quantity))
         if slot_days:
-            yield Slot(slot_days, tuple(item for item in items if isinstance(item, Quantity)))
+            yield Slot(slot_days, slot_times, frozenset(day for each in slot_days for day in each.days))

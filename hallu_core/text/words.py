@@ -19,7 +19,7 @@ _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u00a
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 _WORD = re.compile(
     # The first branch is only a short cut for the commonest case.
-    rf"[A-Za-z][a-z]++(?![^ ,.:;)])|(?:[A-Za-z]\.){{2,6}}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|['’]{_LETTER}+)*+"
+    rf"[A-Za-z][a-z]++(?![^ ,.:;)])|[Nn]on[-‐‑][a-z]++|(?:[A-Za-z]\.){{2,6}}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|['’]{_LETTER}+)*+"
     rf"|\d+(?:[.,]\d+)*+(?:st|nd|rd|th)?|[{UNSPACED}]+"
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -87,10 +87,11 @@ def term_of(word: str) -> str:
 
 
 def compounds(text: str) -> list[str]:
-    """The term of each hyphenated word when written solid, so that "Wi-Fi" meets "WiFi"."""
+    """Each hyphenated word written solid, so that "Wi-Fi" meets "WiFi"; and the "stick" of "non-stick"."""
     if text.isascii() and "-" not in text:
         return []
-    return [term for found in _HYPHENATED.findall(text) if (term := term_of(_fold(found).replace("-", "")))]
+    solid = (_fold(found).removeprefix("non-").replace("-", "") for found in _HYPHENATED.findall(text))
+    return [term for term in map(term_of, solid) if term]
 
 
 def _pairs(run: str, start: int) -> Iterator[tuple[int, str]]:
@@ -111,7 +112,7 @@ def _read(written: str) -> tuple[str, str]:
     form = _fold(written)
     if written[0].isdigit():
         return form, form.replace(",", "").rstrip("stndrh")
-    form = form.replace(".", "")
+    form = form.replace(".", "").replace("-", "")
     base = form.partition("'")[0] if form.endswith(("'s", "'re", "'ve", "'ll", "'d", "'m")) else form
     if base in NUMBER_WORDS:
         return form, str(NUMBER_WORDS[base])

@@ -4,14 +4,14 @@ It needs the two clauses to share most of their words, so a reversal in other wo
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from hallu_core.checking.evidence import Passage
 from hallu_core.checking.findings.finding import Case, Finding, quoted, share
 from hallu_core.claims import Cue
 from hallu_core.text.statement import Clause, Statement
-from hallu_core.text.thesaurus import alike, denying, opposites
+from hallu_core.text.thesaurus import alike, denying, opposites, without_prefix
 from hallu_core.text.words import Word, terms
 
 _ALIGNED = 0.5
@@ -19,7 +19,6 @@ _SURELY_ALIGNED = 0.75
 _NEAR_COPY = 0.8
 _WHOLE_CLAUSE = 3
 _PASSAGES_COMPARED = 4
-_NEGATING_PREFIXES = ("un", "in", "ir", "dis", "non")
 
 
 class Match(NamedTuple):
@@ -38,9 +37,11 @@ class Match(NamedTuple):
 def polarity_findings(case: Case) -> Iterator[Finding]:
     # Yes-or-no fields have a rule of their own.
     passages = [each for each in case.passages[:_PASSAGES_COMPARED] if not (each.fact and each.fact.switches)]
-    against = frozenset().union(*map(_opposites_of, case.claim.keys))
+    against = frozenset().union(*filter(None, map(opposites().get, case.claim.keys)))
     telling = [
-        each for each in passages if each.statement.negated or not against.isdisjoint(each.statement.keys)
+        each
+        for each in passages
+        if each.statement.negated or _may_oppose(case.claim, each.statement, against)
     ]
     for clause in case.claim.clauses if telling or case.claim.negated else ():
         if not clause.negated and not any(share(clause.terms, each.context) >= _ALIGNED for each in telling):
@@ -50,6 +51,14 @@ def polarity_findings(case: Case) -> Iterator[Finding]:
         )
         if matches and (finding := _negation(case, clause, matches) or _opposite(case, clause, matches)):
             yield finding
+
+
+def _may_oppose(claim: Statement, source: Statement, against: frozenset[str]) -> bool:
+    return (
+        not against.isdisjoint(source.keys)
+        or not claim.unprefixed.isdisjoint(source.keys)
+        or not source.unprefixed.isdisjoint(claim.keys)
+    )
 
 
 def _matches(case: Case, mine: Clause, passages: list[Passage]) -> list[Match]:
@@ -104,7 +113,7 @@ def _pivot(negative: Clause, positive: Clause) -> str | None:
 def _light_verbs() -> frozenset[str]:
     return frozenset(
         terms(
-            "offer provide include get take accept allow permit need require seem appear come able currently"
+            "offer provide include get take accept allow permit need require seem appear come able currently longer"
         )
     )
 
@@ -176,9 +185,13 @@ def _opposite_pair(
     only_theirs = [word for word in _words_in(source, theirs) if (word.term or word.form) not in my_keys]
     for word in _words_in(claim, mine):
         key = word.term or word.form
-        against = _opposites_of(key)
+        against = opposites().get(key, frozenset())
         for other in only_theirs if key not in their_keys else ():
-            if (other.term or other.form) in against:
+            if (
+                (other.term or other.form) in against
+                or without_prefix(key) == other.term
+                or without_prefix(other.term) == key
+            ):
                 return word, other
     return None
 
@@ -189,12 +202,3 @@ def _words_in(statement: Statement, clause: Clause) -> Sequence[Word]:
 
 def _keys(statement: Statement, clause: Clause) -> set[str]:
     return {word.term or word.form for word in _words_in(statement, clause)}
-
-
-@lru_cache(maxsize=20_000)
-def _opposites_of(key: str) -> frozenset[str]:
-    """Those in the thesaurus, and the word with a negating prefix put on or taken off."""
-    prefixed = [prefix + key for prefix in _NEGATING_PREFIXES] + [
-        key.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if len(key) > len(prefix) + 3
-    ]
-    return (opposites().get(key, frozenset()).union(prefixed if len(key) > 3 else ())) - {key}

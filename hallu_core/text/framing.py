@@ -1,0 +1,34 @@
+"""The words with which an answer points at its sources ("According to the passages,"), which assert nothing."""
+
+import re
+
+from hallu_core.text.markup import blanked
+
+_SOURCES = (
+    r"(?:(?:the|these|this|your|both|all) )?(?:(?:given|provided|above|available|structured) ){0,2}"
+    r"(?:passages?|documents?|sources?|context|text|article|information|data|excerpts?)"
+    r"(?: (?:provided|given|above))?(?: in the (?:given |provided )?\w+s)?"
+)
+# Two spaces stand where a citation has been blanked out.
+_ANYWHERE = re.compile(
+    rf"(?:[Bb]ased on|[Aa]ccording to|[Aa]s (?:stated|mentioned|noted|described) in) (?: *+{_SOURCES}\b|(?=  ))"
+)
+_OPENING = re.compile(
+    rf"\W*+(?:{_SOURCES} (?:also )?(?:says?|states?|mentions?|notes?|explains?|indicates?|suggests?)(?: that)?\b"
+    r"|in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)|(?:answer|summary|sources?|references?):"
+    r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",
+    re.IGNORECASE,
+)
+_EMPTY_BRACKETS = re.compile(r"[(\[][\s,;&]*+(?:and\s*+)?[)\]]")
+
+
+def without_framing(text: str) -> str:
+    """The text with spaces in their place, so that offsets stay true."""
+    found = [_OPENING.match(text), *_ANYWHERE.finditer(text)]
+    return blanked(text, [match.span() for match in found if match])
+
+
+def closed_up(text: str) -> str:
+    """A blanked text as a plain sentence again."""
+    spaced = " ".join(_EMPTY_BRACKETS.sub("", text).split())
+    return spaced.lstrip(",:; ").replace(" .", ".").replace(" ,", ",")
