@@ -1,7 +1,7 @@
 """Measures an engine against people's labels on the `report` rows, through the public API.
 
 Prints Markdown: each data set and task apart, with 95% intervals from a bootstrap over source documents and
-with trivial baselines, then a calibration table. An answer with no claim to check counts as risk 0, unflagged.
+with trivial baselines, then a calibration table. An answer with no claim counts as risk 0, unflagged.
 With --write, the RAGTruth figures that a report quotes go to hallu_core/checking/ENGINE_accuracy.json.
 """
 
@@ -50,9 +50,7 @@ def main() -> None:
         task: score(_sampled(rows, given.limit), given.engine, given.jobs)
         for task, rows in load_tasks(given.data, "report", given.sets).items()
     }
-    print(
-        "| Task | Answers | Unsupported | AUROC | AUROC of length | F1 | F1 of flagging all | Precision | Recall |"
-    )
+    print("| Task | Answers | Unsupported | AUROC | Length alone | F1 | Flag all | Precision | Recall |")
     print("|---" * 9 + "|")
     for task, scored in tasks.items():
         print(table_row(task, scored))

@@ -142,7 +142,7 @@ def fit_words(answers: Sequence[Answer], ordinary: Sequence[str]) -> dict[str, f
 
 
 def to_examples(answers: Sequence[Answer], ordinary: Sequence[str]) -> Examples:
-    """A claim's new words are weighed by a list fitted without its document, or they would look too telling."""
+    """New words are weighed by a list fitted without their document, or they would look too telling."""
     lists = [
         fit_words([each for each in answers if each.fold != left_out], ordinary) for left_out in range(FOLDS)
     ]
@@ -167,13 +167,11 @@ def to_examples(answers: Sequence[Answer], ordinary: Sequence[str]) -> Examples:
     )
 
 
-def cross_validate(examples: Examples) -> None:
+def cross_validate(examples: Examples, doubts: Sequence[str] = tuple(DOUBTS)) -> None:
     risks, flagged = np.zeros(len(examples.task)), np.zeros(len(examples.task), bool)
     for left_out in range(FOLDS):
         held = examples.fold == left_out
-        risks[held], flagged[held] = (
-            each[held] for each in predict(examples, fit(examples, list(DOUBTS), ~held))
-        )
+        risks[held], flagged[held] = (each[held] for each in predict(examples, fit(examples, doubts, ~held)))
     print(f"{'task':20} answers  AUROC  unsupported  mean risk  flagged")
     for task in sorted(set(examples.task)):
         rows = examples.task == task
@@ -182,9 +180,7 @@ def cross_validate(examples: Examples) -> None:
             f"{task:20} {rows.sum():7}  {roc_auc_score(bad, risks[rows]):.3f}  {bad.mean():11.2f}"
             f"  {risks[rows].mean():9.2f}  {flagged[rows].mean():7.2f}"
         )
-    print(
-        f"RAGTruth F1, tasks weighted equally: {ragtruth_f1(examples, flagged, np.ones(len(risks), bool)):.3f}"
-    )
+    print(f"RAGTruth F1: {ragtruth_f1(examples, flagged, np.ones(len(risks), bool)):.3f}")
 
 
 def write_words(weights: dict[str, float]) -> None:

@@ -34,7 +34,7 @@ QA_BASE_RATE = 0.2
 # some faults, such as spliced sentences, that other documents have many of.
 _PRIOR = 0.8
 _SHRINKAGE = 1e-3
-# The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept in play.
+# The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept.
 _ANSWER_PRIOR = 0.33
 _ANSWER_SHRINKAGE = 0.3
 

@@ -1,6 +1,6 @@
 """The quick engine's speed in CPU time on one core, and whether time grows in proportion to the input.
 
-Exits with status 1 if four times the input takes more than eight times as long, as it would if it were squared.
+Exits with status 1 if four times the input takes more than eight times as long.
 """
 
 import random
@@ -21,8 +21,8 @@ _PAGE = 3000
 _WORST_GROWTH = 8
 #: Each is repeated to fill an answer and a source.
 AWKWARD = (
-    "a", " ", "\n", ".", "1", "1,", "1.", "1 ", "1-", "$", "(", "[1]", "[", '"', "“", "'a ", "*", "_", "- ", "|",
-    "|-", "a. ", "A ", "Ab Cd, ", "not ", "no a, ", "one ", "May ", "Monday 9:00 ", "a-\n", "a@", "http://",
+    "a", " ", "\n", ".", "1", "1,", "1.", "1 ", "1-", "$", "(", "[1]", "[", '"', "“", "'a ", "*", "_", "- ",
+    "|", "|-", "a. ", "A ", "Ab Cd, ", "not ", "no a, ", "one ", "May ", "Monday 9:00 ", "a-\n", "a@", "http://",
     "I do not ", "```\n", "a,b\n", "字", "and ", '"a" ', "It costs $5. ", "cats cost 5, ", "{",
 )  # fmt: skip
 
@@ -66,9 +66,8 @@ def long_sources(rows: list[Record]) -> None:
         index = index_sources([Document.from_text(source, "source")])
         indexed = time.process_time()
         grounding_report(ground_quickly(answer, index), index)
-        print(
-            f"{size // _PAGE:5} pages: index {indexed - start:.2f} s, check {time.process_time() - indexed:.2f} s"
-        )
+        checked = time.process_time()
+        print(f"{size // _PAGE:5} pages: index {indexed - start:.2f} s, check {checked - indexed:.2f} s")
 
 
 def awkward_inputs() -> bool:

@@ -98,5 +98,5 @@ def _by_source(checked: Checked, index: SourceIndex, reflected: Sequence[Passage
         Column("Grounding score", "share"),
         Column("Coverage", "share"),
     )
-    note = "A source’s grounding score is each claim’s support, scaled by how much of its wording that source holds."
+    note = "Here each claim’s support is scaled by how much of its wording the source holds."
     return Table("by_source", "By source", columns, rows, note)

@@ -1,4 +1,4 @@
-"""What the report on an answer against its sources says in words: its summary, advice, warnings and caveats."""
+"""What the report on an answer against its sources says: its summary, advice, warnings and caveats."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,9 +18,9 @@ _NOT_TRUTH = (
 )
 _QUICK_LIMITS = (
     "The quick engine compares words, figures, names and negations. It does not understand them. It can miss "
-    "parties that change places, a wrong conclusion and an error made of the sources’ own words, and it can flag "
-    "a correct sum or a free paraphrase.",
-    "It was tuned on English. In other languages it still compares figures and wording, but is less reliable.",
+    "parties that change places, a wrong conclusion and an error made of the sources’ own words, and it "
+    "can flag a correct sum or a free paraphrase.",
+    "It was tuned on English. In other languages it still compares figures and wording, but less reliably.",
 )
 # English prose is about two fifths function words; an answer with almost none is in another language.
 _ENGLISH_SHARE = 0.1
@@ -61,7 +61,7 @@ def advice(grounding: Grounding, claims: Sequence[Claim]) -> tuple[str, ...]:
     options = (
         (
             critical,
-            f"Start with the {_counted(critical)} marked critical: an error about health, law or money can do harm.",
+            f"Start with the {_counted(critical)} marked critical: errors on health, law or money do harm.",
         ),
         (
             "contradicted" in verdicts,
@@ -99,9 +99,9 @@ def track_record(engine: Engine, file: str) -> str:
     """How often an engine is right, from the file that bench/accuracy.py writes for it."""
     measured = read_data(file)
     return (
-        f"On {measured['answers']} chatbot answers that people had checked (RAGTruth), the {engine} engine agreed with "
-        f"them on {measured['agreement']:.0%}. It flagged {measured['recall']:.0%} of the answers that had an "
-        f"unsupported claim, and {measured['precision']:.0%} of the answers that it flagged had one. "
+        f"On {measured['answers']} chatbot answers that people had checked (RAGTruth), the {engine} engine "
+        f"agreed with them on {measured['agreement']:.0%}. It flagged {measured['recall']:.0%} of those that "
+        f"had an unsupported claim, and {measured['precision']:.0%} of those that it flagged had one. "
         "It does worse on subtle errors in summaries."
     )
 

@@ -46,8 +46,8 @@ def ground_quickly(answer: str, index: SourceIndex, question: str | None = None)
 def mostly_new(readings: Sequence[Reading | None]) -> list[bool]:
     """Which claims have too little in the sources to be called supported, whatever the model says.
 
-    A writer who rewords everything has many new words in every claim. One claim of new words among claims that
-    keep to the sources is another matter.
+    A writer who rewords everything has many new words in every claim. One claim of new words among claims
+    that keep to the sources is another matter.
     """
     total = math.fsum(_new_share(reading) for reading in readings if reading)
     return [reading is not None and _is_new(reading, total) for reading in readings]

@@ -32,7 +32,7 @@ _BARE = 3
 @dataclass(frozen=True, slots=True)
 class Reading:
     segment: Segment
-    #: The claim as a sentence that stands alone: no Markdown or citation marks, and a bare answer with its question.
+    #: The claim as a plain sentence, without Markdown or citation marks. A bare answer follows its question.
     hypothesis: str
     statement: Statement
     #: The best first.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from hallu_core.checking.findings.finding import Case, Finding, Kind, share
 from hallu_core.checking.findings.names import is_abbreviated, proper_names
+from hallu_core.checking.findings.schedule import timetabled
 from hallu_core.checking.model import BASE
 from hallu_core.checking.vocabulary import is_ordinary, word_weights
 from hallu_core.text.lexicon import listed
@@ -82,7 +83,7 @@ def missing_words(case: Case) -> list[Word]:
     new = [word for word in new if not _has_relative(case, word.term) and not case.knows(word)]
     named = (name for name in proper_names(case.claim) if any(word in new for word in name.words))
     shortened = [word for name in named if is_abbreviated(case, name) for word in name.words]
-    return [word for word in new if word not in shortened]
+    return [word for word in new if word not in shortened and not timetabled(case, word)]
 
 
 def read_signals(
@@ -178,7 +179,7 @@ def _splices(holders: list[list[int]]) -> float:
 
 
 def _replacements(case: Case, holders: list[list[int]]) -> int:
-    """Words that break a copied phrase: the pairs on both sides are a source's, and the word's own are not."""
+    """Words that break a copied phrase: the pairs on both sides are a source's, and their own are not."""
     count = 0
     for at in range(1, len(holders) - 2):
         if not holders[at] and not holders[at + 1] and not set(holders[at - 1]).isdisjoint(holders[at + 2]):

@@ -1,4 +1,4 @@
-"""Turns a claim's reading and its model terms into a verdict, and the verdicts into a judgement of the answer.
+"""Turns a claim's reading and model terms into a verdict, and the verdicts into a judgement of the answer.
 
 Both engines end here. Two rules bound the model: a hard finding always flags, and a copied claim never does.
 Each enters as one more term, so a claim's risk stays the logistic function of its terms.
@@ -39,7 +39,7 @@ _MOST_WORDS_LISTED = 8
 
 @dataclass(frozen=True, slots=True)
 class Grounding:
-    """An answer checked against its sources. `risk` and `flagged` are None where there was nothing to check."""
+    """An answer checked against its sources. `risk` is None where there was nothing to check."""
 
     answer: str
     status: Status
@@ -152,7 +152,7 @@ def assemble(
 
 
 def floor(threshold: float, among: int, lone: float = LONE_FINDING) -> float:
-    """The least risk of a claim that a rule flags. The more claims, the more chances a rule has to misfire."""
+    """The least risk of a claim that a rule flags. The more claims, the more chances it has to err."""
     return threshold + _MARGIN + max(lone - threshold, 0) / among
 
 

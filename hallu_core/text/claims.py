@@ -151,7 +151,7 @@ def _why_skipped(text: str, span: Span) -> str | None:
 
 
 def _settled(segments: list[Segment]) -> list[Segment]:
-    """Skips what is a claim only when it stands alone: a refusal's afterword, or a "Yes." before the answer."""
+    """Skips what is no claim in its company: a refusal's afterword, or a "Yes." before the answer."""
     claims = [segment for segment in segments if segment.skip is None]
     refusing = any(segment.skip == asides.REFUSAL for segment in segments)
     if refusing and all(is_afterword(claim.text) for claim in claims):

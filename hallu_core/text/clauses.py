@@ -12,11 +12,13 @@ from hallu_core.text.lexicon import NEGATIONS, listed
 from hallu_core.text.words import Word
 
 _BREAK = re.compile(
-    r"(?=[^a-z])(?:[,:](?!\d)|[;()—，；、]|\s[-–]\s|(?<=[a-z]{3})[.!?](?!\w{2,4}\b)| (?=as (?:the|it|they)\b))"
+    r"(?=[^a-z])(?:[,:](?!\d)|[;()—，；、]|\s[-–]\s"
+    r"|(?<=[a-z]{3})[.!?](?!\w{2,4}\b)| (?=as (?:the|it|they)\b))"
 )
 _SUPPOSING = listed("if unless whether when until")
 _CONJUNCTIONS = _SUPPOSING | listed(
-    "and but while whereas although though because however which who whose where except so that without or nor"
+    "and but while whereas although though because however which who whose where except "
+    "so that without or nor"
 )
 _FALSE_NEGATION = re.compile(
     r"not (?:only|just|least|to mention|all|every\w*|(?:more|less|later|fewer) than|until)\b"

@@ -18,7 +18,9 @@ _SPELLED_DAY = re.compile(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(ORDINAL_WORDS)
 _THROUGH = r" ?(?:[-–]|to|and|through) ?"
 _HAS_MONTH = re.compile("|".join(name[:3] + rf"(?:{name[3:]}|t)?\b" for name in MONTHS))
 _WRITTEN = re.compile(
-    rf"\b(?=[\dadfjmnos])(?<![.:])(?:(?:(?P<first>{_DAY}){_THROUGH})?(?P<before>{_DAY})(?: of |[ -]{{1,3}}))?(?P<month>{_MONTH})"
+    rf"\b(?=[\dadfjmnos])(?<![.:])"
+    rf"(?:(?:(?P<first>{_DAY}){_THROUGH})?(?P<before>{_DAY})(?: of |[ -]{{1,3}}))?"
+    rf"(?P<month>{_MONTH})"
     rf"(?(before)|(?:\.? {{1,3}}(?:the )?(?P<after>{_DAY})(?![:.,]\d{{2,3}}\b|%| ?[ap]\.?m\b)"
     rf"(?:{_THROUGH}(?P<last>{_DAY})(?![:%]| {_MONTH}))?)?)"
     r"(?:\.?(?: ?,| of)?[ -]{0,3}(?P<year>[12]\d{3})\b)?",

@@ -1,4 +1,4 @@
-"""The words with which an answer points at its sources ("According to the passages,"), which assert nothing."""
+"""The words with which an answer points at its sources ("According to the passages,"). They are no claim."""
 
 import re
 
@@ -11,11 +11,14 @@ _SOURCES = (
 )
 # Two spaces stand where a citation has been blanked out.
 _ANYWHERE = re.compile(
-    rf"(?:[Bb]ased on|[Aa]ccording to|[Aa]s (?:stated|mentioned|noted|described) in) (?: *+{_SOURCES}\b|(?=  ))"
+    rf"(?:[Bb]ased on|[Aa]ccording to|[Aa]s (?:stated|mentioned|noted|described) in) "
+    rf"(?: *+{_SOURCES}\b|(?=  ))"
 )
 _OPENING = re.compile(
-    rf"\W*+(?:{_SOURCES} (?:also )?(?:says?|states?|mentions?|notes?|explains?|indicates?|suggests?)(?: that)?\b"
-    r"|in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)|(?:answer|summary|sources?|references?):"
+    rf"\W*+(?:{_SOURCES} (?:also )?"
+    r"(?:says?|states?|mentions?|notes?|explains?|indicates?|suggests?)(?: that)?\b"
+    r"|in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)"
+    r"|(?:answer|summary|sources?|references?):"
     r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",
     re.IGNORECASE,
 )

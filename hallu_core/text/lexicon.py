@@ -42,22 +42,22 @@ _MONTHS = "january february march april may june july august september october n
 MONTHS = tuple(_MONTHS.split())
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
-_INFLECTIONS = """become became; begin began begun; break broke broken; bring brought; build built; buy bought;
-    catch caught; choose chose chosen; come came; draw drew drawn; drink drank drunk; drive drove driven;
-    eat ate eaten; fall fell fallen; feed fed; feel felt; fight fought; find found; flee fled; fly flew flown;
-    forbid forbade forbidden; forget forgot forgotten; freeze froze frozen; get got gotten; give gave given;
-    go went gone goes; grow grew grown; hear heard; hide hid hidden; hold held; keep kept; know knew known;
-    lead led; leave left; lend lent; lose lost loss losses; make made; mean meant; meet met; pay paid;
-    ride rode ridden; rise rose risen; run ran; say said; see saw seen; seek sought; sell sold; send sent;
-    shoot shot; show shown; shrink shrank shrunk; sing sang sung; sink sank sunk; sit sat; sleep slept;
-    speak spoke spoken; spend spent; stand stood; steal stole stolen; strike struck; take took taken;
-    teach taught; tell told; think thought; throw threw thrown; understand understood; wear wore worn;
-    win won; withdraw withdrew withdrawn; write wrote written; die death deaths dead; born birth;
-    child children; man men; woman women; person people; foot feet; tooth teeth; mouse mice; wife wives;
-    high higher highest; low lower lowest; large larger largest; small smaller smallest; big bigger biggest;
-    long longer longest; short shorter shortest; old older oldest; young younger youngest; good better best;
-    bad worse worst; fast faster fastest; slow slower slowest; cheap cheaper cheapest; strong stronger;
-    weak weaker; early earlier; easy easier; license licence; defense defence; program programme;
-    ambience ambiance; percent percentage"""
+_INFLECTIONS = """become became; begin began begun; break broke broken; bring brought; build built; buy
+    bought; catch caught; choose chose chosen; come came; draw drew drawn; drink drank drunk; drive drove
+    driven; eat ate eaten; fall fell fallen; feed fed; feel felt; fight fought; find found; flee fled; fly
+    flew flown; forbid forbade forbidden; forget forgot forgotten; freeze froze frozen; get got gotten; give
+    gave given; go went gone goes; grow grew grown; hear heard; hide hid hidden; hold held; keep kept; know
+    knew known; lead led; leave left; lend lent; lose lost loss losses; make made; mean meant; meet met; pay
+    paid; ride rode ridden; rise rose risen; run ran; say said; see saw seen; seek sought; sell sold; send
+    sent; shoot shot; show shown; shrink shrank shrunk; sing sang sung; sink sank sunk; sit sat; sleep
+    slept; speak spoke spoken; spend spent; stand stood; steal stole stolen; strike struck; take took taken;
+    teach taught; tell told; think thought; throw threw thrown; understand understood; wear wore worn; win
+    won; withdraw withdrew withdrawn; write wrote written; die death deaths dead; born birth; child
+    children; man men; woman women; person people; foot feet; tooth teeth; mouse mice; wife wives; high
+    higher highest; low lower lowest; large larger largest; small smaller smallest; big bigger biggest; long
+    longer longest; short shorter shortest; old older oldest; young younger youngest; good better best; bad
+    worse worst; fast faster fastest; slow slower slowest; cheap cheaper cheapest; strong stronger; weak
+    weaker; early earlier; easy easier; license licence; defense defence; program programme; ambience
+    ambiance; percent percentage"""
 #: Forms that the stemmer cannot bring together, each under the form that stands for it.
 IRREGULAR = {form: group.split()[0] for group in _INFLECTIONS.split(";") for form in group.split()[1:]}

@@ -46,7 +46,8 @@ _PERIOD = re.compile(
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|or) ?")
 _HEDGE = re.compile(
     r"(?:\b(?:(?P<under>(?:no|not) more than|less than|fewer than|under|below|at most|up to)"
-    r"|(?P<over>(?:no|not) (?:less|fewer) than|more than|greater than|over|above|at least|exceed(?:s|ed|ing)?)"
+    r"|(?P<over>(?:no|not) (?:less|fewer) than|more than|greater than|over|above|at least"
+    r"|exceed(?:s|ed|ing)?)"
     r"|(?P<about>about|around|approximately|approx\.?|roughly|nearly|almost|some|close to|estimated|circa))"
     r" {1,4}|(?P<tilde>[~≈] ?))$"
 )

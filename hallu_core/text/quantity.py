@@ -21,7 +21,7 @@ class Quantity:
     #: The number as written, with its scale; minutes after midnight; or a date as YYYYMMDD, 0 where unknown.
     amount: float
     unit: Unit | None = None
-    #: The place of the last digit written: 100,000 for "2.5 million". For a time, 720 if am or pm is not said.
+    #: The place of the last digit written: 100,000 for "2.5 million". For a time without am or pm, 720.
     step: float = 1.0
     hedge: Hedge | None = None
     #: Written in words, as counts often are that the source never spells out ("three reasons").

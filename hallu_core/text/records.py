@@ -1,4 +1,4 @@
-"""Reads a JSON document, JSON Lines or a Python literal as facts. Anything else is left to be read as text."""
+"""Reads a JSON document, JSON Lines or a Python literal as facts. Anything else is read as text."""
 
 import json
 import warnings
@@ -103,7 +103,7 @@ def _object_facts(
             continue
         words = key_words(key)
         first, _, rest = words.partition(" ")
-        # A word that opens several keys ("RestaurantsTakeOut", "RestaurantsDelivery") tells none of them apart.
+        # A word that opens several keys ("RoomHasSafe", "RoomHasView") tells none of them apart.
         shared = rest and prefixes[first] > 1 and switch_of(words, "", value) is not None
         yield from _field_facts((*path, key), subject, rest if shared else words, value)
 

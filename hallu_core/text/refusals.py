@@ -28,19 +28,23 @@ _WAYS = (
     rf"i(?:'m)?{_GAP} {_NOT}{_GAP} {_HELP}\b",
     rf"i(?:'m)?{_GAP} (?:not (?:sure|certain|aware|familiar)|unsure|no (?:idea|way))",
     r"(?:i(?: [\w,']+){0,8}?|^but) (?:found|find|see) (?:nothing|no mention)",
-    rf"i (?:do not|don't|did not|didn't) have{_GAP} (?:information|context|data|access|details|answer|knowledge)",
+    rf"i (?:do not|don't|did not|didn't) have{_GAP}"
+    r" (?:information|context|data|access|details|answer|knowledge)",
     rf"{_SOURCE}(?: [\w']+){{0,3}}? (?:(?:do|does|did)(?: not|n't)|fails? to|never)"
     rf"(?: \w+ly| seem to| appear to)? {_TELL}",
     rf"(?:none|neither|nothing) (?:of|in) (?:the|these|your)(?: \w+)? (?:{_SOURCE}|files? {_TELL})",
     rf"(?:there(?:'s| is| was| are)?|i(?: \w+)?|{_SOURCE}(?: \w+)? \w+)(?: no| not|n't| insufficient| isn't)"
     r"(?: \w+){0,2}? (?:information|mention|details|answer|reference to)\b",
     r"(?<![a-z] )(?:no|not enough|insufficient)(?: \w+)? (?:information|mention|details)"
-    r"(?:\W*$| (?:is|was|are|were|about|on|regarding|of|to|available|provided|found)\b(?! (?:sh|st|so|co)\w+))",
+    r"(?:\W*$| (?:is|was|are|were|about|on|regarding|of|to|available|provided|found)\b"
+    r"(?! (?:shared|stored|sold|collected|sent)))",
     r"(?:not|\w+n't)(?: \w+ly)? (?:mentioned|specified|stated)\b",
     r"(?:not|\w+n't)(?: be| \w+ly| something)?"
-    r"(?: found| available| provided| covered| included| given| present| addressed| discussed| clear| listed)?"
+    r"(?: found| available| provided| covered| included| given| present| addressed| discussed"
+    r"| clear| listed)?"
     rf" (?:in|from|by) (?:the|these|your|any)(?: of the)?(?: \w+)? {_SOURCE}",
-    rf"(?:information|answer) (?:is|was)(?: not |n't | un)available|{_SOURCE} (?:(?:is|are) silent|says? nothing)",
+    r"(?:information|answer) (?:is|was)(?: not |n't | un)available",
+    rf"{_SOURCE} (?:(?:is|are) silent|says? nothing)",
     r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|provide an? )",
     r"(?:cannot|can't|can not) be (?:answered|determined)|(?:beyond|outside) (?:of )?my",
 )
@@ -63,7 +67,8 @@ _AFTERWORD = re.compile(
     r"(?:(?:please|try|i(?:'d| would)? (?:recommend|suggest)|it(?:'s| is| may be| would be) best to"
     r"|you(?:'ll)? (?:may|might|could|can|should|will|would|need to)(?: (?:want|wish|need) to)?)(?: try)? "
     r"(?:that you |you )?(?:consult|contact|check|ask|refer|reach|look|search|visit|call)"
-    rf"|(?:they|it|(?:the|these)(?: \w+)? {_SOURCE}(?: provided)?) (?:only|mainly|primarily|just) (?:{_TELL}|focus|talk|deal))"
+    rf"|(?:they|it|(?:the|these)(?: \w+)? {_SOURCE}(?: provided)?)"
+    rf" (?:only|mainly|primarily|just) (?:{_TELL}|focus|talk|deal))"
 )
 
 

@@ -76,7 +76,7 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 
 def _pieces(text: str, sentence: Span) -> Iterator[Span]:
-    """Text without full stops, such as a transcript or a run of figures, goes in pieces that are quick to compare."""
+    """Text without full stops, such as a transcript or a run of figures, goes in pieces."""
     start, end = sentence
     while end - start > _FEW_CHARACTERS:
         crowded = _MANY_NUMBERS.match(text, start, min(end, start + _LONGEST))

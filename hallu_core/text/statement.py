@@ -26,7 +26,8 @@ _NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes") | {
 _OPENING = re.compile(r"(?:[:!?\"“(|•—–]|[a-z]{3}\.|\s-\s|  )\W*$")
 _LABEL = re.compile(r"(?:[^\s:.]++\s*+){1,7}:(?!\d)")
 _LABELLED = re.compile(
-    r"\b(?:[A-Z]|(?i:room|model|phase|stage|level|tier|type|version|line|zone|floor|grade|section|clause|gate|option) )$"
+    r"\b(?:[A-Z]|(?i:room|model|phase|stage|level|tier|type|version|line|zone"
+    r"|floor|grade|section|clause|gate|option) )$"
 )
 _START = itemgetter(0)
 

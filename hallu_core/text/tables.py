@@ -1,4 +1,4 @@
-"""Finds Markdown tables and runs of comma-, semicolon- or tab-separated rows in a text, and reads them as facts.
+"""Reads the Markdown tables of a text, and its comma-, semicolon- or tab-separated rows, as facts.
 
 The first row is taken as the header, and the first cell of each later row as what that row is about.
 """

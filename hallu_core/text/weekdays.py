@@ -57,7 +57,7 @@ def _days(match: re.Match[str]) -> frozenset[int]:
 
 
 def find_slots(statement: Statement) -> Iterator[Slot]:
-    """Each group of days with the times beside it. The sentence's first group shows which of the two leads."""
+    """Each group of days with the times beside it. The first group shows which of the two leads."""
     days = [each for each in find_days(statement.text) if not each.excluded]
     times = [quantity for quantity in statement.quantities if quantity.kind == "time"] if days else []
     mixed: list[Days | Quantity] = sorted([*days, *times], key=lambda item: item.start)

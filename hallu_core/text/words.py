@@ -19,7 +19,8 @@ _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u00a
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 _WORD = re.compile(
     # The first branch is only a short cut for the commonest case.
-    rf"[A-Za-z][a-z]++(?![^ ,.:;)])|[Nn]on[-‐‑][a-z]++|(?:[A-Za-z]\.){{2,6}}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|['’]{_LETTER}+)*+"
+    rf"[A-Za-z][a-z]++(?![^ ,.:;)])|[Nn]on[-‐‑][a-z]++|(?:[A-Za-z]\.){{2,6}}"
+    rf"|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|['’]{_LETTER}+)*+"
     rf"|\d+(?:[.,]\d+)*+(?:st|nd|rd|th)?|[{UNSPACED}]+"
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")

@@ -1,4 +1,4 @@
-"""Reads a claim's citations ("[2]", "passage 2", a file's name) and checks that the cited source bears it out.
+"""Reads a claim's citations ("[2]", "passage 2", a file's name) and checks the source that they name.
 
 Support is judged by shared words and figures: a citation fails when another source holds the claim and the
 cited one plainly does not.
@@ -22,7 +22,8 @@ _LIST = (
 )
 _PAGE = r"(?:(?:,? (?:pp?\.|pages?|paragraph|para\.|step|lines?) ?|:)\d+(?:[-–]\d+)?)?"
 _NUMBERED = re.compile(
-    rf"[\[【]\^?(?P<marks>\d{{1,3}}(?:(?:[,;] ?| ?[-–] ?)\d{{1,3}}){{0,20}})(?:†[^\]】]{{0,30}})?{_PAGE}[\]】]"
+    rf"[\[【]\^?(?P<marks>\d{{1,3}}(?:(?:[,;] ?| ?[-–] ?)\d{{1,3}}){{0,20}})"
+    rf"(?:†[^\]】]{{0,30}})?{_PAGE}[\]】]"
     rf"|\b{_NOUN}s?[ _]?(?:#|no\. ?)?(?P<named>{_LIST})\b(?![,.]\d|%){_PAGE}",
     re.IGNORECASE,
 )

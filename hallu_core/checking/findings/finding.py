@@ -59,7 +59,7 @@ class Case:
 
     @cached_property
     def wider(self) -> Sequence[Passage]:
-        """Where to look before calling a figure or a name missing: in a long source, wherever the claim's words are."""
+        """Where to look before calling something missing: in a long source, where the claim's words are."""
         passages = self.index.passages
         return passages if len(passages) <= _WIDEST_SEARCH else self.index.search(self.topic, _WIDEST_SEARCH)
 
@@ -69,7 +69,7 @@ class Case:
 
     @cached_property
     def _asked(self) -> frozenset[str]:
-        """An answer may repeat its question's words. If it adds nothing from the sources, it only takes them on trust."""
+        """A claim may repeat its question's words, if it adds something from the sources."""
         asked = self.question.terms
         adds = any(term in self.index.postings for term in self.claim.terms - asked)
         return asked if adds or self.claim.text.rstrip().endswith(":") else frozenset()

@@ -65,7 +65,7 @@ class Figure:
         return Finding(kind, reason, (cue,), hard, shown.passage.evidence if shown else None)
 
     def could_replace(self, mention: Mention) -> bool:
-        """Whether the two are the same sort of thing. A record leaves the unit to its key, as in "price": 39."""
+        """Whether they are the same sort of thing. A record leaves the unit to its key: "price": 39."""
         mine, theirs = self.quantity, mention.quantity
         if comparable(mine, theirs):
             return mine.ordinal == theirs.ordinal

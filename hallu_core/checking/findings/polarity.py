@@ -112,9 +112,7 @@ def _pivot(negative: Clause, positive: Clause) -> str | None:
 @cache
 def _light_verbs() -> frozenset[str]:
     return frozenset(
-        terms(
-            "offer provide include get take accept allow permit need require seem appear come able currently longer"
-        )
+        terms("offer provide include get take accept allow permit need require seem currently longer")
     )
 
 

@@ -23,7 +23,8 @@ _ELLIPSIS = re.compile(r"\[? ?(?:\.\.\.+|…|\. \. \.) ?\]?|\[[^\[\]]{1,40}\]")
 _TOKEN = re.compile(rf"[{UNSPACED}%$€£]|\d+(?:[.,]\d+)*+|[^\W\d_{UNSPACED}]+")
 _INNER_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 _ATTRIBUTION = re.compile(
-    r"\b(?:sa(?:y|ys|id|ying)|state[sd]?|wr(?:ites?|ote)|reads?|quot\w+|describe[sd]|call(?:s|ed) (?:it|the|this))\b"
+    r"\b(?:sa(?:y|ys|id|ying)|state[sd]?|wr(?:ites?|ote)|reads?|quot\w+"
+    r"|describe[sd]|call(?:s|ed) (?:it|the|this))\b"
 )
 _EXAMPLE = re.compile(r"\b(?:example|for instance|such as|something like|e\.g\.|(?:can|could|might) say)")
 _CHANGES_MEANING = NEGATIONS | {"t", "unless", "except"}
@@ -98,7 +99,7 @@ def _flat(plain: str) -> str:
 
 @lru_cache(maxsize=1)
 def _flat_sources(index: SourceIndex) -> list[tuple[str, ...]]:
-    """Each source as its words. A hyphen at a line's end may or may not belong to the word, so both are kept."""
+    """Each source as its words, in each way that its hyphens can be read."""
     texts = [document.text.replace("\\n", " ") for document in index.documents]
     return [
         tuple(

@@ -17,7 +17,8 @@ _PATTERNS = {
     "DOI": r"(?:https?://(?:dx\.)?doi\.org/|\b(?i:doi): ?)?\b10\.\d{4,9}/[^\s\"<>\]]++",
     "link": r"\b(?:https?://|www\.)[^\s\"<>\]]++|(?<![\w.@/-])[a-z\d-]{2,60}\.(?:com|org|net|gov|edu|io)/[^\s\"<>\]]++",
     "email address": r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)++",
-    "identifier": r"\b(?:arXiv: ?\d{4}\.\d{4,5}|ISBN:? ?\d[\d-]{8,15}[\dX]|PMID:? ?\d{5,9}|CVE-\d{4}-\d{4,7})",
+    "identifier": r"\b(?:arXiv: ?\d{4}\.\d{4,5}|ISBN:? ?\d[\d-]{8,15}[\dX]"
+    r"|PMID:? ?\d{5,9}|CVE-\d{4}-\d{4,7})",
     "court case": rf"\b{_PARTY}(?: {_PARTY}){{0,2}} v\.? {_PARTY}(?: {_PARTY}){{0,2}}",
 }
 _REFERENCE = re.compile("|".join(f"({pattern})" for pattern in _PATTERNS.values()))

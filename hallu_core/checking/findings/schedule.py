@@ -15,7 +15,7 @@ from hallu_core.claims import Cue
 from hallu_core.text.lexicon import WEEKDAYS
 from hallu_core.text.quantities import Quantity, agrees
 from hallu_core.text.weekdays import Days, Slot, find_days, find_slots
-from hallu_core.text.words import terms
+from hallu_core.text.words import Word, terms
 
 _DAY_WORDS = " ".join(WEEKDAYS) + " mon tue tues wed thu thurs fri sat sun weekday weekend daily day"
 _ABOUT_HOURS = re.compile(r"\b(?:open|operat|hours|closed)", re.IGNORECASE)
@@ -52,6 +52,12 @@ def schedule_findings(case: Case) -> Iterator[Finding]:
             finding = _against_passage(case, slot.days[0])
         if finding:
             yield finding
+
+
+def timetabled(case: Case, word: Word) -> bool:
+    """Whether the word is a day, "open" or "closed", in a claim that is checked against a timetable."""
+    telling = word.term in _day_terms() or _ABOUT_HOURS.match(word.form)
+    return bool(telling and find_days(case.claim.text)) and _has_timetable(case)
 
 
 @cache

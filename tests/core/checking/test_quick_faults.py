@@ -1,5 +1,7 @@
 """Each row is a source, a faithful answer and the same answer with one fault. Only the fault may be flagged."""
 
+# ruff: noqa: E501
+
 import pytest
 from support.grounded import explained, grounded
 

@@ -1,3 +1,5 @@
+# ruff: noqa: E501
+
 import pytest
 
 from hallu_core.text import asides
