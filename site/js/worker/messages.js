@@ -13,6 +13,9 @@ addEventListener("message", (event) => {
   else resolve(value);
 });
 
+// The page hears of uncaught errors by itself. PyScript would look for a handler in Python, and fail to.
+addEventListener("error", (event) => event.stopImmediatePropagation());
+
 export function tell(kind, details) {
   postMessage({ hallu: kind, ...details });
 }
