@@ -51,7 +51,7 @@ class Row:
     relevant_ids: tuple[str, ...] = ()
     #: For conformal sets: the probability of each option.
     option_probabilities: Mapping[str, float] = field(default_factory=dict)
-    #: Every short column of the file under its own name, mapped or not, for grouping.
+    #: For grouping: a short name for the value in each column of the file, mapped or not.
     columns: Mapping[str, str] = field(default_factory=dict)
     #: Why the row could not be read. Such a row is counted and listed, and not scored.
     error: str | None = None

@@ -7,20 +7,20 @@ from typing import Literal, NamedTuple
 #: The surest name first. `answer` and `reference` are settled from the whole header, in `fields.mapping`.
 _NAMES = {
     "id": "id row_id example_id sample_id case_id test_id item_id query_id question_id qid trace_id uuid",
-    "question": "question user_input query input inputs problem user_query user_question prompt instruction "
-    "input_text messages",
-    "response": "response actual_output generated_answer model_answer model_response model_output llm_answer "
-    "llm_response llm_output ai_response predicted_answer output outputs prediction completion generation "
-    "output_text generated_text answer",
-    "sources": "sources retrieved_contexts retrieval_context contexts retrieved_context retrieval_documents "
-    "retrieved_documents retrieved_docs retrieved_chunks retrieved_passages source_documents passages "
-    "documents "
-    "docs chunks context passage source_text document knowledge evidence article source",
-    "gold": "gold gold_answers gold_answer golden_answers golden_answer ground_truth ground_truths "
-    "ground_truth_answer expected_output expected_answer expected_response reference_answer "
-    "reference_answers "
-    "reference_output reference_outputs correct_answer correct_answers ideal expected target answers "
-    "reference",
+    "question": """question user_input query input inputs problem user_query user_question prompt instruction
+        input_text messages""",
+    "response": """response actual_output actual_answer actual_response generated_answer generated_response
+        generated_summary model_answer model_response model_output llm_answer llm_response llm_output
+        ai_answer ai_response chatbot_answer chatbot_response assistant_response rag_answer predicted_answer
+        output outputs prediction predictions completion generation output_text generated_text answer""",
+    "sources": """sources retrieved_contexts retrieval_context contexts retrieved_context retrieval_documents
+        retrieved_documents retrieved_docs retrieved_chunks retrieved_passages retrieved_text source_documents
+        passages documents docs ctxs chunks context passage source_text document knowledge evidence article
+        source""",
+    "gold": """gold gold_answers gold_answer golden_answers golden_answer ground_truth ground_truths
+        ground_truth_answer ground_truth_answers expected_output expected_answer expected_answers
+        expected_response reference_answer reference_answers reference_output reference_outputs correct_answer
+        correct_answers true_answer right_answer ideal_answer ideal expected target answers reference""",
     "samples": "samples sampled_responses multi_responses sampled_answers other_responses",
     "confidence": "confidence confidence_score stated_confidence model_confidence confidence_percent "
     "confidence_pct conf",

@@ -57,8 +57,9 @@ class RowFile:
             yield read_row(record, number, self._cells)
 
     def column(self, wanted: str) -> str:
-        """A column to group by, as the file spells it."""
-        return find_column(wanted, self.columns, "by")
+        """A column to group by, as the file spells it. A field's name stands for its column."""
+        name = wanted if wanted in self.columns else self.mapping.get(wanted, wanted)
+        return find_column(name, self.columns, "by")
 
     def progress(self) -> float:
         """The share of the rows that `rows` has given so far."""

@@ -15,6 +15,8 @@ from hallu_core.readers.json_values import json_or_none
 from hallu_core.readers.literals import parse_value
 
 _MISSING = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n"))
+#: Of those, the spellings that programs and spreadsheets write. "None" or "Na" may be a right answer.
+_EXPORTED_GAPS = frozenset(("N/A", "n/a", "#N/A", "<NA>", "NA", "NaN", "nan", "NULL", "null", "\\N"))
 _ROLES = {"question": ("user", "human"), "response": ("assistant", "ai", "model")}
 #: Where retrievers put a passage's text, and what they put beside it.
 _PASSAGE_KEYS = (
@@ -154,9 +156,11 @@ def _passage(item: Any) -> str:
 
 def answer_texts(value: Any, bars: bool) -> tuple[str, ...]:
     """Gold answers, samples or ids, without the blank ones."""
-    if isinstance(value, str) and value.startswith("{"):
-        value = _gold_inside(json_or_none(value)) or value
-    items = as_list(_gold_inside(value) or value, bars)
+    if isinstance(value, str) and value.strip() in _EXPORTED_GAPS:
+        return ()
+    is_object = isinstance(value, str) and value.startswith("{")
+    inner = _gold_inside(json_or_none(value) if is_object else value)
+    items = as_list(value if inner is None else inner, bars)
     texts = (message_text(item, "response", may_be_json=False) for item in items)
     return tuple(text for text in texts if text and not text.isspace())
 
@@ -165,4 +169,6 @@ def _gold_inside(value: Any) -> Any:
     if not isinstance(value, dict):
         return None
     by_name = {squash(str(key)): inner for key, inner in value.items()}
-    return next((by_name[name] for name in names_of("gold") + names_of("response") if name in by_name), None)
+    inner = next((by_name[name] for name in names_of("gold") + names_of("response") if name in by_name), None)
+    aliases = by_name.get("aliases")
+    return [inner, *aliases] if isinstance(aliases, list) and not isinstance(inner, list) else inner

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import get_args
 
 from hallu_core.errors import HalluError
+from hallu_core.readers.column_names import meaning_of
 from hallu_core.readers.fields.dates import DateOrder
 from hallu_core.readers.fields.mapping import Overrides, Question
 from hallu_core.readers.fields.survey import Column
@@ -21,9 +22,9 @@ SETTINGS: Mapping[str, tuple[str, ...]] = {
 def check_overrides(overrides: Overrides) -> None:
     for key, value in overrides.items():
         if key not in FIELDS and key not in SETTINGS:
-            raise HalluError(
-                f"“{key}” is not a field. The fields are {', '.join([*FIELDS, *SETTINGS])}.", "mapping"
-            )
+            hint = f"Did you mean “{meaning.field}”? " if (meaning := meaning_of(key)) else ""
+            fields = ", ".join([*FIELDS, *SETTINGS])
+            raise HalluError(f"“{key}” is not a field. {hint}The fields are {fields}.", "mapping")
         if key in SETTINGS and value and value not in SETTINGS[key]:
             raise HalluError(f"{key} cannot be “{value}”. Choose from {', '.join(SETTINGS[key])}.", "mapping")
 
@@ -43,13 +44,12 @@ def confidence_scale(name: str, column: Column, stated: str | None, notes: Notes
         return Question(
             "confidence_scale",
             f"The scale of the column “{name}” is ambiguous: {value} at {place} could be out of 5, 10 or "
-            "100. "
-            "Write shares such as 0.85 or 85%, or map confidence_scale to 5, 10 or 100.",
+            "100. Write shares such as 0.85 or 85%, or map confidence_scale to 5, 10 or 100.",
             tuple((f"Out of {top}", {"confidence_scale": top}) for top in ("5", "10", "100")),
         )
     notes["scale"] = f"The column “{name}” was read as percentages, from 0 to 100."
-    near_zero = kinds["to 10"] + kinds["to 20"] + kinds["one"]
-    return Scale(100, doubts_fractions=not near_zero)
+    # Percentages thin out towards 0, so those under 1 are far fewer than those from 1 to 10.
+    return Scale(100, doubts_fractions=2 * kinds["fraction"] > kinds["to 10"])
 
 
 def date_order(name: str, column: Column, stated: str | None, notes: Notes) -> DateOrder | Question | None:

@@ -23,6 +23,7 @@ ENOUGH = (
     ("retrieved_ids", "relevant_ids"),
 )
 _BY_SIDE: dict[Side, str] = {"input": "question", "output": "response", "reference": "gold"}
+_BESIDE_GOLD = {"userinput", "prediction", "predictions"}
 _LISTED = 30
 #: Often a duration or another checker's score, a few of whose values happen to fit.
 _LOOSE_NAMES = ("time", "hallucination")
@@ -43,11 +44,15 @@ def listed(columns: Collection[str]) -> str:
 
 
 def find_column(wanted: str, columns: Collection[str], field: str) -> str:
-    """The column as the file spells it, whatever the case and spacing of `wanted`."""
+    """The column as the file spells it, whatever the case and spacing; `model` finds `metadata.model`."""
+    if wanted in columns:
+        return wanted
     alike = [name for name in columns if squash(name) == squash(wanted) != ""]
-    if wanted in columns or alike:
-        return wanted if wanted in columns else alike[0]
-    close = difflib.get_close_matches(wanted[:100], [name for name in columns if len(name) < 100], 1)
+    nested = [name for name in columns if squash(name.rpartition(".")[2]) == squash(wanted) != ""]
+    if alike or len(nested) == 1:
+        return (alike or nested)[0]
+    short = [name for name in columns if len(name) < 100]
+    close = nested or difflib.get_close_matches(wanted[:100], short, 1)
     hint = f"Did you mean “{close[0]}”? " if close else ""
     raise HalluError(
         f"There is no column “{shortened(wanted, 60)}”. {hint}The columns are {listed(columns)}.", field
@@ -74,6 +79,10 @@ def map_columns(
         if names and key not in settled:
             mapping[key] = names[0]
             questions.append(_rivals(key, names, columns, notes))
+    summary = next((name for name in free if squash(name) == "summary"), None)
+    if summary and "sources" in mapping and "response" not in settled:
+        # Only as a last resort: beside a model's answer, a summary is as likely the gold or a note.
+        mapping.setdefault("response", summary)
     questions += [_by_side(side, mapping, free) for side, key in _BY_SIDE.items() if key not in settled]
     questions.append(_missing(mapping, columns, notes))
     return {key: mapping[key] for key in FIELDS if key in mapping}, next(filter(None, questions), None)
@@ -88,9 +97,10 @@ def _candidates(columns: Mapping[str, Column], notes: Notes) -> dict[str, list[s
             continue
         if _misnamed(name, meaning.field, column):
             label = FIELDS[meaning.field].lower().removesuffix(" (label)")
+            misfit = min(column.sample, key=lambda value: _fits(value, meaning.field))
             notes[f"unused {name}"] = (
                 f"The column “{name}” was not read as “{label}”: it holds values such as "
-                f"“{shortened(column.sample[0], 40)}”."
+                f"“{shortened(misfit, 40)}”."
             )
         else:
             ranked[meaning.field].append((not column.sample, meaning.rank, name))
@@ -152,10 +162,10 @@ def _settle_answers(candidates: dict[str, list[str]], chosen: dict[str, str], na
 def _settle_reference(
     candidates: dict[str, list[str]], settled: set[str], names: set[str], notes: Notes
 ) -> Question | None:
-    """`reference` is the gold answer in RAGAS, and the sources in Phoenix."""
+    """`reference` is the gold answer in RAGAS and beside a `prediction`, and the sources in Phoenix."""
     golds = candidates["gold"]
     reference = next((name for name in golds if squash(name) == "reference"), None)
-    if reference is None or candidates["sources"] or "sources" in settled or "userinput" in names:
+    if reference is None or candidates["sources"] or "sources" in settled or names & _BESIDE_GOLD:
         return None
     if len(golds) > 1 or "gold" in settled or {"input", "output"} <= names:
         golds.remove(reference)
@@ -167,8 +177,7 @@ def _settle_reference(
     return Question(
         "gold",
         f"The column “{reference}” is ambiguous: some tools put the gold answer there, and others the "
-        "sources. "
-        f"Say which it is: map gold or sources to “{reference}”.",
+        f"sources. Say which it is: map gold or sources to “{reference}”.",
         (("It is the gold answer", {"gold": reference}), ("It holds the sources", {"sources": reference})),
     )
 

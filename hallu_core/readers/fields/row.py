@@ -1,5 +1,6 @@
 """One record as a Row. A cell that cannot be read makes a bad row; it never becomes a default."""
 
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -16,21 +17,11 @@ from hallu_core.readers.fields.values import Scale, read_label, read_probabiliti
 from hallu_core.readers.records.record import Record
 from hallu_core.rows import Row
 
-#: A longer cell is text to read, not a value to group by.
-_GROUP_CHARS = 200
+#: As the name of a group, a longer text is cut to its start, and a list to its first items.
+_GROUP_CHARS, _GROUP_START, _GROUP_ITEMS = 200, 60, 20
 #: Columns that hold one text, in which a vertical bar is only a character.
 _SINGLE = frozenset(
-    (
-        "passage",
-        "source",
-        "sourcetext",
-        "document",
-        "article",
-        "knowledge",
-        "reference",
-        "answer",
-        "groundtruth",
-    )
+    ("passage", "source", "sourcetext", "document", "article", "knowledge", "reference", "answer")
 )
 
 
@@ -111,7 +102,7 @@ def read_row(record: Record, number: int, cells: tuple[Cell, ...]) -> Row:
     if not fields.get("question", "?").strip():
         del fields["question"]
     error = error or _lack(fields, cells)
-    return Row(place=record.place, columns=_short_columns(record.values), error=error, **fields)
+    return Row(place=record.place, columns=_group_names(record.values), error=error, **fields)
 
 
 def _lack(fields: dict[str, Any], cells: tuple[Cell, ...]) -> str | None:
@@ -119,21 +110,29 @@ def _lack(fields: dict[str, Any], cells: tuple[Cell, ...]) -> str | None:
     given = {key for key, value in fields.items() if value not in ("", ())}
     if "response" in fields and not given.isdisjoint(("question", "sources", "gold", "samples")):
         return None
-    if any(map(given.issuperset, ENOUGH)):
-        return None
     columns = {cell.field: cell.column for cell in cells}
+    unanswered = "response" in columns and "sources" in given
+    if not unanswered and any(map(given.issuperset, ENOUGH)):
+        return None
     needed = next(keys for keys in ENOUGH if all(key in columns for key in keys))
     column = next(columns[key] for key in needed if key not in given)
     return f"The row has nothing in the column “{column}”. Fill it in, or remove the row."
 
 
-def _short_columns(values: dict[str, Any]) -> dict[str, str]:
-    return {
-        name: as_text(value).strip()
-        for name, value in values.items()
-        if (
-            len(value) <= _GROUP_CHARS
-            if isinstance(value, str)
-            else not isinstance(value, dict | list | None)
-        )
-    }
+def _group_names(values: dict[str, Any]) -> dict[str, str]:
+    return {column: name for column, value in values.items() if (name := _group_name(value)) is not None}
+
+
+def _group_name(value: Any) -> str | None:
+    """None for an object or a list of them. A checksum keeps apart two long prompts that start alike."""
+    if isinstance(value, list | tuple):
+        items = value[:_GROUP_ITEMS]
+        if any(isinstance(item, dict | list | tuple) for item in items):
+            return None
+        value = ", ".join(item if isinstance(item, str) else as_text(item) for item in items)
+    if isinstance(value, dict):
+        return None
+    if isinstance(value, str) and len(value) > _GROUP_CHARS:
+        checksum = zlib.crc32(value.strip().encode("utf-8", "surrogatepass"))
+        return f"{shortened(value.strip(), _GROUP_START)} ({checksum:08x})"
+    return as_text(value).strip()

@@ -70,13 +70,13 @@ class Scale:
     """How a column's numbers are read when they have no percent sign."""
 
     top: int = 1
-    #: In a column of percentages with none near zero, 0.85 more likely means 85% than 0.85%.
+    #: In a column that mixes the two scales, 0.85 may mean 85% and 1 may mean 100%.
     doubts_fractions: bool = False
 
 
 def read_share(value: object, scale: Scale) -> float:
     number, percent = read_number(value)
-    if scale.doubts_fractions and not percent and 0 < number < 1:
+    if scale.doubts_fractions and not percent and 0 < number <= 1:
         raise HalluError(
             f"could be {number}% or {float(number * 100):g}%, as the column runs to 100. Add a percent sign."
         )

@@ -87,22 +87,32 @@ def _column(prefix: str, key: object) -> tuple[str, bool, bool]:
 
 
 def _join_passages(records: Iterable[Record]) -> Iterator[Record]:
-    """open-rag-eval: a row for each passage, with the answer on the first row of its query."""
-    held: Record | None = None
+    """open-rag-eval: a row for each passage, with the answer on one row of its query.
+
+    Sorting the file scatters a query's rows, so they are held until it ends.
+    """
+    held: list[Record] = []
+    queries: dict[tuple[str, ...], Record] = {}
     for record in records:
         keys = _passage_columns(tuple(record.values))
-        if keys and held and _continues(held.values, record.values, keys):
-            held.values[keys["passage"]].append(record.values[keys["passage"]])
+        if keys is None:
+            if held:
+                held.append(record)
+            else:
+                yield record
             continue
-        if held:
-            yield held
-        if keys:
-            held = Record(record.place, record.values | {keys["passage"]: [record.values[keys["passage"]]]})
+        values, passage = record.values, keys["passage"]
+        query = tuple(str(values[keys[key]]) for key in ("queryid", "queryrun") if key in keys)
+        first = queries.get(query)
+        if first and not _answers_differ(first.values, values):
+            first.values[passage].append(values[passage])
+            first.values.update(
+                {key: cell for key, cell in values.items() if is_blank(first.values.get(key))}
+            )
         else:
-            held = None
-            yield record
-    if held:
-        yield held
+            queries[query] = Record(record.place, values | {passage: [values[passage]]})
+            held.append(queries[query])
+    yield from held
 
 
 @lru_cache(maxsize=64)
@@ -111,12 +121,7 @@ def _passage_columns(names: tuple[str, ...]) -> dict[str, str] | None:
     return keys if {"queryid", "passage"} <= keys.keys() else None
 
 
-def _continues(first: dict[str, Any], values: dict[str, Any], keys: dict[str, str]) -> bool:
-    """Whether a row only adds a passage: it has the same query, and no answer of its own."""
-    same = [keys[key] for key in ("queryid", "queryrun") if key in keys]
-    answers = [name for name in values if (meaning := meaning_of(name)) and meaning.field == "response"]
-    return (
-        isinstance(first.get(keys["passage"]), list)
-        and all(values[name] == first.get(name) for name in same)
-        and all(is_blank(values[name]) or values[name] == first.get(name) for name in answers)
-    )
+def _answers_differ(first: dict[str, Any], second: dict[str, Any]) -> bool:
+    columns = (name for name in second if (meaning := meaning_of(name)) and meaning.field == "response")
+    pairs = ((first.get(name), second[name]) for name in columns)
+    return any(one != other and not is_blank(one) and not is_blank(other) for one, other in pairs)

@@ -67,8 +67,11 @@ def _json_result(values: dict[str, Any], number: int) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def _prompt_columns(names: tuple[Any, ...]) -> tuple[str, ...]:
-    answered = any((meaning := meaning_of(str(name))) and meaning == ("response", 0) for name in names)
-    return () if answered else tuple(name for name in names if is_prompt_column(str(name)))
+    """Beside a column of answers, "[internal] Notes" is no prompt unless more speaks for promptfoo."""
+    prompts = tuple(name for name in names if is_prompt_column(str(name)))
+    answers = [name for name in names if (meaning := meaning_of(str(name))) and meaning.field == "response"]
+    is_promptfoo = "Status" in names or any(":" in name.partition("]")[0] for name in prompts)
+    return prompts if not answers or (is_promptfoo and "response" not in answers) else ()
 
 
 def _csv_results(values: dict[str, Any], prompts: tuple[str, ...], number: int) -> list[dict[str, Any]]:

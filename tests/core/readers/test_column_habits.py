@@ -24,7 +24,8 @@ def read(name, *cells, **overrides):
             ["0.85", "1", "0", ".5", "8.5E-01", "0,25", "'0.5", " 12,5\u00a0% "],
             [0.85, 1, 0, 0.5, 0.85, 0.25, 0.5, 0.125],
         ),
-        (["1", "0.5", "85", "100"], [0.01, 0.005, 0.85, 1]),
+        (["1", "0.5", "4", "7", "85", "100"], [0.01, 0.005, 0.04, 0.07, 0.85, 1]),
+        (["85", "90", "15", "0.85", "0.9", "1"], [0.85, 0.9, 0.15, "bad", "bad", "bad"]),
         (["1", "85"], [0.01, 0.85]),
         (["0.9", "0.8", "85"], [0.9, 0.8, "bad"]),
         (["0.9", "1.7"], [0.9, "bad"]),
@@ -46,6 +47,11 @@ def test_a_small_scale_is_asked_for_unless_the_header_says_it():
         read("confidence", "7", "9")
     assert read("confidence", "7", "9", confidence_scale="10") == [0.7, 0.9]
     assert read("confidence (%)", "7", "9") == [0.07, 0.09]
+
+
+def test_a_column_that_is_left_unread_is_shown_by_a_value_that_does_not_fit():
+    [notice] = guess_for(column("hallucination", "0", "1", "0.5")).notices
+    assert "values such as “0.5”" in notice
 
 
 def test_labels():

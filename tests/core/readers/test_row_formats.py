@@ -105,10 +105,11 @@ def test_a_table_can_be_read_again_and_reports_its_progress():
 
 def test_other_columns_are_kept_for_grouping_and_rows_are_numbered():
     table = table_of(
-        as_lines({"response": "x" * 300, "Model": " m1 ", "k": 3.0, "rag": True, "metadata": {"a": "b"}}), "a"
+        as_lines({"response": "x", "Model": " m1 ", "k": 3.0, "rag": True, "metadata": {"a": "b"}}), "a"
     )
     [row] = table.rows()
-    assert (row.id, row.columns) == ("1", {"Model": "m1", "k": "3", "rag": "true", "metadata.a": "b"})
+    assert row.id == "1"
+    assert row.columns == {"response": "x", "Model": "m1", "k": "3", "rag": "true", "metadata.a": "b"}
     assert table.column("model") == "Model"
 
 

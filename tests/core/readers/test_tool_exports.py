@@ -306,3 +306,54 @@ def test_a_column_that_only_shares_a_fields_name_is_left_out_with_a_notice():
     table = table_of("response,time,source,severity\n" + "a,1.5,wiki,info\n" * 3)
     assert table.mapping == {"response": "response"}
     assert len(table.notices) == 3
+
+
+def test_open_rag_eval_passages_are_joined_in_a_sorted_file():
+    grid = [
+        ["query_id", "query", "passage", "generated_answer"],
+        ["q1", "", S[0], ""],
+        ["q2", Q, "Other.", "No."],
+        ["q1", Q, S[1], A],
+    ]
+    assert main_fields(rows_of(as_csv(grid))) == [(Q, A, S, (), None), (Q, "No.", ["Other."], (), None)]
+
+
+@pytest.mark.parametrize(
+    ("header", "fields"),
+    [
+        ("question,prediction,reference", "question response gold"),
+        ("Chatbot Answer,Retrieved Text,True Answer", "response sources gold"),
+        ("summary,article", "response sources"),
+        ("answer,context,summary", "response sources"),
+        ("question,answer,context,[internal] Notes", "question response sources"),
+    ],
+)
+def test_plain_headers_need_no_mapping(header, fields):
+    names = header.split(",")
+    table = table_of(as_csv([names, [S[0]] * len(names)]))
+    assert table.mapping == dict(zip(fields.split(), names, strict=False))
+
+
+@pytest.mark.parametrize(
+    ("cell", "gold"),
+    [
+        ({"text": ["8", "eight"], "answer_start": [3, 9]}, ("8", "eight")),
+        ({"text": [], "answer_start": []}, ()),
+        ({"value": "Mumbai", "aliases": ["Bombay"]}, ("Mumbai", "Bombay")),
+        ({"answer": 0}, ("0",)),
+        ("N/A", ()),
+        ("nan", ()),
+        ("None", ("None",)),
+        ("Na", ("Na",)),
+    ],
+)
+def test_gold_as_data_sets_keep_it(cell, gold):
+    [row] = rows_of(as_lines({"response": A, "gold": cell}), "a.jsonl")
+    assert row.gold == gold
+
+
+def test_sources_without_an_answer_are_a_bad_row_whatever_else_it_has():
+    whole = {"response": A, "sources": S, "confidence": 0.9, "correct": True}
+    good, bad = rows_of(as_lines(whole, whole | {"response": None}), "a.jsonl")
+    assert good.error is None
+    assert "nothing in the column “response”" in bad.error
