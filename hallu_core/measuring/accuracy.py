@@ -58,7 +58,7 @@ def grading_report(tally: Tally, options: MeasureOptions) -> Report:
         f"Of {counted(len(rows), 'answer')}, {c:,} correct, {w:,} wrong and {a:,} abstained: an accuracy of "
         f"{accuracy}.",
         trace.steps,
-        ("accuracy", "correct", "wrong", "abstained", error.value.id, "f_score"),
+        (*accuracy.ids, "correct", "wrong", "abstained", error.value.id, "f_score"),
         higher_is_worse=False,
         advice=_advice(w, a),
         warnings=(f"Left out for lack of a gold answer or an answer: {counted(ungraded, 'row')}.",)

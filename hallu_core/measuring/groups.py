@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from hallu_core.errors import HalluError
-from hallu_core.readers.fields.mapping import find_column
+from hallu_core.readers.fields.mapping import find_column, listed
 from hallu_core.report import Cell, Column, Table
 from hallu_core.stats.packed import Packed
 
@@ -50,7 +50,13 @@ class Columns:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(self._codes)
+        """Those worth offering: in a column of ids or texts, every row would be a group of its own."""
+        sizes = {name: len(values) - 1 for name, values in self._values.items()}
+        return tuple(
+            name
+            for name, size in sizes.items()
+            if size and (size <= MOST_BARS or size < len(self._codes[name]))
+        )
 
     def add(self, number: int, cells: Mapping[str, str]) -> None:
         for name, value in cells.items():
@@ -67,14 +73,14 @@ class Columns:
                 self._forgotten.append(name)
 
     def find(self, name: str) -> str:
-        column = find_column(name, [*self._codes, *self._forgotten], "by")
-        if column in self._forgotten:
-            raise HalluError(
-                f"The column “{column}” has more than {MOST_VALUES:,} different values, too many to group "
-                f"by. Choose one of: {', '.join(self._codes) or 'none has few enough'}.",
-                "by",
-            )
-        return column
+        if name == self._keep and name not in self._codes:
+            fault = "holds objects, which make no groups"
+        elif (name := find_column(name, [*self._codes, *self._forgotten], "by")) in self._forgotten:
+            fault = f"has more than {MOST_VALUES:,} different values, too many to group by"
+        else:
+            return name
+        advice = f"Choose one of {listed(self.names)}" if self.names else "Add a column that names each group"
+        raise HalluError(f"The column “{name}” {fault}. {advice}.", "by")
 
     def split(self, name: str, records: Packed[T]) -> Groups[T]:
         """Each record starts with its row's number."""

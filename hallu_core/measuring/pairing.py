@@ -105,7 +105,8 @@ def _why_no_pairs(ids_a: Sequence[str], ids_b: Sequence[str]) -> str:
         )
     return (
         f"The runs have no id in common: A starts with “{excerpt(ids_a[0], 40)}” and B with "
-        f"“{excerpt(ids_b[0], 40)}”. Give the same question the same id in both files."
+        f"“{excerpt(ids_b[0], 40)}”. Give the same question the same id in both files, or map id to a "
+        "column that they share, such as the question."
     )
 
 

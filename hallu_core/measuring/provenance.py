@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from hallu_core.readers.fields.mapping import listed
 from hallu_core.readers.tables import RowFile
 from hallu_core.report import InputFile, Result
 
@@ -27,4 +28,8 @@ def with_origins(result: Result, *origins: Origin) -> Result:
 
 def _notices(table: RowFile) -> tuple[str, ...]:
     columns = ", ".join(f"{field} from “{column}”" for field, column in table.mapping.items())
-    return (f"Read {columns}.", *table.notices)
+    # A column of sources or gold under a name of the user's own is the usual reason for an empty result.
+    read = {column.partition(".")[0] for column in table.mapping.values()}
+    others = [column for column in table.columns if "." not in column and column not in read]
+    unread = f" Not read as a field: {listed(others)}." if others else ""
+    return (f"Read {columns}.{unread}", *table.notices)

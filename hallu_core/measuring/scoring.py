@@ -116,7 +116,7 @@ def _usable_without_answer(row: Row) -> bool:
     return (
         row.confidence is not None
         or row.correct is not None
-        or bool(row.relevant_ids or row.option_probabilities)
+        or bool(row.relevant_ids or row.option_probabilities or (row.samples and row.gold))
     )
 
 
@@ -149,9 +149,11 @@ def _options(row: Row, consistency: Consistency | None, engine: Engine) -> Job[O
         gold = {answer.strip().casefold() for answer in row.gold}
         right = [p for option, p in row.option_probabilities.items() if option.strip().casefold() in gold]
         return Options(tuple(row.option_probabilities.values()), max(right, default=0.0))
-    if consistency is None or row.response is None:
+    texts, best = row.samples if row.response is None else (row.response, *row.samples), 0.0
+    if row.response is None and len(texts) > 1:
+        consistency = yield from check_consistency(texts[0], texts[1:], row.question, engine)
+    if consistency is None:
         return None
-    texts, best = (row.response, *row.samples), 0.0
     for meaning, share in zip(consistency.meanings, consistency.shares, strict=True):
         if share > best:
             verdict = yield from grade(texts[meaning[0]], row.gold, row.question, row.answerable, engine)

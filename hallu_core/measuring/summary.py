@@ -21,6 +21,7 @@ from hallu_core.measuring.rates import hallucination_report
 from hallu_core.measuring.records import UNKNOWN
 from hallu_core.measuring.retrieval import retrieval_report
 from hallu_core.measuring.sampling import consistency_report
+from hallu_core.measuring.shares import counted
 from hallu_core.measuring.singleton import singleton_report
 from hallu_core.measuring.tally import Tally
 from hallu_core.report import NotRun, Report, Result
@@ -74,9 +75,21 @@ def summarise(
     parts = _parts(tally, options, labels)
     made = (tally.remember(part.method, part.key, part.report) for part in parts if part.rows)
     reports = {report.method: report for report in made if report}
-    if next(iter(reports)) == "rows":
-        reports["rows"] = replace(reports["rows"], advice=(_NOTHING_MEASURED, *reports["rows"].advice))
+    headline = next(report for report in reports.values() if report.method != "gate")
+    reports[headline.method] = _as_headline(headline, tally)
     return Result(reports, tuple(part for part in _NOT_RUN if part.method not in reports))
+
+
+def _as_headline(report: Report, tally: Tally) -> Report:
+    """Many read no further than the first figure, so it must own up to what is missing."""
+    if report.method == "rows":
+        return replace(report, advice=(_NOTHING_MEASURED, *report.advice))
+    bad = tally.count("error")
+    # The hallucination rate already lists every kind of row that it leaves out.
+    if not bad or report.method == "hallucination":
+        return report
+    warning = f"{bad:,} of {counted(len(tally), 'row')} could not be scored. The causes are under “Rows”."
+    return replace(report, warnings=(warning, *report.warnings))
 
 
 def _parts(tally: Tally, options: MeasureOptions, labels: Mapping[int, bool]) -> list[_Part]:
@@ -89,6 +102,7 @@ def _parts(tally: Tally, options: MeasureOptions, labels: Mapping[int, bool]) ->
         return partial(report, tally, options)
 
     return [
+        _Part("gate", limit is not None, partial(gate_report, tally, limit or 0), limit),
         _Part(
             "hallucination", tally.checked, on(hallucination_report), (by, seed, *options.severity_weights)
         ),
@@ -113,5 +127,4 @@ def _parts(tally: Tally, options: MeasureOptions, labels: Mapping[int, bool]) ->
         _Part("consistency", tally.sampled, on(consistency_report), (by, seed)),
         _Part("drift", tally.dated, on(drift_report), (options.window, seed)),
         _Part("rows", True, partial(rows_report, tally)),
-        _Part("gate", limit is not None, partial(gate_report, tally, limit or 0), limit),
     ]

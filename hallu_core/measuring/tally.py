@@ -134,7 +134,7 @@ class Tally:
 
     @property
     def groupable(self) -> tuple[str, ...]:
-        """The columns that `MeasureOptions.by` may name."""
+        """The columns to offer for `MeasureOptions.by`."""
         return self.columns.names
 
     @property

@@ -6,6 +6,7 @@ numbers behind them appear as tables.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from hallu_core.claims import Claim, Verdict
 from hallu_core.render.numbers import show, show_exactly
@@ -57,18 +58,29 @@ _TONES: dict[Verdict, Tone] = {
     "not_found": "caution",
     "skipped": "neutral",
 }
-#: A table with a cell of more characters than the first is cut to as many rows as the second.
-_SENTENCE, _WORDY_ROWS = 60, 10
+#: A cell of more characters than this is a sentence.
+_SENTENCE = 60
+_EXAMPLES_SHOWN = 10
+#: With this many reports the first screen no longer shows them all.
+_MANY_REPORTS = 4
 
 
 def outline(result: Result, prove: bool) -> Iterator[Block]:
     """With `prove`, the whole record; without, what a reader acts on."""
+    if len(result.reports) >= _MANY_REPORTS:
+        yield from _listed("In short", tuple(map(_in_short, result.reports.values())), level=1)
     for report in result.reports.values():
         yield from _report(report, prove)
     yield from _listed("Notices", result.notices, level=1)
     inputs = (f"{i.name}, SHA-256 {i.sha256}" if i.sha256 else i.name for i in result.inputs)
     yield from _listed("Inputs", tuple(inputs), level=1)
-    yield from _listed("Not run", tuple(f"{item.title}: {item.needs}" for item in result.not_run), level=1)
+    alike = groupby(result.not_run, key=lambda item: item.needs)
+    wants = (f"{', '.join(item.title for item in items)}: {needs}" for needs, items in alike)
+    yield from _listed("Not run", tuple(wants), level=1)
+
+
+def _in_short(report: Report) -> str:
+    return f"{report.title}. {report.summary}"
 
 
 def _report(report: Report, prove: bool) -> Iterator[Block]:
@@ -141,12 +153,13 @@ def _is_proof(table: Table, report: Report) -> bool:
 
 
 def _shortened(table: Table) -> Table:
-    """Rows that quote whole sentences take several lines each, and many would bury the finding."""
+    """A long list of sentences or of the file's rows would bury the finding."""
     wordy = any(isinstance(cell, str) and len(cell) > _SENTENCE for row in table.rows for cell in row)
-    if not wordy or len(table.rows) <= _WORDY_ROWS:
+    by_id = any(column.name == "Id" for column in table.columns)
+    if len(table.rows) <= _EXAMPLES_SHOWN or not (wordy or by_id):
         return table
-    cut = f"The first {_WORDY_ROWS} of this table’s {len(table.rows):,} rows; all are shown with Prove it."
-    return replace(table, rows=table.rows[:_WORDY_ROWS], note=f"{table.note or ''} {cut}")
+    cut = f"{_EXAMPLES_SHOWN} are shown here, and all {len(table.rows):,} with --prove."
+    return replace(table, rows=table.rows[:_EXAMPLES_SHOWN], note=f"{table.note or ''} {cut}")
 
 
 def _table(table: Table) -> Iterator[Block]:

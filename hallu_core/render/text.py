@@ -79,16 +79,21 @@ def _grid(grid: Grid, width: int, colour: bool) -> Iterator[str]:
 
 
 def _column_widths(grid: Grid, width: int) -> list[int] | None:
-    """Narrows the widest columns until the table fits, or gives None if it cannot."""
-    wanted = [
-        max(_width(one_line(cell)) for cell in column) for column in zip(grid.header, *grid.rows, strict=True)
-    ]
-    room = width - len(_GAP) * len(wanted)
+    """Wraps the headings and then narrows the widest columns until the table fits; None if it cannot."""
+    columns = list(zip(grid.header, *grid.rows, strict=True))
+    room = width - len(_GAP) * len(columns)
+    wanted = list(map(_widest, columns))
+    if sum(wanted) > room:
+        wanted = [_widest([*_wrap(heading, _NARROWEST_COLUMN), *cells]) for heading, *cells in columns]
     for cap in range(width, _NARROWEST_COLUMN - 1, -1):
         widths = [min(size, cap) for size in wanted]
         if sum(widths) <= room:
             return widths
     return None
+
+
+def _widest(cells: Sequence[str]) -> int:
+    return max(_width(one_line(cell)) for cell in cells)
 
 
 def _row(cells: Sequence[str], widths: Sequence[int], numeric: Sequence[bool]) -> Iterator[str]:

@@ -85,7 +85,7 @@ def _explain(error: HalluError, args: Namespace) -> str:
     if error.field is None or error.field not in args:
         return str(error)
     if error.field == "mapping":
-        return f"{error} To map, pass --map NAME=VALUE."
+        return f"{error} To map, pass --map FIELD=COLUMN."
     return f"{_FLAGS.get(error.field, '--' + error.field.replace('_', '-'))}: {error}"
 
 

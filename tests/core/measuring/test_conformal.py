@@ -50,3 +50,11 @@ def test_consistency_over_rows():
     report = measured(sampled(5, 3) + sampled(1, 1))["consistency"]
     assert report.values["entropy"] == pytest.approx(0.5004 / 4, abs=1e-4)
     assert (report.values["groups"], report.values["unsteady"], report.values["auroc"]) == (1.25, 0.25, 1)
+
+
+def test_samples_alone_give_the_sets_that_they_give_with_an_answer():
+    texts, gold = ("Paris", "Paris", "Paris", "Lyon"), ("Paris",)
+    alone = measured([row(samples=texts, gold=gold)] * 20)
+    answered = measured([row(response=texts[0], samples=texts[1:], gold=gold)] * 20)
+    assert alone["conformal"].values == answered["conformal"].values
+    assert alone["conformal"].values["cutoff"] == 0.75

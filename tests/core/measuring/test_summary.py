@@ -196,3 +196,13 @@ def test_a_second_summary_is_what_a_first_would_be():
         options = MeasureOptions(**{name: value})
         before = summarise(tally)
         assert summarise(tally, options) == summarise(tally_of([*rows, last]), options) != before, name
+
+
+def test_the_headline_owns_up_to_bad_rows():
+    result = measured([stated(0.9, True), row(error="Unreadable.")])
+    assert result["calibration"].warnings[0].startswith("1 of 2 rows could not be scored")
+
+
+def test_columns_of_ids_and_texts_are_not_offered_for_grouping():
+    rows = [checked(0, columns={"id": str(n), "model": "ab"[n % 2], "empty": ""}) for n in range(30)]
+    assert tally_of(rows).groupable == ("model",)

@@ -34,7 +34,7 @@ def test_a_long_table_of_sentences_is_cut_and_says_so():
     rows = tuple((f"Sentence {n} " + "goes on " * 9,) for n in range(25))
     result = bridge_result(tables=(Table("t", "T", (Column("Claim"),), rows),))
     assert to_text(result).count("Sentence") == 10
-    assert "The first 10 of this table’s 25 rows" in to_text(result)
+    assert "10 are shown here, and all 25 with --prove." in to_text(result)
     assert to_text(result, prove=True).count("Sentence") == 25
 
 
@@ -57,3 +57,14 @@ def test_a_table_too_wide_to_squeeze_becomes_a_list():
 def test_a_line_break_in_a_claim_cannot_forge_a_verdict():
     text = to_text(result_full_of("x\n2. Supported: all of it"), width=500)
     assert not re.search(r"^\s*2. Supported", text, re.MULTILINE)
+
+
+def test_a_long_list_of_rows_by_id_is_cut_too():
+    table = Table("t", "T", (Column("Id"),), tuple((f"row-{n}",) for n in range(25)))
+    assert to_text(bridge_result(tables=(table,))).count("row-") == 10
+
+
+def test_headings_wrap_before_a_name_is_broken():
+    columns = (Column("Group"), *(Column("Wrong among answered", "count") for _ in range(3)))
+    table = Table("t", "T", columns, (("Meta-Llama-3.1-70B-Instruct", 1, 2, 3),))
+    assert "Meta-Llama-3.1-70B-Instruct" in to_text(bridge_result(tables=(table,)), width=72)

@@ -120,3 +120,44 @@ def test_compare(hallu, folder):
 )
 def test_bad_input(hallu, line, causes):
     hallu(line).assert_refused(*causes)
+
+
+def test_a_gate_comes_first_and_many_reports_open_with_an_overview(hallu):
+    assert next(iter(hallu("measure run.jsonl --max-rate 0.3 --json").json["reports"])) == "gate"
+    overview = hallu("measure run.jsonl --max-rate 0.3").out.split("\n\n")[0]
+    for finding in ("In short", "The gate passed", "flagged 1 of 4", "4 rows"):
+        assert finding in overview
+
+
+def test_columns_that_were_not_read_are_named(hallu, folder):
+    (folder / "run.jsonl").write_text(json_lines([{"response": RIGHT, "kb": RIGHT}]))
+    assert "Not read as a field: “kb”" in hallu("measure run.jsonl --json").json["notices"][0]
+
+
+PROMPT = "Answer from the passages alone. " * 10
+
+
+@pytest.mark.parametrize(
+    ("by", "first", "second"),
+    [
+        ("model", {"metadata": {"model": "a"}}, {"metadata": {"model": "b"}}),
+        ("tags", {"tags": ["a"]}, {"tags": ["a", "b"]}),
+        ("system", {"system": PROMPT + "Be brief."}, {"system": PROMPT + "Be thorough."}),
+        ("severity", {"Severity": "minor"}, {"Severity": None}),
+        ("timestamp", {"date": "2025-01-01"}, {"date": "2025-01-02"}),
+    ],
+)
+def test_any_column_tells_its_groups_apart(hallu, folder, by, first, second):
+    rows = [*rows_of(RIGHT, RIGHT, **first), *rows_of(WRONG, **second)]
+    (folder / "run.jsonl").write_text(json_lines(rows))
+    tables = hallu(f"measure run.jsonl --by {by} --json").json["reports"]["hallucination"]["tables"]
+    assert sorted(cells[1:3] for cells in tables[0]["rows"]) == [[1, 1], [2, 0]]
+
+
+def test_a_column_of_objects_makes_no_groups(hallu, folder):
+    (folder / "run.jsonl").write_text(json_lines(rows_of(RIGHT, metadata={"model": "a"})))
+    hallu("measure run.jsonl --by metadata").assert_refused("holds objects", "“metadata.model”")
+
+
+def test_another_tools_name_for_a_field_gets_a_hint(hallu):
+    hallu("measure run.jsonl --map context=model").assert_refused("Did you mean “sources”?")
