@@ -37,6 +37,7 @@ _SHRINKAGE = 1e-3
 # The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept.
 _ANSWER_PRIOR = 0.33
 _ANSWER_SHRINKAGE = 0.3
+_F1_NOISE = 0.01
 
 
 @dataclass(frozen=True)
@@ -177,4 +178,4 @@ def _best_threshold(examples: Examples, weights: Mapping[str, float], chosen: np
     for threshold in (step / 100 for step in range(15, 51)):
         flagged = _riskiest(examples, claim_risks(examples, weights, threshold)) >= threshold
         scores[threshold] = ragtruth_f1(examples, flagged, chosen)
-    return max(threshold for threshold, score in scores.items() if score >= max(scores.values()) - 0.005)
+    return max(threshold for threshold, score in scores.items() if score >= max(scores.values()) - _F1_NOISE)

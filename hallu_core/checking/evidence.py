@@ -24,10 +24,11 @@ from hallu_core.text.words import compounds, normalise, terms, unwrap
 
 # A term in more passages than this tells little, and following it up for every claim would be slow.
 _COMMON = 400
-_REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|There)\b")
+# A pronoun opens the sentence, and no name follows it as in "Her brother Carl".
+_REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|There)\b(?! \w+ [A-Z])")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
     #: Its position in the index, so that `id - 1` is the passage before it.
     id: int

@@ -54,7 +54,7 @@ def mostly_new(readings: Sequence[Reading | None]) -> list[bool]:
 
 
 def _new_share(reading: Reading) -> float:
-    return len(reading.missing) / max(len(reading.statement.content), 1)
+    return len(reading.missing) / max(len(reading.statement.content) + len(reading.statement.quantities), 1)
 
 
 def _is_new(reading: Reading, total: float) -> bool:
@@ -65,11 +65,7 @@ def _is_new(reading: Reading, total: float) -> bool:
         return not (
             statement.quantities or reading.references or (reading.citations and not statement.content)
         )
-    if (
-        own < _HALF_NEW
-        or (len(reading.missing) < 2 and statement.quantities)
-        or reading.signals["new_share"] < _TELLING
-    ):
+    if own < _HALF_NEW or reading.signals["new_share"] < _TELLING:
         return False
     others = (total - own) / max(reading.among - 1, 1)
     return own - others >= _STANDS_OUT or (own >= _MOSTLY_NEW and reading.among <= _SHORT_ANSWER)

@@ -153,7 +153,7 @@ def assemble(
 
 def floor(threshold: float, among: int, lone: float = LONE_FINDING) -> float:
     """The least risk of a claim that a rule flags. The more claims, the more chances it has to err."""
-    return threshold + _MARGIN + max(lone - threshold, 0) / among
+    return threshold + _MARGIN + max(lone - threshold, 0) / among**0.5
 
 
 def lifted(terms: Sequence[Term], risk: float, label: str) -> tuple[Term, ...]:

@@ -28,7 +28,7 @@ _FALSE_NEGATION = re.compile(
 _UNSPACED_NEGATION = re.compile("[不没沒无無未]|ない|せん")
 _IMPLICIT = r"(?:fail(?:s|ed)?|refus(?:es?|ed)|declined?) to|lack(?:s|ed)?(?! of)"
 _IMPLICIT_NEGATION = re.compile(rf"(?:{_IMPLICIT})\b")
-_ANY_NEGATION = re.compile(rf"[^a-z](?:{'|'.join(sorted(NEGATIONS))}|{_IMPLICIT}|[a-z]{{2,6}}n['’]t)\b")
+_ANY_NEGATION = re.compile(rf"[^a-z](?:{'|'.join(sorted(NEGATIONS))}|{_IMPLICIT}|[a-z]{{0,6}}n['’]t)\b")
 _VERBS = listed("is are was were has have had can will does do did it they he she we you")
 _LONGEST_ITEM = 4
 
@@ -57,7 +57,9 @@ def split_clauses(text: str, words: Sequence[Word], content: Set[int]) -> list[C
         return [_clause(text, run, content, False) for run in runs]
     clauses = [_clause(text, run, content, True) for run in runs]
     for at, clause in enumerate(list(clauses)):
-        for item in _listed_after(runs, at) if clause.focus and not clause.supposed else ():
+        for item in (
+            _listed_after(runs, at) if 0 < len(clause.focus) <= _LONGEST_ITEM and not clause.supposed else ()
+        ):
             focus = tuple(word.term for word in runs[item] if word.start in content)
             clauses[item] = clauses[item]._replace(negation=clause.negation, focus=focus)
     return clauses

@@ -7,7 +7,7 @@ from hallu_core.text.markup import blanked
 _SOURCES = (
     r"(?:(?:the|these|this|your|both|all) )?(?:(?:given|provided|above|available|structured) ){0,2}"
     r"(?:passages?|documents?|sources?|context|text|article|information|data|excerpts?)"
-    r"(?: (?:provided|given|above))?(?: in the (?:given |provided )?\w+s)?"
+    r"(?: (?:you )?(?:provided|given|above|shared))?(?: in the (?:given |provided )?\w+s)?"
 )
 # Two spaces stand where a citation has been blanked out.
 _ANYWHERE = re.compile(
@@ -17,6 +17,7 @@ _ANYWHERE = re.compile(
 _OPENING = re.compile(
     rf"\W*+(?:{_SOURCES} (?:also )?"
     r"(?:says?|states?|mentions?|notes?|explains?|indicates?|suggests?)(?: that)?\b"
+    r"|(?-i:The(?: [a-z]+){1,3}? )(?:says|states|reads|notes)(?: that)?(?=[:,]? ?[\"“])"
     r"|in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)"
     r"|(?:answer|summary|sources?|references?):"
     r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",

@@ -16,7 +16,7 @@ FUNCTION_WORDS = NEGATIONS | listed(
     """a an the this that these those some any each every either both all such other another own same
     i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers
     herself it its itself they them their theirs themselves who whom whose which what whatever whichever
-    when where why how whether there here someone something anyone anything
+    when where why how whether there here someone somebody something anyone anything
     am is are was were be been being have has had having do does did doing done
     can could may might must shall should will would ought ca wo
     and or but so yet if then than as because since although though while whereas unless until once

@@ -1,4 +1,4 @@
-"""Reads bare numbers, in digits of any script or in English words. Units are left to `quantities`.
+"""Reads bare numbers, in digits of any script or in English or Chinese words. Units are left to `quantities`.
 
 A comma before three digits groups thousands, and one before one or two is a decimal comma. "1.500" keeps both
 of its readings.
@@ -17,7 +17,7 @@ _DIGITS = re.compile(
     rf"(?=[\d.{_FRACTIONS}])(?:"
     r"(?:(?P<whole>\d{1,3})[ -])?(?<![/\d])(?P<top>[1-7])[/⁄](?P<bottom>[2348])(?![/\d])"
     rf"|(?:(?P<integer>\d{{1,3}}) ?)?(?P<glyph>[{_FRACTIONS}])"
-    r"|(?P<digits>\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}| [05]00| \d{3}(?= \d{3}\b))++(?!\d)"
+    r"|(?P<digits>\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}| [05]00|, 0\d\d| \d{3}(?= \d{3}\b))++(?!\d)"
     r"|\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)(?:(?:st|nd|rd|th)\b)?)"
 )
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
@@ -28,6 +28,19 @@ _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 #: The words that can open a number.
 NUMBER_OPENINGS = frozenset(
     (*NUMBER_WORDS, *ORDINAL_WORDS, *_TIMES, "dozen", "hundred", "thousand", "million", "billion")
+)
+# "A multi-million business" and "several thousand" name no figure.
+_SOME = ("multi-", "several ", "few ", "many ")
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+_MAYBE_SHARE = re.compile(r"(?:third|quarter|fifth|tenth)s? of")
+_SHARE = re.compile(
+    r"\b(?:(a|one|two|three|four)[ -](third|quarter|fifth|tenth)s?|(?<!first )(?<!second )(?<!the )half)"
+    r"(?= of (?!an? ))"
+)
+_CHINESE_SIZES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+# One character alone is as often part of a word, unless a counter follows it.
+_CHINESE = re.compile(
+    "[一二两三四五六七八九十][〇零一二两三四五六七八九十百千万亿]{1,20}|[二两三四五六七八九十](?=[个天年名位次元岁])"
 )
 _LONGEST_NUMBER = 40
 _LONGEST_IN_WORDS = 200
@@ -62,10 +75,31 @@ def in_words(lower: str) -> Iterator[Quantity]:
             yield Quantity(*word.span(), "number", ORDINAL_WORDS[word[0]], spelled=True)
         elif word[0] in _TIMES:
             yield Quantity(*word.span(), "number", _TIMES[word[0]], UNITS["times"], spelled=True)
-        elif word[0] in NUMBER_OPENINGS:
+        elif word[0] in NUMBER_OPENINGS and not lower.endswith(_SOME, 0, word.start()):
             number = _spelled(word)
             done = number.end
             yield number
+
+
+def as_shares(lower: str) -> Iterator[Quantity]:
+    """Reads "half of" and "two thirds of" as rough percentages."""
+    for found in _SHARE.finditer(lower) if "half of" in lower or _MAYBE_SHARE.search(lower) else ():
+        part = NUMBER_WORDS.get(found[1], 1) / _PARTS[found[2] or "half"]
+        yield Quantity(*found.span(), "number", round(100 * part), UNITS["%"], 1, "about", True, part)
+
+
+def in_chinese(text: str) -> Iterator[Quantity]:
+    for found in () if text.isascii() else _CHINESE.finditer(text):
+        total = group = digit = 0
+        for sign in found[0]:
+            size = _CHINESE_SIZES.get(sign)
+            if size is None:
+                digit = digit * 10 + int(unicodedata.numeric(sign.replace("两", "二")))
+            elif size < 10_000:
+                group, digit = group + (digit or 1) * size, 0
+            else:
+                total, group, digit = total + (group + digit) * size, 0, 0
+        yield Quantity(*found.span(), "number", total + group + digit, spelled=True)
 
 
 def _amounts(found: re.Match[str]) -> list[tuple[float, float, float | None]]:

@@ -10,20 +10,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hallu_core.text.dates import find_dates, find_times
-from hallu_core.text.lexicon import MONTHS
+from hallu_core.text.lexicon import MONTHS, listed
 from hallu_core.text.markup import blanked
-from hallu_core.text.numerals import NUMBER_OPENINGS, in_digits, in_words
+from hallu_core.text.numerals import NUMBER_OPENINGS, as_shares, in_chinese, in_digits, in_words
 from hallu_core.text.quantity import Hedge, Quantity, agrees, comparable
 from hallu_core.text.units import CURRENCIES, SCALES, SHORT_SCALES, UNITS, Unit
 
 __all__ = ["Quantity", "agrees", "comparable", "find_quantities"]
 
-_ANY_DIGIT = re.compile(r"[\d¼-¾⅓-⅛]")
+_ANY_DIGIT = re.compile(r"[\d¼-¾⅓-⅛一二两三四五六七八九十]")
 _LETTERS = re.compile(r"[a-z]{3,}")
-_WITHOUT_DIGITS = NUMBER_OPENINGS | {
-    *MONTHS,
-    *["noon", "midday", "midnight", "hour", "day", "week", "fortnight", "month", "year", "decade"],
-}
+_WITHOUT_DIGITS = NUMBER_OPENINGS.union(
+    MONTHS, listed("noon midday midnight hour day week fortnight month year decade half quarter")
+)
 _CURRENCY_BEFORE = re.compile(
     r"(\b(?:us|c|a)\$|[$€£¥₹]|\b(?:usd|eur|gbp|jpy|cny|inr|chf|cad|aud|rs))\.? {0,3}$"
 )
@@ -67,8 +66,13 @@ def find_quantities(text: str) -> list[Quantity]:
     # Lower-casing lengthens the dotted capital I, which would shift the offsets.
     lower = blanked(text, _spans(found)).replace("İ", "I").lower()
     numbers = list(_completed(in_digits(lower), lower, text)) if _ANY_DIGIT.search(lower) else []
+    numbers += as_shares(lower)
     rest = blanked(lower, _spans(numbers))
-    numbers += [*_completed(in_words(rest), rest, text), *_ones(rest)]
+    numbers += [
+        *_completed(in_words(rest), rest, text),
+        *_completed(in_chinese(rest), rest, text),
+        *_ones(rest),
+    ]
     if not numbers and len(found) < 2:
         return found
     return sorted(found + _with_ranges(_summed(sorted(numbers, key=_start), lower), lower), key=_start)
@@ -122,9 +126,9 @@ def _complete(number: Quantity, lower: str, text: str) -> Quantity:
     hedged = _HEDGE.search(lower, max(start - 18, 0), start)
     hedge = _HEDGES[hedged.lastgroup] if hedged else None
     amount, step = number.amount * scale, number.step * scale
-    return Quantity(
-        start, end, "number", amount, unit, step, hedge, number.spelled, number.alternative, per, ordinal
-    )
+    # A "401k" is a name.
+    other = number.amount if scale > 1 and lower[number.end : end] == "k" and not unit else number.alternative
+    return Quantity(start, end, "number", amount, unit, step, hedge, number.spelled, other, per, ordinal)
 
 
 def _scale_at(lower: str, position: int, money: bool) -> tuple[int, int]:

@@ -100,7 +100,7 @@ def _same_number(claimed: Quantity, stated: Quantity) -> bool:
         return True
     if claimed.year or ((claimed.unit is None) != (stated.unit is None) and claimed.step >= 1):
         return claimed.amount >= 20 and abs(claimed.amount - amount) < 0.5
-    return _rounds_to(claimed, amount, converted=claimed.unit != stated.unit)
+    return _rounds_to(claimed, amount, converted=_is_inexact(claimed.unit, stated.unit))
 
 
 def _in_unit_of(claimed: Quantity, stated: Quantity) -> float | None:
@@ -126,6 +126,11 @@ def _rounds_to(claimed: Quantity, amount: float, converted: bool) -> bool:
     # With one digit, rounding changes too much: "2 mg" is not 2.4 mg.
     near = abs(gap) <= (0.2 if claimed.hedge else 0.03) * size
     return (abs(gap) <= claimed.step / 2 and near) or (converted and abs(gap) <= 0.015 * size)
+
+
+def _is_inexact(first: Unit | None, second: Unit | None) -> bool:
+    """Whether people round when they convert: between miles and kilometres, but not kilometres and metres."""
+    return bool(first and second and round(math.log10(first.size / second.size), 9) % 1)
 
 
 def _is_round(quantity: Quantity) -> bool:

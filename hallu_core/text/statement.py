@@ -18,17 +18,14 @@ from hallu_core.text.quantities import Quantity, find_quantities
 from hallu_core.text.thesaurus import without_prefix
 from hallu_core.text.words import Word, compounds, keys, words
 
-_NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes") | {
+_NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes mon tue wed thu fri sat sun") | {
     *MONTHS,
     *WEEKDAYS,
     *(day + "s" for day in WEEKDAYS),
 }
 _OPENING = re.compile(r"(?:[:!?\"“(|•—–]|[a-z]{3}\.|\s-\s|  )\W*$")
 _LABEL = re.compile(r"(?:[^\s:.]++\s*+){1,7}:(?!\d)")
-_LABELLED = re.compile(
-    r"\b(?:[A-Z]|(?i:room|model|phase|stage|level|tier|type|version|line|zone"
-    r"|floor|grade|section|clause|gate|option) )$"
-)
+_NUMBERED = listed("room model phase stage level tier type version line zone floor grade section clause gate")
 _START = itemgetter(0)
 
 
@@ -138,12 +135,12 @@ class Statement:
 
     @cached_property
     def _labels(self) -> list[Quantity]:
-        return [
-            each
-            for each in self.quantities
-            if each.year
-            or (each.unit is None and _LABELLED.search(self.text, max(each.start - 12, 0), each.start))
-        ]
+        return [each for each in self.quantities if each.year or (each.unit is None and self._is_label(each))]
+
+    def _is_label(self, number: Quantity) -> bool:
+        before = self.words_between(max(number.start - 20, 0), number.start)[-1:]
+        near = [word for word in before if word.term and number.start - word.end <= 1]
+        return any(word.form in _NUMBERED or self.text[word.start].isupper() for word in near)
 
     def words_between(self, start: int, end: int) -> Sequence[Word]:
         return self.words[

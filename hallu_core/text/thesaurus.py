@@ -57,7 +57,7 @@ _OPPOSITE = """rise increase grow climb jump surge raise boost expand gain up / 
     negative; large big / small; long / short; fast quick / slow; strong strengthen / weak weaken; hot warm
     / cold cool; cheap / expensive; easy / hard difficult; safe / dangerous unsafe; open / close shut; start
     begin / end stop finish; allow permit / ban prohibit forbid; accept approve agree / reject refuse deny
-    decline disagree; include / exclude; import / export; add / remove; enable / disable; success succeed
+    decline disagree; include / exclude; import / export;  enable / disable; success succeed
     pass / fail failure; support / oppose; improve / worsen deteriorate; mandatory require compulsory /
     optional voluntary; maximum / minimum; majority / minority; always / rarely seldom sometimes; often
     common / rarely rare seldom; all every / some few; north / south; east / west; inside indoor / outside

@@ -40,6 +40,7 @@ _SIZES = {
     "frequency": "1 hz hertz; 1e3 khz; 1e6 mhz megahertz; 1e9 ghz gigahertz",
     "power": "1 w watt+; 1e3 kw kilowatt+; 1e6 mw megawatt+; 1e9 gw gigawatt+",
     "energy": "1 wh; 1e3 kwh kilowatt_hour+; 1e6 mwh megawatt_hour+; 1e9 gwh gigawatt_hour+",
+    "food energy": "1 kcal calorie+ kilocalorie+",
     "voltage": "1 volt+; 1e3 kv kilovolt+",
     "charge": "1 mah",
     "pressure": "1 pa pascal+; 100 hpa mbar millibar+; 1e3 kpa; 6894.757293168 psi; 133.322387415 mmhg",

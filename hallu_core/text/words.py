@@ -42,6 +42,10 @@ class Word(NamedTuple):
     #: Empty for a function word.
     term: str
 
+    @property
+    def key(self) -> str:
+        return self.term or self.form
+
 
 def unwrap(text: str) -> str:
     """The text without its page layout: ligatures, line breaks, end-of-line hyphens and runs of spaces."""

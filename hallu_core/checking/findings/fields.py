@@ -14,7 +14,7 @@ from hallu_core.text.facts import Switch
 from hallu_core.text.words import Word, compounds, term_of, terms
 
 # Words of a key that say only that it is a yes-or-no field.
-_EMPTY = "available allowed enabled offered included accepts good flag"
+_EMPTY = "available allowed enabled offered included accepts takes supports good flag"
 _PARTICLES = ("out", "in", "up", "away", "off")
 _LACKING = re.compile(r"\b(?:lack\w*|unavailable|absen\w+|out of|non|prohibited|banned|forbidden|disabled)\b")
 # What follows a list and denies all of it: "Wi-Fi, music and parking are not available".
@@ -82,7 +82,12 @@ def _finding(case: Case, word: Word, says_yes: bool, switch: Switch, passage: Pa
     in_a_name = any(
         word in name.words and not name.opens and len(name.words) > 1 for name in case.claim.names
     )
-    hard = in_group and not (elsewhere and (in_a_name or switch.truth is not False))
+    idiom = case.claim.beside(word.start, word.end) == ("a", "of")
+    hard = (
+        (in_group or not elsewhere)
+        and not idiom
+        and not (elsewhere and (in_a_name or switch.truth is not False))
+    )
     cues = (Cue(word.start, word.end),)
     if switch.truth is None:
         reason = f"The source leaves {quoted(switch.key)} empty, which is neither yes nor no."

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from hallu_core.checking.findings.finding import Case, Finding, share
 from hallu_core.checking.findings.mentions import Figure, Mention, mentions_in
 from hallu_core.text.quantities import agrees
+from hallu_core.text.weekdays import find_days
 
 # How much of the words around a figure a passage must hold to be about the same thing.
 _SAME_THING = 0.6
@@ -26,14 +27,14 @@ def figure_findings(case: Case) -> Iterator[Finding]:
         same: list[Mention] = []
         others: list[Mention] = []
         for mention in close:
-            if agrees(quantity, mention.quantity):
+            if figure.agrees_with(mention):
                 same.append(mention)
             elif len(others) < _MOST_RIVALS and figure.could_replace(mention):
                 others.append(mention)
         # The wider search costs more, and can only clear a figure, so it waits until one is in doubt.
         if same and _misplaced(figure, same, others) is None:
             continue
-        same += [each for each in mentions_in(case.wider) if agrees(quantity, each.quantity)]
+        same += filter(figure.agrees_with, mentions_in(case.wider))
         if finding := _misplaced(figure, same, others) if same else _absent(figure, others):
             yield finding
 
@@ -45,6 +46,8 @@ def _absent(figure: Figure, others: list[Mention]) -> Finding | None:
     if rival and figure.covered_by(rival) >= (_SURELY_SAME_THING if vague else _SAME_THING):
         reason = f"The answer says {figure.written} where the source says {rival.written}."
         return figure.finding("figure_differs", reason, True, rival)
+    if any(days.start <= quantity.start < days.end for days in find_days(case.claim.text)):
+        return None
     asked = any(agrees(quantity, each) for each in case.question.quantities)
     if vague and (asked or (quantity.spelled and quantity.amount == 1)):
         return None
@@ -55,6 +58,8 @@ def _absent(figure: Figure, others: list[Mention]) -> Finding | None:
 def _is_vague(figure: Figure) -> bool:
     """A small count ("three reasons", "one of") or the top of a scale, which a source need not spell out."""
     quantity, case = figure.quantity, figure.case
+    if quantity.spelled and quantity.dimension == "percent":
+        return True
     if not figure.bare or quantity.amount % 1:
         return False
     if case.claim.text.endswith(("out of ", "/"), 0, quantity.start):
@@ -96,7 +101,9 @@ def _outdoes(figure: Figure, rival: Mention, own: Mention) -> bool:
     case = figure.case
     known = frozenset(case.index.postings.keys() & figure.near)
     other_row = rival.passage.structured and rival.passage is not own.passage
-    theirs, its = (known & (each.passage.terms if other_row else each.near) for each in (rival, own))
+    theirs, its = (
+        known & (each.passage.terms if other_row else figure.said_of(each)) for each in (rival, own)
+    )
     specific = len(own.near) > 1 or not own.near <= figure.near
     if not (specific and known <= rival.passage.context and share(known, theirs) >= _SAME_THING):
         return False

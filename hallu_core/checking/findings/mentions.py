@@ -1,14 +1,19 @@
 """A figure of a claim and the figures of the sources, each with the words that say what it is a figure of."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from hallu_core.checking.evidence import Passage
 from hallu_core.checking.findings.finding import Case, Finding, Kind, quoted, share
+from hallu_core.checking.vocabulary import is_ordinary
 from hallu_core.claims import Cue
 from hallu_core.text.quantities import Quantity, agrees, comparable
 from hallu_core.text.statement import Sides
+from hallu_core.text.words import term_of
+
+_PLURAL = re.compile(r" ([a-z]{3,}s)\b")
 
 
 @dataclass
@@ -81,6 +86,24 @@ class Figure:
         pairs = zip(self.sides, mention.sides, strict=True)
         return any(mine == theirs and mine in self.near for mine, theirs in pairs)
 
+    def said_of(self, mention: Mention) -> frozenset[str]:
+        """The mention's terms. A clause such as "and arrives at 11" shares its sentence's subject."""
+        if mention.near and mention.near <= self.case.topic:
+            return mention.near | (self.near & mention.passage.statement.clauses[0].terms)
+        return mention.near
+
+    def agrees_with(self, mention: Mention) -> bool:
+        mine, theirs = self.quantity, mention.quantity
+        if not agrees(mine, theirs):
+            return False
+        if mine.kind == "date" and mine.year and not theirs.year:
+            return str(mine.year) in self.case.index.postings
+        if mine.unit and not theirs.unit and not mention.passage.structured:
+            # A number without a unit may have one from elsewhere, but "12 buses" are not 12 km.
+            counted = _PLURAL.match(mention.passage.sentence, theirs.end)
+            return not (counted and is_ordinary(term := term_of(counted[1])) and term not in self.case.topic)
+        return True
+
     def covered_by(self, mention: Mention) -> float:
         """The share of the words around the figure that the mention's passage has."""
         return share(self.near, self.case.shared_with(mention.passage)) if self.near else 0.0
@@ -88,7 +111,7 @@ class Figure:
     def closeness(self, mention: Mention) -> int:
         """Words shared clause to clause count most, then those shared anywhere in the two sentences."""
         sentence = mention.passage.context
-        shared = (self.near & mention.near, self.near & sentence, self.case.content & sentence)
+        shared = (self.near & self.said_of(mention), self.near & sentence, self.case.content & sentence)
         counts_the_same = self.sides.after in self.near and self.sides.after == mention.sides.after
         return sum(map(len, shared)) + counts_the_same
 

@@ -91,12 +91,19 @@ def _spells_out(sentence: str, letters: str) -> bool:
         word[0] if word[0].isupper() else " " for word in words if len(word) > 3 or word.istitle()
     )
     every = "".join(word[0] for word in words if len(word) > 3)
-    return letters in capitals.lower() or (len(letters) > 2 and letters in every.lower())
+    coded = len(letters) == 2 and any(word.istitle() and word.lower().startswith(letters) for word in words)
+    return coded or letters in capitals.lower() or (len(letters) > 2 and letters in every.lower())
 
 
 def _is_code(code: str, form: str) -> bool:
     letters = iter(form)
     return code[0] == form[0] and all(letter in letters for letter in code)
+
+
+def _is_namesake(case: Case, name: Name, other: Name) -> bool:
+    """Such as "Anna Nair" for "Priya Nair", but not "Apple Company" for "Apple Computer Inc"."""
+    alike = len(name.words) == len(other.words) and name.words[-1].term == other.words[-1].term
+    return alike and not _is_known(case, name.words[0])
 
 
 def _rival(case: Case, name: Name, all_missing: bool) -> tuple[Name, Passage] | None:
@@ -117,7 +124,7 @@ def _rival(case: Case, name: Name, all_missing: bool) -> tuple[Name, Passage] | 
             in_place = sides.alike(passage.statement.beside(other.start, other.end)) == 2
             lone_opener = name.opens and len(name.words) == 1
             if (in_place and (whole or not lone_opener)) or (
-                whole and not lone_opener and (all_missing or other.terms & name.terms)
+                whole and not lone_opener and (all_missing or _is_namesake(case, name, other))
             ):
                 return other, passage
     return None

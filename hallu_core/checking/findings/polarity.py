@@ -10,12 +10,14 @@ from typing import NamedTuple
 from hallu_core.checking.evidence import Passage
 from hallu_core.checking.findings.finding import Case, Finding, quoted, share
 from hallu_core.claims import Cue
-from hallu_core.text.statement import Clause, Statement
+from hallu_core.text.clauses import Clause, may_negate
+from hallu_core.text.statement import Statement
 from hallu_core.text.thesaurus import alike, denying, opposites, without_prefix
 from hallu_core.text.words import Word, terms
 
 _ALIGNED = 0.5
 _SURELY_ALIGNED = 0.75
+_MODALS = ("must", "shall", "may")
 _NEAR_COPY = 0.8
 _WHOLE_CLAUSE = 3
 _PASSAGES_COMPARED = 4
@@ -35,29 +37,22 @@ class Match(NamedTuple):
 
 
 def polarity_findings(case: Case) -> Iterator[Finding]:
+    claim = case.claim
     # Yes-or-no fields have a rule of their own.
     passages = [each for each in case.passages[:_PASSAGES_COMPARED] if not (each.fact and each.fact.switches)]
-    against = frozenset().union(*filter(None, map(opposites().get, case.claim.keys)))
-    telling = [
-        each
-        for each in passages
-        if each.statement.negated or _may_oppose(case.claim, each.statement, against)
-    ]
-    for clause in case.claim.clauses if telling or case.claim.negated else ():
-        if not clause.negated and not any(share(clause.terms, each.context) >= _ALIGNED for each in telling):
-            continue
-        matches = _matches(
-            case, clause, [each for each in passages if share(clause.terms, each.context) >= _ALIGNED]
-        )
+    against = claim.unprefixed.union(*filter(None, map(opposites().get, claim.keys)))
+    # Most passages hold neither a negation nor an opposite, and need no closer reading.
+    telling = [each for each in passages if claim.negated or _may_differ(each.statement, claim, against)]
+    for clause in claim.clauses if telling else ():
+        aligned = [each for each in passages if share(clause.terms, each.context) >= _ALIGNED]
+        matches = _matches(case, clause, aligned) if any(each in telling for each in aligned) else []
         if matches and (finding := _negation(case, clause, matches) or _opposite(case, clause, matches)):
             yield finding
 
 
-def _may_oppose(claim: Statement, source: Statement, against: frozenset[str]) -> bool:
+def _may_differ(source: Statement, claim: Statement, against: frozenset[str]) -> bool:
     return (
-        not against.isdisjoint(source.keys)
-        or not claim.unprefixed.isdisjoint(source.keys)
-        or not source.unprefixed.isdisjoint(claim.keys)
+        source.negated or not against.isdisjoint(source.keys) or not source.unprefixed.isdisjoint(claim.keys)
     )
 
 
@@ -90,9 +85,10 @@ def _negation(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
         )
         if any(each.closeness >= match.closeness for each in agreeing):
             return None
-        if _opposite_pair(case.claim, mine, source, theirs):
+        # "Not low" agrees with "high", but "must not" does not agree with "may".
+        if (pair := _opposite_pair(case.claim, mine, source, theirs)) and pair[0].form not in _MODALS:
             return None
-        return _negation_finding(case, mine, match, _is_sure(case, mine, match, pivot))
+        return _negation_finding(case, mine, match, _is_sure(case, mine, match))
     return None
 
 
@@ -119,15 +115,13 @@ def _light_verbs() -> frozenset[str]:
 def _denies_otherwise(statement: Statement, positive: Clause, negative: Clause) -> bool:
     """Whether the clause without a "not" says no in other words, as "is banned" does."""
     words = _words_in(statement, positive)
-    return any(word.term not in negative.terms and (word.term or word.form) in denying() for word in words)
+    return any(word.term not in negative.terms and word.key in denying() for word in words)
 
 
-def _is_sure(case: Case, mine: Clause, match: Match, pivot: str) -> bool:
+def _is_sure(case: Case, mine: Clause, match: Match) -> bool:
     """Whether the claim is the source's own statement but for the "not"."""
-    theirs, source = match.clause, match.passage.statement
-    # A "not" elsewhere in the other sentence may reach further than its clause.
-    others = [each for each in (source if mine.negated else case.claim).clauses if each.negated]
-    if any(pivot in each.terms or not each.focus for each in others):
+    theirs = match.clause
+    if _may_reach(case, mine, match):
         return False
     held = case.shared_with(match.passage)
     kept = share(theirs.terms, case.with_alike(case.topic))
@@ -136,6 +130,18 @@ def _is_sure(case: Case, mine: Clause, match: Match, pivot: str) -> bool:
     # In a longer claim the clause must stand alone, with a subject of its own.
     alone = len(mine.terms) >= _WHOLE_CLAUSE and len(mine.focus) < len(mine.terms) and not mine.supposed
     return alone and mine.terms <= held and min(kept, share(mine.terms, theirs.terms)) >= _SURELY_ALIGNED
+
+
+def _may_reach(case: Case, mine: Clause, match: Match) -> bool:
+    """Whether a "not" elsewhere in the sentence that seems to assert could cover this clause too."""
+    claim, source = case.claim, match.passage.statement
+    if not mine.negated:
+        denied = any(key in denying() and key not in source.keys for key in claim.keys)
+        elsewhere = any(each.negated and each.terms & match.passage.terms for each in claim.clauses)
+        return denied or elsewhere or (may_negate(claim.text) and not claim.negated)
+    others = [each for each in source.clauses if each.negated]
+    elliptic = not mine.focus and len(claim.clauses) > 1
+    return elliptic or any(not each.focus or not set(each.focus).isdisjoint(mine.focus) for each in others)
 
 
 def _negation_finding(case: Case, mine: Clause, match: Match, hard: bool) -> Finding:
@@ -151,28 +157,25 @@ def _negation_finding(case: Case, mine: Clause, match: Match, hard: bool) -> Fin
 def _opposite(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
     closest = [match for match in matches if match.closeness[0] == matches[0].closeness[0]]
     for match in closest:
-        source = match.passage.statement
-        pair = _opposite_pair(case.claim, mine, source, match.clause)
+        pair = _opposite_pair(case.claim, mine, match.passage.statement, match.clause)
         if pair is None or mine.negated != match.clause.negated:
             continue
-        word, other = pair
-        if any(
-            (word.term or word.form) in _keys(each.passage.statement, each.clause)
-            for each in closest
-            if each.closeness >= match.closeness
-        ):
+        as_close = (each for each in closest if each.closeness >= match.closeness)
+        if any(pair[0].key in _keys(each.passage.statement, each.clause) for each in as_close):
             return None
-        rest, held = mine.terms - {word.term}, match.passage.context
-        in_place = case.claim.beside(word.start, word.end).alike(source.beside(other.start, other.end))
-        hard = (
-            bool(rest and in_place)
-            and rest <= held
-            and share(case.content - {word.term}, held) >= _SURELY_ALIGNED
-        )
-        theirs = quoted(source.text[other.start : other.end])
-        reason = f"The answer says {case.written(word.start, word.end)} where the source says {theirs}."
-        return Finding("opposite", reason, (Cue(word.start, word.end),), hard, match.passage.evidence)
+        return _opposite_finding(case, mine, match, *pair)
     return None
+
+
+def _opposite_finding(case: Case, mine: Clause, match: Match, word: Word, other: Word) -> Finding:
+    source, held = match.passage.statement, match.passage.context
+    rest = mine.terms - {word.term}
+    in_place = case.claim.beside(word.start, word.end).alike(source.beside(other.start, other.end))
+    same_clause = bool(rest) and rest <= held and share(rest, match.clause.terms) >= _SURELY_ALIGNED
+    hard = in_place > 0 and same_clause and share(case.content - {word.term}, held) >= _SURELY_ALIGNED
+    theirs = quoted(source.text[other.start : other.end])
+    reason = f"The answer says {case.written(word.start, word.end)} where the source says {theirs}."
+    return Finding("opposite", reason, (Cue(word.start, word.end),), hard, match.passage.evidence)
 
 
 def _opposite_pair(
@@ -180,17 +183,13 @@ def _opposite_pair(
 ) -> tuple[Word, Word] | None:
     """A word that only the claim's clause has, and its opposite that only the source's has."""
     my_keys, their_keys = _keys(claim, mine), _keys(source, theirs)
-    only_theirs = [word for word in _words_in(source, theirs) if (word.term or word.form) not in my_keys]
-    for word in _words_in(claim, mine):
-        key = word.term or word.form
-        against = opposites().get(key, frozenset())
-        for other in only_theirs if key not in their_keys else ():
-            if (
-                (other.term or other.form) in against
-                or without_prefix(key) == other.term
-                or without_prefix(other.term) == key
-            ):
-                return word, other
+    only_theirs = {word.key: word for word in _words_in(source, theirs) if word.key not in my_keys}
+    # Such as "unsafe", under "safe".
+    denied = {without_prefix(key): word for key, word in only_theirs.items()}
+    for word in (each for each in _words_in(claim, mine) if each.key not in their_keys):
+        against = (*sorted(opposites().get(word.key, ())), without_prefix(word.key))
+        if other := next((only_theirs[key] for key in against if key in only_theirs), denied.get(word.key)):
+            return word, other
     return None
 
 
@@ -199,4 +198,4 @@ def _words_in(statement: Statement, clause: Clause) -> Sequence[Word]:
 
 
 def _keys(statement: Statement, clause: Clause) -> set[str]:
-    return {word.term or word.form for word in _words_in(statement, clause)}
+    return {word.key for word in _words_in(statement, clause)}

@@ -65,7 +65,7 @@ def test_a_flag_shows_its_words_its_reason_and_its_evidence():
     assert [ANSWER[cue.start : cue.end] for cue in claim.cues] == ["$28"]
     assert claim.reasons == ("The answer says “$28” where the source says “$18”.",)
     assert (claim.evidence[0].source, claim.evidence[0].text) == (2, "A return ticket costs $18.")
-    assert claim.risk > 0.5
+    assert claim.risk > reported(ANSWER).claims[1].risk + 0.4
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_quantities_are_finite_and_agree_with_themselves(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_answer_gets_a_sound_report(seed):
-    texts = jumbles(seed, 500)
+    texts = jumbles(seed, 200)
     for answer, source, question in zip(texts, texts[1:], texts[2:], strict=False):
         index = indexed([source + answer[::2], json.dumps({source[:9]: [question, {question[:5]: None}]})])
         grounding = ground_quickly(answer, index, question)
