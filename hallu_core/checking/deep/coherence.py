@@ -14,6 +14,8 @@ from hallu_core.inference import Job, Vector, cosine, entail
 _NEAR = 0.6
 _CONFLICT = 0.95
 _MOST_COMPARED = 2
+# How many claims apart a pair may stand, which keeps the time in proportion to the answer.
+_REACH = 50
 
 
 def conflicting_pairs(
@@ -36,7 +38,8 @@ def conflicting_pairs(
 
 
 def _closest(at: int, readings: Mapping[int, Reading], vectors: Mapping[int, Vector]) -> list[int]:
-    alike = [other for other in readings if other != at and _same_parties(readings[at], readings[other])]
+    near = (other for other in range(at - _REACH, at + _REACH + 1) if other != at and other in readings)
+    alike = [other for other in near if _same_parties(readings[at], readings[other])]
     ranked = sorted((-cosine(vectors[at], vectors[other]), other) for other in alike)
     return [other for minus, other in ranked[:_MOST_COMPARED] if -minus >= _NEAR]
 

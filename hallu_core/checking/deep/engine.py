@@ -19,6 +19,7 @@ from hallu_core.checking.reading import Reading
 from hallu_core.checking.verdicts import Grounding, assemble
 from hallu_core.claims import Claim
 from hallu_core.inference import MODEL_HASH, Job, Progress, Vector, announce, cosine, embed, entail, unit
+from hallu_core.report import Cell
 
 MODEL_FILE = "deep_model.json"
 
@@ -29,7 +30,7 @@ _RESTATED_COSINE = 0.6
 
 def refine(quick: Grounding, index: SourceIndex, cosine_threshold: float) -> Job[Grounding]:
     """Announces the result so far before each claim. It keeps the quick engine's name until the end."""
-    settings = {"model_hash": MODEL_HASH, "cosine_threshold": cosine_threshold}
+    settings: dict[str, Cell] = {"model_hash": MODEL_HASH, "cosine_threshold": cosine_threshold}
     if quick.status != "scored":
         return replace(quick, engine="deep", settings=settings)
     model = load_model(MODEL_FILE)

@@ -16,7 +16,6 @@ LABELS = {
     "doubt": "Doubt about its worst words (fitted on the NLI model’s states)",
     "not_entailed": "NLI: log-odds against entailment",
     "contradiction": "NLI: probability of contradiction",
-    "distance": "1 − cosine with its nearest passage",
 }
 
 
@@ -26,7 +25,6 @@ def deep_signals(opinion: Opinion) -> dict[str, float]:
         "doubt": nli.doubt,
         "not_entailed": -logit(nli.entailment),
         "contradiction": nli.contradiction,
-        "distance": 1 - opinion.cosine,
     }
 
 

@@ -22,7 +22,7 @@ SURE = 0.95
 _NEAR_COPY = 0.75
 _ENTAILED_CEILING = 0.2
 _LIKELY = 0.5
-# Findings that a paraphrase can set off. Plain entailment clears these, and never one about a figure or a name.
+# Findings that a paraphrase can set off. Plain entailment clears these, and no others.
 _ABOUT_WORDING = ("negation", "opposite")
 
 

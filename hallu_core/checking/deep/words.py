@@ -1,4 +1,4 @@
-"""What the deep engine adds to its report in words: how often it is right, its limits, and cosine warnings."""
+"""The deep engine's words in a report: how often it is right, its limits, and cosine warnings."""
 
 from collections.abc import Sequence
 
@@ -6,18 +6,18 @@ from hallu_core.checking.deep.premise import SEARCHED_WHOLE
 from hallu_core.checking.evidence import SourceIndex
 from hallu_core.claims import Claim
 
-ACCURACY_FILE = "deep/accuracy.json"
+ACCURACY_FILE = "deep_accuracy.json"
 
 _LIMITS = (
     "The deep engine reads each claim against a few passages with a small NLI model. It can miss a subtle "
     "change of meaning, and can flag a correct sum or a conclusion drawn from many passages. Its models know "
     "English only.",
-    "Cosine compares the claims with their nearest passages. It measures likeness of topic and wording and cannot "
-    "see a reversed meaning: “rose” and “fell” are very alike by it.",
+    "Cosine compares the claims with their nearest passages. It measures likeness of topic and wording, "
+    "and cannot see a reversed meaning: “rose” and “fell” are very alike by it.",
 )
 _LONG_SOURCES = (
-    "In sources this long, the search by meaning starts from passages that share a word or a synonym with the "
-    "claim. A paraphrase that shares none may not be found."
+    "In sources this long, the search by meaning starts from passages that share a word or a synonym with "
+    "the claim. A paraphrase that shares none may not be found."
 )
 
 
@@ -31,12 +31,10 @@ def cosine_warnings(whole: float, claims: Sequence[Claim], threshold: float) -> 
     low = sum(value < threshold for value in cosines)
     subjects = [f"the whole answer ({whole:.2f})"] if whole < threshold else []
     if low and len(cosines) > 1:
-        subjects.append(
-            f"{low} of its {len(cosines)} claims" if subjects else f"{low} of {len(cosines)} claims"
-        )
+        subjects.append(f"{low} of the {len(cosines)} claims")
     if not subjects:
         return ()
     return (
-        f"Cosine with the nearest passages is below the threshold of {threshold:g} for {' and '.join(subjects)}. "
-        "That means different wording or a different topic, which need not be an error.",
+        f"Cosine with the nearest passages is below the threshold of {threshold:g} for "
+        f"{' and '.join(subjects)}. That means different wording or topic, which need not be an error.",
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -44,8 +45,8 @@ async def run_job(job: Job[T], engine: Engine, host: Host, on_progress: OnProgre
             reply = await _MODELS.module.infer(call.model, call.text, call.pair, call.limit)
         return Output(*json.loads(reply))
 
-    backend = Backend(infer, _MODELS.replies) if engine == "deep" else None
-    return await run_async(job, backend, on_progress, host.pause)
+    backend: Backend[Awaitable[Output]] = Backend(infer, _MODELS.replies)
+    return await run_async(job, backend if engine == "deep" else None, on_progress, host.pause)
 
 
 async def _load(host: Host, on_progress: OnProgress | None) -> Any:

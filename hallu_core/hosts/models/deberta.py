@@ -41,7 +41,7 @@ class _Positions:
 
 
 def add_deberta(g: Graph, weights: Mapping[str, Floats], config: Mapping[str, Any]) -> tuple[str, list[str]]:
-    """The logits of entailment, contradiction and neutral, whatever the config's order; each layer's states."""
+    """The logits of entailment, contradiction and neutral, in that order, and each layer's states."""
     parts = _Parts(g, weights, config)
     positions = _positions(parts)
     words = g.rows(weights["deberta.embeddings.word_embeddings.weight"], "input_ids")
