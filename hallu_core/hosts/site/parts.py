@@ -45,7 +45,9 @@ def gather(site: Path, deep: bool) -> Parts:
     pyodide = modules[0] / "pyodide"
     engine = {
         **{name: outputs[entry] for name, entry in _ENGINE_SCRIPTS.items()},
-        **{name: (pyodide / name).read_bytes() for name in ("pyodide.asm.mjs", "pyodide.asm.wasm")},
+        # Many hosts do not know .mjs, and send it with a type that browsers refuse to import.
+        "pyodide.asm.js": (pyodide / "pyodide.asm.mjs").read_bytes(),
+        "pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
         **python_zips(),
         "worker.py": (site / "worker.py").read_bytes(),
     }

@@ -12,7 +12,7 @@ from hallu_core.hosts.site.policy import single_file_policy
 from hallu_core.hosts.site.store import stored, stored_path
 from hallu_core.version import __version__
 
-_COMPRESSED = (".js", ".mjs", ".wasm")
+_COMPRESSED = (".js", ".wasm")
 
 
 def single_file(parts: Parts) -> bytes:

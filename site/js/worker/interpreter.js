@@ -14,7 +14,7 @@ globalThis.interpreterModule = { version, loadPyodide: load };
 async function load(options) {
   holdLock();
   const [{ default: createPyodideModule }, wasm, stdlib, core] = await Promise.all([
-    importFromPage("pyodide.asm.mjs"),
+    importFromPage("pyodide.asm.js"),
     ...["pyodide.asm.wasm", "python_stdlib.zip", "core.zip"].map((name) => ask("bytes", name)),
   ]);
   const responses = {
