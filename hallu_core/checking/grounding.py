@@ -57,12 +57,9 @@ def grounding_report(
     ]
     reflected = reflected_passages(checked, grounding.entailed)
     trace = Trace()
-    figures = [
-        *_claim_figures(trace, grounding, claims),
-        _coverage(trace, grounding, len(reflected), len(index.passages)),
-        _risk(trace, grounding),
-    ]
-    figures = [figures[0], figures[4], figures[3], *figures[1:3]]
+    faithfulness, score, density = _claim_figures(trace, grounding, claims)
+    coverage = _coverage(trace, grounding, len(reflected), len(index.passages))
+    figures = [faithfulness, _risk(trace, grounding), coverage, score, density]
     if grounding.cosine is not None:
         label = "Similarity of the answer to its sources"
         figures.append(trace.named("cosine", label, "embedding cosine", grounding.cosine))
@@ -92,12 +89,11 @@ def supported_only(report: Report) -> str:
     """The answer without its flagged claims and its asides. Lines, list markers and table headers stay."""
     text = report.text or ""
     kept = [claim for claim in report.claims if claim.verdict == "supported"]
-    rows = any(claim.text.startswith("|") for claim in kept)
+    keeps_a_row = any(claim.text.startswith("|") for claim in kept)
     pieces, done = [], 0
     for claim in report.claims:
-        if claim.verdict != "supported" and not (
-            rows and claim.verdict == "skipped" and claim.text.startswith("|")
-        ):
+        header = claim.verdict == "skipped" and claim.text.startswith("|")
+        if claim.verdict != "supported" and not (header and keeps_a_row):
             pieces += [text[done : claim.start], "\0"]
             done = claim.end
     lines = "".join([*pieces, text[done:]]).split("\n")

@@ -35,6 +35,8 @@ class Reading:
     #: The claim as a plain sentence, without Markdown or citation marks. A bare answer follows its question.
     hypothesis: str
     statement: Statement
+    #: The statement is in the answer's own words, so its offsets are the segment's.
+    placed: bool
     #: The best first.
     passages: tuple[Passage, ...]
     findings: tuple[Finding, ...]
@@ -92,6 +94,7 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
         segment=segment,
         hypothesis=f"{question.text} {hypothesis}" if bare else hypothesis,
         statement=claim,
+        placed=not reworded,
         passages=tuple(case.passages),
         findings=tuple(sorted(findings, key=lambda finding: not finding.hard)),
         signals=read_signals(case, findings, missing, place),
@@ -105,7 +108,6 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
 
 
 def _content_findings(case: Case, placed: bool) -> list[Finding]:
-    """`placed` says that the claim is read in the answer's own words, so that cues can point into them."""
     findings = [finding for rule in _RULES for finding in rule(case)]
     if findings and _is_verbatim(case):
         return []

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from hallu_core.checking import explanation
 from hallu_core.checking.coherence import contradictions
 from hallu_core.checking.evidence import Passage
 from hallu_core.checking.findings.finding import quoted
@@ -22,7 +23,7 @@ from hallu_core.checking.model import (
 )
 from hallu_core.checking.reading import Reading
 from hallu_core.checking.severity import suggest_severity
-from hallu_core.claims import Claim, Cue, Engine, Evidence, Term, Verdict
+from hallu_core.claims import Claim, Engine, Term
 from hallu_core.report import Cell
 from hallu_core.text.claims import Segment
 from hallu_core.trace import stable
@@ -33,8 +34,6 @@ Status = Literal["scored", "abstained", "no_source"]
 LONE_FINDING = 0.79
 COPIED_CEILING = 0.05
 _MARGIN = 0.01
-_MOST_EVIDENCE = 3
-_MOST_WORDS_LISTED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,37 +79,35 @@ def judge(
     segment = reading.segment
     terms = _bounded(reading, terms, threshold)
     risk = stable(logistic(log_odds(terms)))
-    claim = Claim(segment.start, segment.end, segment.text, "supported", risk, terms=terms, engine=engine)
+    shown = explanation.evidence(reading)
     if risk < threshold:
-        return replace(claim, reasons=_why_supported(reading), evidence=_evidence(reading, ()))
-    findings = [finding for finding in reading.findings if finding.hard or not reading.hard]
-    contradicted = contradicted or any(finding.contradicts and finding.hard for finding in findings)
-    verdict: Verdict = "contradicted" if contradicted else "not_found"
-    reasons = [finding.reason for finding in findings if finding.hard] or [
-        _why_not_found(reading),
-        *(finding.reason for finding in findings),
-    ]
-    cues = [cue for finding in findings for cue in finding.cues]
-    cues += (
-        []
-        if reading.hard or len(reading.statement.text) != len(segment.text)
-        else [Cue(word.start, word.end) for word in reading.missing]
-    )
-    invented = any(
-        finding.kind in ("name_missing", "reference") or (finding.kind == "citation" and not finding.evidence)
-        for finding in findings
-        if finding.hard
-    )
-    return replace(
-        claim,
-        verdict=verdict,
-        reasons=tuple(dict.fromkeys(reasons)),
-        evidence=_evidence(
-            reading, [finding.evidence for finding in findings if finding.evidence and finding.hard]
-        ),
-        cues=_placed(cues, segment),
-        error_type="fabricated_entity" if invented else "unfaithful",
+        reasons = explanation.why_supported(reading)
+        return Claim(
+            segment.start,
+            segment.end,
+            segment.text,
+            "supported",
+            risk,
+            reasons,
+            shown,
+            (),
+            terms,
+            engine=engine,
+        )
+    contradicted = contradicted or any(finding.contradicts and finding.hard for finding in reading.findings)
+    return Claim(
+        segment.start,
+        segment.end,
+        segment.text,
+        verdict="contradicted" if contradicted else "not_found",
+        risk=risk,
+        reasons=explanation.why_flagged(reading),
+        evidence=shown,
+        cues=explanation.cues(reading),
+        terms=terms,
+        error_type=explanation.error_type(reading),
         severity=suggest_severity(reading),
+        engine=engine,
     )
 
 
@@ -169,55 +166,6 @@ def _bounded(reading: Reading, terms: Sequence[Term], threshold: float) -> tuple
     if reading.copied and excess > 0:
         return (*terms, Term("Rule: a copied claim is never flagged", round(excess, 6), -1.0))
     return tuple(terms)
-
-
-def _why_supported(reading: Reading) -> tuple[str, ...]:
-    if reading.copied:
-        main = "A source says this in the same words."
-    elif reading.missing:
-        main = f"The sources have much of its wording, though not {_listed(reading)}."
-    else:
-        main = "The sources have its words, or words like them."
-    skips = [f"The quotation skips {quoted(words)}." for quote in reading.quotes for words in quote.skipped]
-    return (main, *skips)
-
-
-def _why_not_found(reading: Reading) -> str:
-    if reading.missing:
-        return f"These words were not found in the sources: {_listed(reading)}."
-    return "Its words are in the sources, but no passage was found that says this."
-
-
-def _listed(reading: Reading) -> str:
-    text = reading.statement.text
-    words = list(dict.fromkeys(text[word.start : word.end] for word in reading.missing))
-    more = len(words) - _MOST_WORDS_LISTED
-    return ", ".join(map(quoted, words[:_MOST_WORDS_LISTED])) + (f" and {more} more" if more > 0 else "")
-
-
-def _evidence(reading: Reading, first: Sequence[Evidence]) -> tuple[Evidence, ...]:
-    """The passages that show a finding, then those that each add some of the claim's words."""
-    chosen, wanted = list(first), set(reading.statement.terms)
-    passages = sorted(
-        reading.passages, key=lambda passage: bool(reading.cited) and passage.source not in reading.cited
-    )
-    for passage in passages:
-        if not chosen or (len(wanted & passage.terms) > (len(wanted) > 2) and passage.evidence not in chosen):
-            chosen.append(passage.evidence)
-        if passage.evidence in chosen:
-            wanted -= passage.terms
-    return tuple(dict.fromkeys(chosen))[:_MOST_EVIDENCE]
-
-
-def _placed(cues: Sequence[Cue], segment: Segment) -> tuple[Cue, ...]:
-    """The cues as offsets into the answer, in order, with those that touch joined."""
-    joined: list[Cue] = []
-    for start, end in sorted((segment.start + cue.start, segment.start + cue.end) for cue in cues):
-        if joined and start <= joined[-1].end + 1:
-            joined[-1] = Cue(joined[-1].start, max(end, joined[-1].end))
-        else:
-            joined.append(Cue(start, end))
-    return tuple(joined)
 
 
 def _incoherent(claim: Claim, other: Claim) -> Claim:

@@ -28,6 +28,7 @@ _HYPHENATED = re.compile(r"\b[A-Za-z]++[-‐‑][A-Za-z]++")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*+\r?\n[ \t]*+(?=[^\W\dA-Z_])")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+_ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 _PLAIN_MARKS = str.maketrans("‘’‚“”„‐‑‒–—−", "'''\"\"\"------")
 _BRITISH = re.compile(r"(?<=...)(?:our(?=$|s$|ed$|ing$|ite|abl|ful)|is(?=e[ds]?$|ing$|ation)|tre(?=s?$))")
 _AMERICAN = {"our": "or", "is": "iz", "tre": "ter"}
@@ -107,8 +108,7 @@ def _fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.translate(_PLAIN_MARKS).casefold())
-    bare = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f" and letter != "\u00ad")
-    return unicodedata.normalize("NFC", bare)
+    return unicodedata.normalize("NFC", _ACCENT.sub("", letters))
 
 
 @lru_cache(maxsize=100_000)

@@ -21,6 +21,7 @@ _LACKING = re.compile(r"\b(?:lack\w*|unavailable|absen\w+|out of|non|prohibited|
 _DENIED_AFTER = re.compile(
     r"(?:,? (?!but|while|is|are)[\w-]+){0,10}? (?:is|are)(?: not|n't| unavailable)\b|: *(?:no|false)\b", re.I
 )
+_HYPHENATED = re.compile(r"\w+[-‐‑]\w+")
 _ADMITS = re.compile(r"\b(?:unknown|unclear|whether|information|specified|listed|mention\w*|null)\b")
 
 
@@ -49,21 +50,17 @@ def _mention(case: Case, key: str) -> Word | None:
     wanted, solid = _key_terms(key)
     claim = case.claim
     if solid in claim.terms:
-        return next(
-            (
-                word
-                for word in claim.words
-                if word.term
-                and solid in (word.term, *compounds(claim.text[word.start : word.start + len(key) + 2]))
-            ),
-            None,
-        )
+        return next((word for word in claim.words if _opens(claim.text, word, solid)), None)
     # "Take out" has one content word, which alone would match "takes reservations".
-    if key.rpartition(" ")[2] in _PARTICLES and key not in claim.text.lower():
+    if not wanted <= claim.terms or (key.rpartition(" ")[2] in _PARTICLES and key not in claim.text.lower()):
         return None
-    return (
-        next((word for word in claim.words if word.term in wanted), None) if wanted <= claim.terms else None
-    )
+    return next((word for word in claim.words if word.term in wanted), None)
+
+
+def _opens(text: str, word: Word, term: str) -> bool:
+    """Whether the word has this term, alone or with what a hyphen joins to it."""
+    hyphenated = _HYPHENATED.match(text, word.start)
+    return word.term == term or (hyphenated is not None and term in compounds(hyphenated[0]))
 
 
 def _is_denied(case: Case, word: Word) -> bool:
@@ -75,25 +72,25 @@ def _is_denied(case: Case, word: Word) -> bool:
 
 
 def _finding(case: Case, word: Word, says_yes: bool, switch: Switch, passage: Passage) -> Finding:
-    group = frozenset(terms(switch.group)[-1:])
-    in_group = not group or not case.topic.isdisjoint(case.with_alike(group))
-    # The word may mean something else here: "Street" in an address, or "casual" quoted from a review.
-    elsewhere = _is_in_prose(case.index, word.term)
-    in_a_name = any(
-        word in name.words and not name.opens and len(name.words) > 1 for name in case.claim.names
-    )
-    idiom = case.claim.beside(word.start, word.end) == ("a", "of")
-    hard = (
-        (in_group or not elsewhere)
-        and not idiom
-        and not (elsewhere and (in_a_name or switch.truth is not False))
-    )
+    hard = _means_the_field(case, word, switch)
     cues = (Cue(word.start, word.end),)
     if switch.truth is None:
         reason = f"The source leaves {quoted(switch.key)} empty, which is neither yes nor no."
         return Finding("field_unknown", reason, cues, hard, passage.evidence)
     reason = f"The source says {'no' if says_yes else 'yes'} for {quoted(switch.key)}."
     return Finding("field_differs", reason, cues, hard, passage.evidence)
+
+
+def _means_the_field(case: Case, word: Word, switch: Switch) -> bool:
+    """The word may mean something else: "a lot of", "Street" in an address, or "casual" from a review."""
+    if case.claim.beside(word.start, word.end) == ("a", "of"):
+        return False
+    if not _is_in_prose(case.index, word.term):
+        return True
+    group = frozenset(terms(switch.group)[-1:])
+    in_group = not group or not case.topic.isdisjoint(case.with_alike(group))
+    names = (name for name in case.claim.names if len(name.words) > 1 and not name.opens)
+    return in_group and switch.truth is False and not any(word in name.words for name in names)
 
 
 def _is_in_prose(index: SourceIndex, term: str) -> bool:

@@ -158,7 +158,7 @@ def _opposite(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
     closest = [match for match in matches if match.closeness[0] == matches[0].closeness[0]]
     for match in closest:
         pair = _opposite_pair(case.claim, mine, match.passage.statement, match.clause)
-        if pair is None or mine.negated != match.clause.negated:
+        if pair is None or mine.negated != match.clause.negated or (mine.negated and pair[0].form in _MODALS):
             continue
         as_close = (each for each in closest if each.closeness >= match.closeness)
         if any(pair[0].key in _keys(each.passage.statement, each.clause) for each in as_close):

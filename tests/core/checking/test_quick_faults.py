@@ -158,6 +158,7 @@ QUOTES = [
     ("It is a well-\nknown fault of the older pumps.", 'The manual calls it "a well-known fault".', 'The manual calls it "dangerous".'),
     ("Staff can't approve their own expenses.", "The rule is 'Staff can't approve their own expenses'.", "The rule is 'Staff can ... approve their own expenses'."),
     ("Rent is due.", 'The policy document clearly states: "Rent is due."', 'The policy document clearly states: "Rent is waived."'),
+    ("Bikes may be taken on board. The bar opens at six.", 'Bikes are allowed on board ("Bikes may be taken on board").', 'Bikes are allowed on board ("The bar opens at six").'),
     (["Prices rose in May.", "Wages fell in June."], 'One says "Prices rose in May."', 'One says "Prices rose in May. Wages fell in June."'),
     ("The chair said the merger was unwise.", 'The chair said the merger was "unwise".', 'The treasurer of Norvik resigned over fraud, saying "the merger was unwise".'),
 ]  # fmt: skip
