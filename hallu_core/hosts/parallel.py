@@ -30,8 +30,6 @@ def score_rows(
 
     Only a few batches are read ahead, so memory does not grow with the file. Closing stops the work.
     """
-    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
-        raise HalluError("The number of jobs must be a whole number from 1.", "jobs")
     if executor is not None:
         yield from _on(executor, _batches(rows, engine), engine, 2 * jobs if jobs else _REMOTE_BATCHES)
     elif jobs == 1:

@@ -15,7 +15,7 @@ from hallu_core.measuring.groups import Columns
 from hallu_core.measuring.records import GRADES, STATUSES, code
 from hallu_core.measuring.scoring import ScoredRow
 from hallu_core.report import Cell
-from hallu_core.stats.centroids import PackedVector
+from hallu_core.stats.centroids import MOST_VECTORS, PackedVector
 from hallu_core.stats.packed import Packed, Texts
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ T = TypeVar("T")
 WORST_KEPT = 25
 SAMPLE_TO_LABEL = 100
 BAD_ROWS_LISTED = 1000
-DRIFT_SAMPLE = 3000
+DRIFT_SAMPLE = min(3000, MOST_VECTORS)
 
 
 class _Highest(Generic[T]):

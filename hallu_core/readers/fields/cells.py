@@ -17,6 +17,7 @@ from hallu_core.readers.literals import parse_value
 _MISSING = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n"))
 #: Of those, the spellings that programs and spreadsheets write. "None" or "Na" may be a right answer.
 _EXPORTED_GAPS = frozenset(("N/A", "n/a", "#N/A", "<NA>", "NA", "NaN", "nan", "NULL", "null", "\\N"))
+_PANDAS_GAPS = ("NAType", "NaTType")
 _ROLES = {"question": ("user", "human"), "response": ("assistant", "ai", "model")}
 #: Where retrievers put a passage's text, and what they put beside it.
 _PASSAGE_KEYS = (
@@ -40,7 +41,9 @@ def is_missing(value: object) -> bool:
     """Whether a cell says "no value", in one of the ways that programs and people do."""
     if isinstance(value, str):
         return len(value) < 20 and value.strip().lower() in _MISSING
-    return value is None or (isinstance(value, float) and math.isnan(value))
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or type(value).__name__ in _PANDAS_GAPS
 
 
 def as_text(value: object) -> str:
@@ -51,6 +54,8 @@ def as_text(value: object) -> str:
         return clean_text(value)
     if is_missing(value):
         return ""
+    if isinstance(value, bytes):
+        return as_text(value.decode(errors="replace"))
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
@@ -62,7 +67,7 @@ def as_text(value: object) -> str:
 
 def message_text(value: Any, field: str, may_be_json: bool) -> str | None:
     """A question or an answer, taken out of the object or the chat that a tool wrapped it in."""
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if not isinstance(value, str) and is_missing(value):
         return None
     wrapped = value
     if may_be_json and isinstance(value, str) and value.startswith(("{", "[{", "[[")):
@@ -94,6 +99,8 @@ def as_list(value: Any, bars: bool) -> list[Any]:
         items = _written_list(value, bars)
     elif isinstance(value, list | tuple):
         items = list(value)
+    elif isinstance(value, set | frozenset):
+        items = sorted(value, key=str)
     elif hasattr(value, "tolist"):
         return as_list(value.tolist(), bars)
     else:

@@ -125,6 +125,8 @@ def _group_names(values: dict[str, Any]) -> dict[str, str]:
 
 def _group_name(value: Any) -> str | None:
     """None for an object or a list of them. A checksum keeps apart two long prompts that start alike."""
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
     if isinstance(value, list | tuple):
         items = value[:_GROUP_ITEMS]
         if any(isinstance(item, dict | list | tuple) for item in items):

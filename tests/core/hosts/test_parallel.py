@@ -9,7 +9,6 @@ import psutil
 import pytest
 from support.measured import REFUSAL, SOUND, SOURCE, UNSOUND, row
 
-from hallu_core.errors import HalluError
 from hallu_core.hosts import parallel
 from hallu_core.hosts.parallel import score_rows
 
@@ -95,8 +94,3 @@ def test_a_script_needs_no_main_guard(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (done.stdout.split(), done.stderr) == (["started", "2000"], "")
-
-
-def test_no_jobs_is_an_error():
-    with pytest.raises(HalluError, match="whole number from 1"):
-        next(score_rows(ROWS, jobs=0))

@@ -250,3 +250,12 @@ def test_a_file_with_no_rows_to_read_is_refused_with_its_cause(name, data, cause
     with pytest.raises(HalluError, match=cause) as refusal:
         table_of(data, name)
     assert name in str(refusal.value)
+
+
+def test_a_programs_own_types_are_read_as_what_they_mean():
+    # As in pandas, where the missing time is a datetime that cannot tell its time.
+    no_time, no_value = type("NaTType", (datetime,), {"time": None})(1, 1, 1), type("NAType", (), {})()
+    record = {"response": b"caf\xc3\xa9", "gold": {"b", "a"}, "timestamp": no_time, "question": no_value}
+    [row] = rows_from_records([record]).rows()
+    assert (row.response, row.gold, row.timestamp, row.question) == ("café", ("a", "b"), None, None)
+    assert row.error is None
