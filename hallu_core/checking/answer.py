@@ -58,17 +58,18 @@ def check_answer(given: CheckInput, index: SourceIndex | None = None) -> Job[Res
     """`index` saves reading `given.sources` again when only the answer has changed."""
     _require_answer(given)
     reports = list(_reports_without_a_model(given))
-    if given.replies is not None:
-        stage = yield from verify(given.answer, given.question, given.replies, given.engine)
-        reports += [stage.report] if stage.report else []
+    # First among those that may need a model, so that its quick verdicts can be shown at once.
+    if given.sources:
+        reports.append((yield from _against_sources(given, index)))
     if given.samples:
         arguments = given.answer, given.samples, given.question, given.engine, given.sample_logprobs
         reports.append((yield from consistency_report(*arguments)))
+    if given.replies is not None:
+        stage = yield from verify(given.answer, given.question, given.replies, given.engine)
+        reports += [stage.report] if stage.report else []
     # With nothing else to say, the check against sources says that it had none.
-    if given.sources or not reports:
-        index = index_sources(given.sources) if index is None else index
-        found = yield from ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
-        reports.append(overruled_report(found, index, given.overrules))
+    if not reports:
+        reports.append((yield from _against_sources(given, index)))
     return _result(reports, given.sources)
 
 
@@ -76,6 +77,12 @@ def overruled_report(found: Grounding, index: SourceIndex, overrules: Mapping[in
     by_position = {key: overrule for key, overrule in overrules.items() if isinstance(key, int)}
     by_text = {n: overrules[claim.text] for n, claim in enumerate(found.claims) if claim.text in overrules}
     return grounding_report(found, index, by_text | by_position)
+
+
+def _against_sources(given: CheckInput, index: SourceIndex | None) -> Job[Report]:
+    index = index_sources(given.sources) if index is None else index
+    found = yield from ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
+    return overruled_report(found, index, given.overrules)
 
 
 def _require_answer(given: CheckInput) -> None:

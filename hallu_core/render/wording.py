@@ -111,7 +111,8 @@ def claim_readings(claim: Claim) -> str:
 
 
 def signature_line(report: Report) -> str:
-    return ", ".join(f"{key.replace('_', ' ')} {show(value)}" for key, value in report.signature.items())
+    given = {key: value for key, value in report.signature.items() if value is not None}
+    return ", ".join(f"{key.replace('_', ' ')} {show(value)}" for key, value in given.items())
 
 
 def _outcome(step: Step) -> str:
