@@ -15,7 +15,7 @@ from scipy.special import expit
 
 from hallu_core.checking.model import BASE, Model, answer_signals
 from hallu_core.checking.quick import LONE_NEW
-from hallu_core.checking.verdicts import COPIED_CEILING, floor
+from hallu_core.checking.verdicts import COPIED_CEILING, floor, raised
 
 #: How much each task counts, whatever its number of rows.
 TASK_WEIGHTS = {
@@ -84,9 +84,9 @@ def claim_risks(examples: Examples, weights: Mapping[str, float], threshold: flo
     risks = expit(examples.signals @ [weights[name] for name in examples.names] + weights[BASE])
     risks = np.where(examples.copied, np.minimum(risks, COPIED_CEILING), risks)
     among = np.bincount(examples.answer)[examples.answer]
-    if examples.new is not None:
-        risks = np.maximum(risks, examples.new * floor(threshold, among, LONE_NEW))
-    return np.maximum(risks, examples.hard * floor(threshold, among))
+    new = examples.new if examples.new is not None else False
+    least = np.where(examples.hard, floor(threshold, among), floor(threshold, among, LONE_NEW))
+    return np.where(examples.hard | new, np.maximum(risks, raised(risks, least)), risks)
 
 
 def predict(examples: Examples, model: Model) -> tuple[np.ndarray, np.ndarray]:

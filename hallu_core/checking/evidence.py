@@ -24,6 +24,8 @@ from hallu_core.text.words import compounds, normalise, terms, unwrap
 
 # A term in more passages than this tells little, and following it up for every claim would be slow.
 _COMMON = 400
+# About six pages.
+_LONG = 150
 # A pronoun opens the sentence, and no name follows it as in "Her brother Carl".
 _REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|There)\b(?! \w+ [A-Z])")
 
@@ -105,6 +107,10 @@ class SourceIndex:
     @cached_property
     def structured_share(self) -> float:
         return sum(passage.structured for passage in self.passages) / max(len(self.passages), 1)
+
+    @property
+    def long_prose(self) -> bool:
+        return len(self.passages) * (1 - self.structured_share) > _LONG
 
     @cached_property
     def switches(self) -> dict[str, list[tuple[Switch, Passage]]]:

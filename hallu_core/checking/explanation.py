@@ -12,7 +12,7 @@ def why_supported(reading: Reading) -> tuple[str, ...]:
     if reading.copied:
         main = "A source says this in the same words."
     elif reading.missing:
-        main = f"The sources have much of its wording, though not {_listed(reading)}."
+        main = f"Much of its wording is in {_searched(reading)}, though not {_listed(reading)}."
     else:
         main = "The sources have its words, or words like them."
     skips = [f"The quotation skips {quoted(words)}." for quote in reading.quotes for words in quote.skipped]
@@ -22,7 +22,7 @@ def why_supported(reading: Reading) -> tuple[str, ...]:
 def why_flagged(reading: Reading) -> tuple[str, ...]:
     reasons = [finding.reason for finding in _telling(reading)]
     if reading.missing and not reading.hard:
-        reasons.insert(0, f"These words were not found in the sources: {_listed(reading)}.")
+        reasons.insert(0, f"These words were not found in {_searched(reading)}: {_listed(reading)}.")
     elif not reading.hard:
         reasons.insert(0, "Its words are in the sources, but no passage was found that says this.")
     return tuple(dict.fromkeys(reasons))
@@ -69,6 +69,10 @@ def evidence(reading: Reading) -> tuple[Evidence, ...]:
 def _telling(reading: Reading) -> list[Finding]:
     """The hard findings or, if there are none, the soft ones."""
     return [finding for finding in reading.findings if finding.hard == reading.hard]
+
+
+def _searched(reading: Reading) -> str:
+    return "the parts of the sources that match it best" if reading.local else "the sources"
 
 
 def _listed(reading: Reading) -> str:

@@ -17,7 +17,7 @@ from hallu_core.text.claims import split_claims
 
 MODEL_FILE = "quick_model.json"
 #: The least risk of an answer's only claim if it is mostly new (ours).
-LONE_NEW = 0.5
+LONE_NEW = 0.45
 
 # Shares of a claim's content words that no source has (ours).
 _HALF_NEW = 0.5

@@ -43,6 +43,8 @@ class Reading:
     signals: Mapping[str, float]
     #: Its content words that no source has. Their offsets are into `statement`.
     missing: tuple[Word, ...]
+    #: The sources are long, so `missing` also holds words that stand only far from the best passages.
+    local: bool
     #: A source says the same words in the same order, and no rule objects. Such a claim is never flagged.
     copied: bool
     citations: tuple[Citation, ...]
@@ -99,6 +101,7 @@ def _read(segment: Segment, index: SourceIndex, question: Statement, place: Plac
         findings=tuple(sorted(findings, key=lambda finding: not finding.hard)),
         signals=read_signals(case, findings, missing, place),
         missing=tuple(missing),
+        local=index.long_prose,
         copied=not missing and not any(finding.hard for finding in findings) and _is_copied(case),
         citations=tuple(citations),
         quotes=tuple(quotes),

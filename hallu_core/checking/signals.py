@@ -65,6 +65,8 @@ LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
 _ZEROS = dict.fromkeys((*DOUBTS, *SETTING), 0.0)
 _SWEEPING = listed("all only always never every must most entirely completely")
 _PASSAGES_COMPARED = 4
+_NEIGHBOURHOODS = 4
+_REACH = 4
 _STEM_START = 5
 _RECORD_SHARE = 0.1
 
@@ -83,7 +85,22 @@ def missing_words(case: Case) -> list[Word]:
     new = [word for word in new if not _has_relative(case, word.term) and not case.knows(word)]
     named = (name for name in proper_names(case.claim) if any(word in new for word in name.words))
     shortened = [word for name in named if is_abbreviated(case, name) for word in name.words]
-    return [word for word in new if word not in shortened and not timetabled(case, word)]
+    new = [word for word in new if word not in shortened and not timetabled(case, word)]
+    return sorted({*new, *_far_words(case)}) if case.index.long_prose else new
+
+
+def _far_words(case: Case) -> list[Word]:
+    """A long source has nearly every word somewhere, so there a word counts only near the best passages."""
+    index = case.index
+    best = [
+        each
+        for each in case.passages[:_NEIGHBOURHOODS]
+        if 3 * len(each.terms & case.content) >= len(case.content) + 3
+    ]
+    near = [other.terms for each in best or case.passages[:1] for other in index.around(each, _REACH)]
+    held = case.with_alike(frozenset[str]().union(*near)) | case.question.terms
+    present = (word for word in case.claim.content if word.term in index.postings)
+    return [word for word in present if word.term not in held]
 
 
 def read_signals(

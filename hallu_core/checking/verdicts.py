@@ -31,7 +31,7 @@ from hallu_core.trace import stable
 Status = Literal["scored", "abstained", "no_source"]
 
 #: The least risk of an answer's only claim if it has a hard finding, and the most of a copied claim (ours).
-LONE_FINDING = 0.79
+LONE_FINDING = 0.7
 COPIED_CEILING = 0.05
 _MARGIN = 0.01
 
@@ -153,9 +153,15 @@ def floor(threshold: float, among: int, lone: float = LONE_FINDING) -> float:
     return threshold + _MARGIN + max(lone - threshold, 0) / among**0.5
 
 
-def lifted(terms: Sequence[Term], risk: float, label: str) -> tuple[Term, ...]:
-    """The terms, with one more if they need it to reach this risk."""
-    short = logit(risk) - log_odds(terms)
+def raised(risk: float, least: float) -> float:
+    """Where a rule puts a claim: above the floor, and still in the order of the model's risks."""
+    return least + (1 - least) * risk / 2
+
+
+def lifted(terms: Sequence[Term], least: float, label: str) -> tuple[Term, ...]:
+    """The terms, with one more if they need it to rise above this floor."""
+    total = log_odds(terms)
+    short = logit(raised(logistic(total), least)) - total
     return (*terms, Term(label, round(short, 6), 1.0)) if short > 0 else tuple(terms)
 
 

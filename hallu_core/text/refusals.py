@@ -48,7 +48,8 @@ _WAYS = (
     r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|provide an? )",
     r"(?:cannot|can't|can not) be (?:answered|determined)|(?:beyond|outside) (?:of )?my",
 )
-_REFUSAL = re.compile(rf"\b(?:{'|'.join(_WAYS)})")
+# Compiled on first use, since it is large and most answers never reach it.
+_REFUSAL = rf"\b(?:{'|'.join(_WAYS)})"
 _BARE = re.compile(
     r"(?:unknown|n/a|not sure|no idea|no answer|unanswerable|unclear|can(?:not|'t) (?:answer|say))\W*"
 )
@@ -61,7 +62,9 @@ _GUESS = re.compile(
     r"|(?:say|state|mention)s that|because (?:it|he|she) (?:is|was))\b"
 )
 # Someone else's words, a remark in brackets and a title such as I Can't Help Myself.
-_NOT_THE_SPEAKER = re.compile(r"(?<=\S) ?(?:“[^“”]*+”|\"[^\"]*+\"|\([^()]*+\))|\bI [A-Z][a-z]+['’]t [A-Z]\w+")
+_NOT_THE_SPEAKER = re.compile(
+    r"(?<=\S)(?<!with:)(?<!with)(?<!reply:) (?:“[^“”]*+”|\"[^\"]*+\"|\([^()]*+\))|\bI [A-Z][a-z]+['’]t [A-Z]\w+"
+)
 _AFTERWORD = re.compile(
     r"(?:(?:however|but|instead|so|otherwise),? )?(?:for [^,]{1,60}, )?"
     r"(?:(?:please|try|i(?:'d| would)? (?:recommend|suggest)|it(?:'s| is| may be| would be) best to"
@@ -79,7 +82,7 @@ def refuses(sentence: str, plain: str) -> bool:
     if not _HINT.search(plain):
         return False
     own = normalise(_NOT_THE_SPEAKER.sub("", sentence))
-    return _REFUSAL.search(own) is not None and not _GUESS.search(own)
+    return re.search(_REFUSAL, own) is not None and not _GUESS.search(own)
 
 
 def is_afterword(sentence: str) -> bool:

@@ -6,8 +6,8 @@ languages are compared by whole words, and scripts without spaces by pairs of ch
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from hallu_core.text.lexicon import FUNCTION_WORDS, IRREGULAR, NUMBER_WORDS
@@ -32,6 +32,8 @@ _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 _PLAIN_MARKS = str.maketrans("‘’‚“”„‐‑‒–—−", "'''\"\"\"------")
 _BRITISH = re.compile(r"(?<=...)(?:our(?=$|s$|ed$|ing$|ite|abl|ful)|is(?=e[ds]?$|ing$|ation)|tre(?=s?$))")
 _AMERICAN = {"our": "or", "is": "iz", "tre": "ter"}
+# The stemmer is most of the cost of indexing, and it leaves a word with none of these endings as it is.
+_MAY_HAVE_SUFFIX = re.compile(r"(?:[sey']|ed|ing|[aul]l|[eo]r|ion|[ae]nt|ic|ism|[lct]i|ist|^'.*)$")
 _LONGEST_STEMMED = 40
 
 
@@ -127,13 +129,15 @@ def _read(written: str) -> tuple[str, str]:
         return form, ""
     if not base.isascii() or len(base) > _LONGEST_STEMMED:
         return form, base
-    base = IRREGULAR.get(base, base)
-    return form, _stemmer()(_BRITISH.sub(lambda found: _AMERICAN[found[0]], base))
+    return form, _stem(IRREGULAR.get(base, base))
 
 
-@cache
-def _stemmer() -> Callable[[str], str]:
+@lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    """Imported on first use. A stemmer holds the word that it is working on, so threads cannot share one."""
+    american = _BRITISH.sub(lambda found: _AMERICAN[found[0]], word)
+    if not _MAY_HAVE_SUFFIX.search(american):
+        return american
     from snowballstemmer.english_stemmer import EnglishStemmer
 
-    # A stemmer holds the word that it is working on, so threads cannot share one.
-    return lambda word: str(EnglishStemmer().stemWord(word))
+    return str(EnglishStemmer().stemWord(american))

@@ -22,8 +22,8 @@ _QUOTE = re.compile(
 _GAP = re.compile(r"\[? ?(?:\.\.\.+|…|\. \. \.) ?\]?|\[[^\[\]]{1,40}\]")
 _TOKEN = re.compile(rf"[{UNSPACED}%$€£]|\d+(?:[.,]\d+)*+|[^\W\d_{UNSPACED}]+")
 _ATTRIBUTION = re.compile(
-    r"(?<!can )(?<!could )(?<!might )\b(?:sa(?:y|ys|id|ying)|state[sd]?|stating|wr(?:ites?|ote)|reads?|quot\w+"
-    r"|describe[sd]|call(?:s|ed) (?:it|the|this))\b"
+    r"(?<!can )(?<!could )(?<!might )\b(?:sa(?:y|ys|id|ying)|state[sd]?|stating|wr(?:ites?|ote)|reads?"
+    r"|quot\w+|describe[sd]|call(?:s|ed) (?:it|the|this))\b"
 )
 _EXAMPLE = re.compile(r"\b(?:example|for instance|such as|something like|e\.g\.|(?:can|could|might) say)")
 _AS_PROOF = re.compile(r"(?:[(:—]|\b(?:as|because) the \w+ (?:says|states|puts it)[:,]?) ?$")

@@ -19,7 +19,8 @@ _PATTERNS = {
     "email address": r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)++",
     "identifier": r"\b(?:arXiv: ?\d{4}\.\d{4,5}|ISBN:? ?\d[\d-]{8,15}[\dX]"
     r"|PMID:? ?\d{5,9}|CVE-\d{4}-\d{4,7})",
-    "court case": rf"\b(?!(?:See|In|The|Under|Per|Following) ){_PARTY}(?: {_PARTY}){{0,2}} v\.? {_PARTY}(?: {_PARTY}){{0,2}}",
+    "court case": rf"\b(?!(?:See|In|The|Under|Per|Following) )"
+    rf"{_PARTY}(?: {_PARTY}){{0,2}} v\.? {_PARTY}(?: {_PARTY}){{0,2}}",
 }
 _REFERENCE = re.compile("|".join(f"({pattern})" for pattern in _PATTERNS.values()))
 _MAYBE = re.compile(r"[/@]|www\.| v\.? |arXiv|ISBN|PMID|CVE")

@@ -217,3 +217,10 @@ def test_the_caveats_give_the_measured_accuracy_and_the_limits():
     caveats = " ".join(reported(ANSWER).caveats)
     assert "agreed with them on" in caveats
     assert "tuned on English" in caveats
+
+
+def test_words_strewn_over_a_long_source_do_not_support_a_claim():
+    topics = ["hotel invoices", "rooftop aerials", "heated debates", "pool cars"]
+    source = " ".join(f"Memo {number} concerns {topics[number // 100]}." for number in range(400))
+    assert grounded(source, "The hotel has a heated rooftop pool.").flagged
+    assert not grounded(source, "Memo 250 is about heated debates.").flagged

@@ -9,7 +9,8 @@ from hallu_core.text.tables import table_rows
     [
         '{"name": "Orla", "OutdoorSeating": false, "has_bar": true, "Music": null, "opens": "9:0"}',
         "{'name': 'Orla', 'OutdoorSeating': False, 'has_bar': True, 'Music': None, 'opens': '9:0'}",
-        '```json\n{"name": "Orla", "OutdoorSeating": "no", "has_bar": "yes", "Music": "", "opens": "09:00"}\n```',
+        '```json\n{"name": "Orla", "OutdoorSeating": "no", "has_bar": "yes",'
+        ' "Music": "", "opens": "09:00"}\n```',
     ],
 )
 def test_a_record_is_put_into_sentences(text):
