@@ -61,7 +61,7 @@ def grounding_report(
     coverage = _coverage(trace, grounding, len(reflected), len(index.passages))
     figures = [faithfulness, _risk(trace, grounding), coverage, score, density]
     if grounding.cosine is not None:
-        label = "Similarity of the answer to its sources"
+        label = "Cosine with sources"
         figures.append(trace.named("cosine", label, "embedding cosine", grounding.cosine))
     changed = sum(mine != theirs for mine, theirs in zip(claims, grounding.claims, strict=True))
     if changed:
@@ -158,7 +158,7 @@ def _claim_figures(trace: Trace, grounding: Grounding, claims: Sequence[Claim]) 
     return [
         faithfulness,
         score,
-        trace.divide("span_density", f"Share of the text flagged{yours}", flagged, length, "share", why),
+        trace.divide("span_density", f"Text flagged{yours}", flagged, length, "share", why),
     ]
 
 
@@ -174,7 +174,7 @@ def _support(claim: Claim) -> float:
 
 
 def _coverage(trace: Trace, grounding: Grounding, reflected: int, statements: int) -> Step:
-    label = "Coverage of the sources"
+    label = "Source coverage"
     if grounding.status != "scored":
         return trace.named(
             "coverage", label, "not computed", None, unit="share", reason=_NOTHING_TO_CHECK[grounding.status]
@@ -187,7 +187,7 @@ def _coverage(trace: Trace, grounding: Grounding, reflected: int, statements: in
 
 def _risk(trace: Trace, grounding: Grounding) -> Step:
     """The logistic function of the answer's terms, spelled out. It stays the checker's own figure."""
-    label = "Checker’s chance of an unsupported claim"
+    label = "Risk of an unsupported claim"
     if grounding.risk is None:
         return trace.named(
             "risk", label, "not computed", None, unit="share", reason=_NOTHING_TO_CHECK[grounding.status]

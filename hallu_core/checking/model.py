@@ -8,7 +8,7 @@ import math
 import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from hallu_core.claims import Term
@@ -54,10 +54,18 @@ def weighted(
     """The terms that add something, the constant first."""
     values = {BASE: 1.0, **signals}
     return tuple(
-        Term(labels[name], round(values[name], 6), weight)
-        for name, weight in weights.items()
-        if values[name] and weight
+        [
+            _term(labels[name], values[name], weight)
+            for name, weight in weights.items()
+            if values[name] and weight
+        ]
     )
+
+
+# Most signals are logs of small counts, so the same terms come again and again.
+@lru_cache(maxsize=4096)
+def _term(label: str, value: float, weight: float) -> Term:
+    return Term(label, float(round(value, 6)), weight)
 
 
 def log_odds(terms: Iterable[Term]) -> float:

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from hallu_core.text.lexicon import NEGATIONS, listed
 from hallu_core.text.words import Word
 
+# One class of marks comes first, which lets the search skip to them; what follows says which of them count.
 _BREAK = re.compile(
-    r"(?=[^a-z])(?:[,:](?!\d)|[;()—，；、]|\s[-–]\s"
-    r"|(?<=[a-z]{3})[.!?](?!\w{2,4}\b)| (?=as (?:the|it|they)\b))"
+    r"[,:;()—，；、.!?–-](?:(?<=[,:])(?!\d)|(?<=[;()—，；、])|(?<=\s[-–])\s|(?<=[a-z]{3}[.!?])(?!\w{2,4}\b))"
 )
+_AS = (" as the ", " as it ", " as they ")
 _SUPPOSING = listed("if unless whether when until")
 _CONJUNCTIONS = _SUPPOSING | listed(
     "and but while whereas although though because however which who whose where except "
@@ -26,9 +27,8 @@ _FALSE_NEGATION = re.compile(
     re.IGNORECASE,
 )
 _UNSPACED_NEGATION = re.compile("[不没沒无無未]|ない|せん")
-_IMPLICIT = r"(?:fail(?:s|ed)?|refus(?:es?|ed)|declined?) to|lack(?:s|ed)?(?! of)"
-_IMPLICIT_NEGATION = re.compile(rf"(?:{_IMPLICIT})\b")
-_ANY_NEGATION = re.compile(rf"[^a-z](?:{'|'.join(sorted(NEGATIONS))}|{_IMPLICIT}|[a-z]{{0,6}}n['’]t)\b")
+_IMPLICIT_NEGATION = re.compile(r"(?:(?:fail(?:s|ed)?|refus(?:es?|ed)|declined?) to|lack(?:s|ed)?(?! of))\b")
+_NEGATING_KEYS = NEGATIONS | listed("fail refus declin lack")
 _VERBS = listed("is are was were has have had can will does do did it they he she we you")
 _LONGEST_ITEM = 4
 
@@ -50,10 +50,10 @@ class Clause(NamedTuple):
         return self.negation is not None
 
 
-def split_clauses(text: str, words: Sequence[Word], content: Set[int]) -> list[Clause]:
-    """`content` holds the start of each word that counts as a term."""
+def split_clauses(text: str, words: Sequence[Word], content: Set[int], negatable: bool) -> list[Clause]:
+    """`content` holds the start of each word that counts as a term; `negatable` is from `may_negate`."""
     runs = list(_runs(text, words))
-    if not may_negate(text):
+    if not negatable:
         return [_clause(text, run, content, False) for run in runs]
     clauses = [_clause(text, run, content, True) for run in runs]
     for at, clause in enumerate(list(clauses)):
@@ -69,7 +69,8 @@ def _runs(text: str, words: Sequence[Word]) -> Iterator[list[Word]]:
     breaks = [len(text), *reversed([mark.start() for mark in _BREAK.finditer(text)])]
     run: list[Word] = []
     for word in words:
-        if run and (word.form in _CONJUNCTIONS or breaks[-1] < word.start):
+        joins = word.form in _CONJUNCTIONS or (word.form == "as" and text.startswith(_AS, word.start - 1))
+        if run and (joins or breaks[-1] < word.start):
             yield run
             run = []
         while breaks[-1] < word.start:
@@ -90,11 +91,11 @@ def _clause(text: str, run: list[Word], content: Set[int], negatable: bool) -> C
     return Clause(run[0].start, run[-1].end, terms, negation, focus, run[0].form in _SUPPOSING)
 
 
-def may_negate(text: str) -> bool:
+def may_negate(text: str, keys: Sequence[str]) -> bool:
     """A quick test that most sentences fail, which saves reading their clauses."""
-    return bool(
-        _ANY_NEGATION.search(f" {text.lower()}") or (not text.isascii() and _UNSPACED_NEGATION.search(text))
-    )
+    if not _NEGATING_KEYS.isdisjoint(keys) or "n't" in text or "N'T" in text:
+        return True
+    return not text.isascii() and ("n’t" in text.lower() or _UNSPACED_NEGATION.search(text) is not None)
 
 
 def _negates(text: str, word: Word) -> bool:

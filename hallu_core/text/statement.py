@@ -77,9 +77,14 @@ class Statement:
         return [word.term or word.form for word in self.words] if "words" in vars(self) else keys(self.text)
 
     @cached_property
+    def negatable(self) -> bool:
+        """Whether it has a word such as "not", even one that negates nothing, as in "not only"."""
+        return may_negate(self.text, self.keys)
+
+    @cached_property
     def negated(self) -> bool:
         """Whether any of its clauses is."""
-        return may_negate(self.text) and any(clause.negated for clause in self.clauses)
+        return self.negatable and any(clause.negated for clause in self.clauses)
 
     @cached_property
     def unprefixed(self) -> frozenset[str]:
@@ -105,7 +110,7 @@ class Statement:
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        return split_clauses(self.text, self.words, {word.start for word in self.content})
+        return split_clauses(self.text, self.words, {word.start for word in self.content}, self.negatable)
 
     @cached_property
     def names(self) -> list[Name]:

@@ -83,13 +83,12 @@ def _misplaced(figure: Figure, same: list[Mention], others: list[Mention]) -> Fi
 
 def _rival(figure: Figure, same: list[Mention], others: list[Mention]) -> Mention | None:
     """Another figure whose words are closer to the claim's than those of any mention of its own."""
-    if not others:
+    rivals = [each for each in others if figure.covered_by(each) >= _SAME_THING]
+    if not rivals:
         return None
     claim = figure.case.claim
     beside = [each for each in claim.quantities if claim.terms_near(each) == figure.near]
-    rivals = [
-        each for each in others if figure.covered_by(each) >= _SAME_THING and not each.matches_any(beside)
-    ]
+    rivals = [each for each in rivals if not each.matches_any(beside)]
     if figure.bare:
         rivals = [each for each in rivals if each.passage.structured or figure.stands_like(each)]
     rival = max(rivals, key=figure.closeness, default=None)

@@ -1,7 +1,7 @@
 """What a rule is given, and what it finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
@@ -52,6 +52,7 @@ class Case:
     index: SourceIndex
     #: The best first.
     passages: Sequence[Passage]
+    _shared: dict[int, frozenset[str]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def content(self) -> frozenset[str]:
@@ -83,10 +84,11 @@ class Case:
 
     def shared_with(self, passage: Passage) -> frozenset[str]:
         """The terms of the topic that a passage has, itself or in a word of like meaning."""
-        context = passage.context
-        return (self.topic & context).union(
-            term for term, like in self._alike if not like.isdisjoint(context)
-        )
+        if passage.id not in self._shared:
+            context = passage.context
+            like = [term for term, others in self._alike if not others.isdisjoint(context)]
+            self._shared[passage.id] = (self.topic & context).union(like)
+        return self._shared[passage.id]
 
     @cached_property
     def _alike(self) -> list[tuple[str, frozenset[str]]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hallu_core.checking.evidence import Passage
 from hallu_core.checking.findings.finding import Case, Finding, quoted, share
 from hallu_core.claims import Cue
-from hallu_core.text.clauses import Clause, may_negate
+from hallu_core.text.clauses import Clause
 from hallu_core.text.statement import Statement
 from hallu_core.text.thesaurus import alike, denying, opposites, without_prefix
 from hallu_core.text.words import Word, terms
@@ -138,7 +138,7 @@ def _may_reach(case: Case, mine: Clause, match: Match) -> bool:
     if not mine.negated:
         denied = any(key in denying() and key not in source.keys for key in claim.keys)
         elsewhere = any(each.negated and each.terms & match.passage.terms for each in claim.clauses)
-        return denied or elsewhere or (may_negate(claim.text) and not claim.negated)
+        return denied or elsewhere or (claim.negatable and not claim.negated)
     others = [each for each in source.clauses if each.negated]
     elliptic = not mine.focus and len(claim.clauses) > 1
     return elliptic or any(not each.focus or not set(each.focus).isdisjoint(mine.focus) for each in others)
