@@ -1,4 +1,4 @@
-"""Unsupported claims made from supported ones, as in FactCC (Kryściński et al. 2020), to train the doubt head.
+"""Unsupported claims made from supported ones, to train the doubt head.
 
 People's labels pass over many small additions, and a head trained on them alone does too. These are labelled
 by construction, so a few are in fact still supported.

@@ -28,7 +28,7 @@ from sklearn.metrics import roc_auc_score
 from hallu_core.checking import quick
 from hallu_core.checking.deep.engine import MODEL_FILE
 from hallu_core.checking.deep.signals import QUICK, deep_signals
-from hallu_core.checking.deep.verdict import is_entailed, with_opinion
+from hallu_core.checking.deep.verdict import is_entailed, lacks_support, with_opinion
 from hallu_core.checking.model import BASE, load_model
 from hallu_core.checking.vocabulary import word_weights
 from hallu_core.hosts.models.sources import DOUBT_HEAD, recipe_hash
@@ -72,7 +72,7 @@ def to_examples(judged: Sequence[Judged], data: Path) -> Examples:
         marked=quickly.marked[:count],
         hard=np.array([reading.hard for reading in readings]),
         copied=np.array([reading.copied for reading in readings]),
-        new=quickly.new[:count] & np.array([not is_entailed(opinion) for _, opinion in claims]),
+        new=np.array([lacks_support(*claim, new) for claim, new in zip(claims, quickly.new, strict=False)]),
         answer=quickly.answer[:count],
         hallucinated=quickly.hallucinated[: len(judged)],
         task=quickly.task[: len(judged)],
@@ -84,7 +84,7 @@ def to_trainer(judged: Sequence[Judged], examples: Examples, states: States) -> 
     claims = [claim for each in judged for claim in each.claims]
     sound = np.flatnonzero(~examples.hallucinated[examples.answer])
     altered = list(altered_claims(claims, [at for at in sound if is_entailed(claims[at][1])]))
-    pairs = [(opinion.premise.text, reading.hypothesis) for reading, opinion in claims]
+    pairs = [(opinion.premise.text, opinion.hypothesis) for _, opinion in claims]
     pairs += [(each.premise, each.hypothesis) for each in altered]
     return Trainer([states.of(*pair) for pair in pairs], examples, [each.original for each in altered])
 

@@ -50,7 +50,7 @@ def note(page):
 
 
 def serving_models_with(change):
-    """A host whose copy of the NLI model's tokenizer is `change(its bytes)`, or is missing if that is None."""
+    """A host that gives out `change(its bytes)` for the NLI model's files."""
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):

@@ -1,5 +1,6 @@
 """Checks by NLI that the cited source, and not only some other source, bears a claim out."""
 
+from hallu_core.checking.deep.figures import respelled
 from hallu_core.checking.deep.opinion import Opinion
 from hallu_core.checking.deep.premise import choose_premise
 from hallu_core.checking.evidence import SourceIndex
@@ -21,7 +22,7 @@ def misplaced_citation(reading: Reading, opinion: Opinion, index: SourceIndex) -
         return None
     own = yield from choose_premise(reading, index, cited)
     if own.passages:
-        [nli] = yield from entail([(own.text, reading.hypothesis)])
+        [nli] = yield from entail([(own.text, respelled(reading.hypothesis, own))])
         if nli.entailment > _NOT_BORNE_OUT:
             return None
     names = f"source{'s' * (len(cited) > 1)} {', '.join(map(str, cited))}"

@@ -1,7 +1,8 @@
-"""What the two models make of one claim, and the signals that the fitted combination takes from that."""
+"""What the two models make of one claim."""
 
 from dataclasses import dataclass
 
+from hallu_core.checking.deep.figures import respelled
 from hallu_core.checking.deep.premise import Premise, choose_premise
 from hallu_core.checking.evidence import Passage, SourceIndex
 from hallu_core.checking.reading import Reading
@@ -11,6 +12,8 @@ from hallu_core.inference import Entailment, Job, cosine, embed, entail
 @dataclass(frozen=True, slots=True)
 class Opinion:
     premise: Premise
+    #: The claim as the NLI model read it.
+    hypothesis: str
     nli: Entailment
     #: The passage of the premise that is nearest to the claim in meaning, and its cosine.
     nearest: Passage
@@ -19,11 +22,12 @@ class Opinion:
 
 def form_opinion(reading: Reading, index: SourceIndex) -> Job[Opinion]:
     premise = yield from choose_premise(reading, index)
-    [nli] = yield from entail([(premise.text, reading.hypothesis)])
+    hypothesis = respelled(reading.hypothesis, premise)
+    [nli] = yield from entail([(premise.text, hypothesis)])
     rivals = [premise.passages[0], *premise.by_meaning[:1]]
     claim, *vectors = yield from embed([reading.hypothesis, *(passage.sentence for passage in rivals)])
     cosines = [cosine(claim, vector) for vector in vectors]
-    return Opinion(premise, nli, rivals[cosines.index(max(cosines))], max(cosines))
+    return Opinion(premise, hypothesis, nli, rivals[cosines.index(max(cosines))], max(cosines))
 
 
 def repeated_passage(reading: Reading) -> Passage | None:

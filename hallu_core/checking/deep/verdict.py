@@ -1,8 +1,8 @@
 """One claim's verdict from the quick engine's reading and the models' opinion.
 
 The fitted terms decide, within three rules of ours. A hard finding always flags, and the NLI model's plain
-contradiction of a near copy is such a finding. A claim of mostly new words has to be entailed. A claim that
-is plainly entailed, with no hard finding, is not flagged.
+contradiction of a near copy is such a finding. A claim that plainly does not follow is flagged. A claim that
+is entailed, with no hard finding, is not flagged.
 """
 
 from dataclasses import replace
@@ -19,9 +19,14 @@ from hallu_core.claims import Claim, Term
 
 #: From this probability up, the NLI model's reading is taken as plain.
 SURE = 0.95
-_NEAR_COPY = 0.75
-_ENTAILED_CEILING = 0.2
-_LIKELY = 0.5
+# Probabilities
+_FOLLOWS, _LIKELY, _RULED_OUT = 0.7, 0.5, 0.02
+# Cosines
+_SAME_WORDS, _NEAR_COPY, _SAME_SUBJECT = 0.9, 0.75, 0.5
+# In characters, and in claims
+_SHORT_PREMISE, _SHORT_ANSWER = 250, 3
+# The most risk that an entailed claim can have, as a share of the threshold.
+_ENTAILED_CEILING = 0.8
 # Findings that a paraphrase can set off. Plain entailment clears these, and no others.
 _ABOUT_WORDING = ("negation", "opposite")
 
@@ -33,7 +38,7 @@ def with_opinion(reading: Reading, opinion: Opinion, citation: Finding | None = 
         reason = "A passage has nearly the same words, and the NLI model reads it as saying otherwise."
         added.append(Finding("opposite", reason, (), True, opinion.nearest.evidence))
     findings = reading.findings
-    if opinion.nli.entailment >= SURE and not added:
+    if opinion.nli.entailment >= SURE and opinion.cosine < _SAME_WORDS and not added:
         findings = tuple(finding for finding in findings if finding.kind not in _ABOUT_WORDING)
     passages = {passage.id: passage for passage in (*opinion.premise.passages, *reading.passages)}
     return replace(
@@ -49,11 +54,11 @@ def judge_deeply(reading: Reading, opinion: Opinion, model: Model, new: bool) ->
     """`reading` comes from `with_opinion`. `new` says that its words are mostly not in the sources."""
     nli = opinion.nli
     terms = deep_terms(reading, opinion, model.weights)
-    excess = log_odds(terms) - logit(_ENTAILED_CEILING)
-    if excess > 0 and nli.entailment >= SURE and not reading.hard:
-        terms += (Term("Rule: a plainly entailed claim is not flagged", round(excess, 6), -1.0),)
-    if new and not is_entailed(opinion) and not reading.hard:
-        label = "Rule: a claim that is mostly new and not entailed is not called supported"
+    excess = log_odds(terms) - logit(_ENTAILED_CEILING * model.threshold)
+    if excess > 0 and nli.entailment >= _FOLLOWS and not reading.hard:
+        terms += (Term("Rule: an entailed claim is not flagged", round(excess, 6), -1.0),)
+    if lacks_support(reading, opinion, new) and not reading.hard:
+        label = "Rule: a claim that plainly does not follow is not called supported"
         terms = lifted(terms, floor(model.threshold, reading.among, LONE_NEW), label)
     claim = judge(reading, terms, model.threshold, "deep", contradicted=_contradicted(reading, opinion))
     read = [passage.evidence for passage in opinion.premise.passages]
@@ -68,13 +73,30 @@ def judge_deeply(reading: Reading, opinion: Opinion, model: Model, new: bool) ->
     )
 
 
+def lacks_support(reading: Reading, opinion: Opinion, new: bool) -> bool:
+    """Whether it is not entailed where that is telling: its words are mostly new, or the premise is short.
+
+    Against a long premise or a record, the NLI model often fails to see that a true claim follows.
+    """
+    if new:
+        return not is_entailed(opinion)
+    premise, nli = opinion.premise, opinion.nli
+    record = any(passage.structured for passage in premise.passages)
+    if record or len(premise.text) > _SHORT_PREMISE or nli.entailment > _RULED_OUT:
+        return False
+    if nli.contradiction >= _LIKELY and opinion.cosine >= _SAME_SUBJECT:
+        return True
+    # A long answer gives the rule many chances to misfire, so there it takes a near copy.
+    return bool(reading.missing) and (reading.among <= _SHORT_ANSWER or opinion.cosine >= _NEAR_COPY)
+
+
 def is_entailed(opinion: Opinion) -> bool:
     return opinion.nli.entailment >= _LIKELY
 
 
 def _contradicted(reading: Reading, opinion: Opinion) -> bool:
     """The model also "contradicts" claims on another subject, and those are only not found."""
-    return opinion.nli.contradiction >= SURE and opinion.cosine >= _LIKELY and not reading.hard
+    return opinion.nli.contradiction >= SURE and opinion.cosine >= _SAME_SUBJECT and not reading.hard
 
 
 def _reasons(claim: Claim, reading: Reading, opinion: Opinion) -> tuple[str, ...]:

@@ -1,0 +1,92 @@
+"""Times the deep engine in Chromium, and compares its results there with the native ones.
+
+    python bench/deep_browser.py --data DIR [--answers 9]
+
+Each answer is timed from the click to the drawn result, with the models loaded. Our own work is that time
+less the time inside onnxruntime-web. The first visit has one thread; a reload isolates the page and has more.
+"""
+
+import json
+import time
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+import labelled
+from browser import CHECK
+from chromium import staged_site
+from deep_sample import mixed_answers
+from labelled import Record
+from playwright.sync_api import Page
+
+import hallu_core
+
+FILL = "(text) => { document.querySelector('[data-testid=source]').value = text; }"
+DEEP_RESULT = ".result:not([aria-busy]):has-text('model hash')"
+
+
+def model_seconds(page: Page) -> float:
+    return page.workers[0].evaluate("halluModelMs") / 1000
+
+
+def shown_claims(page: Page) -> list[Record]:
+    with page.expect_download() as download:
+        page.get_by_role("group", name="Save the result").get_by_role("button", name="JSON").click()
+    return json.loads(Path(download.value.path()).read_bytes())["reports"]["grounding"]["claims"]
+
+
+def time_answers(page: Page, rows: list[Record]) -> list[Record]:
+    """Prints the times, and returns the claims as the page judged them."""
+    whole, inside, claims = [], 0.0, []
+    for row in rows:
+        page.evaluate(FILL, "\n\n".join(row["sources"]))
+        before = model_seconds(page)
+        whole.append(page.evaluate(CHECK, row["response"]) / 1000)
+        inside += model_seconds(page) - before
+        claims += shown_claims(page)
+    threads = "several threads" if page.evaluate("crossOriginIsolated") else "one thread"
+    print(
+        f"{threads}: median {median(whole):.1f} s an answer, longest {max(whole):.1f} s; "
+        f"our work adds {sum(whole) / inside - 1:.0%} to the time inside onnxruntime-web"
+    )
+    return claims
+
+
+def compare(shown: list[Record], rows: list[Record]) -> None:
+    results = (
+        hallu_core.check(row["response"], sources=["\n\n".join(row["sources"])], engine="deep")
+        for row in rows
+    )
+    native = [claim for result in results for claim in result["grounding"].to_dict()["claims"]]
+    pairs = [pair for pair in zip(shown, native, strict=True) if pair[0]["entailment"] is not None]
+    print(
+        f"The same verdict as natively on {sum(a['verdict'] == b['verdict'] for a, b in pairs)} of {len(pairs)} claims"
+    )
+    for name in ("risk", "entailment", "cosine"):
+        gaps = [abs(a[name] - b[name]) for a, b in pairs]
+        print(f"  {name} differs by a median of {median(gaps):.4f}, and by {max(gaps):.4f} at most")
+
+
+def main() -> None:
+    parser = labelled.parser(__doc__)
+    parser.add_argument("--answers", type=int, default=9)
+    arguments = parser.parse_args()
+    rows = list(islice(mixed_answers(arguments.data), arguments.answers))
+    with staged_site(deep=True) as stage:
+        page = stage.browser.new_page()
+        page.set_default_timeout(300_000)
+        page.goto(f"{stage.url}index.html#check")
+        page.locator("[data-view=check] [data-deep=install]").click()
+        page.locator(DEEP_RESULT).wait_for()
+        shown = time_answers(page, rows)
+        page.locator("html[data-offline=ready]").wait_for()
+        start = time.perf_counter()
+        page.reload()
+        page.locator(DEEP_RESULT).wait_for()
+        print(f"From a reload to the example's deep result: {time.perf_counter() - start:.1f} s")
+        time_answers(page, rows)
+    compare(shown, rows)
+
+
+if __name__ == "__main__":
+    main()
