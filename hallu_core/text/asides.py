@@ -24,6 +24,10 @@ _COURTESY = re.compile(
     r"|(?:if|should) (?:you|there)[^.]{0,120}?"
     r"(?:let me know|feel free|just ask|happy to|glad to|i can|i'll|i will|hesitate)"
     r"|(?:i'm|i am|i'd be|i would be|i'll be) (?:\w+ )?(?:happy|glad|here) to"
+    r"|(?:hi|hello|hey|dear)(?: [\w.]+){1,2}[,!]$|(?:(?:kind|best|warm) regards|sincerely)\b.{0,40}$"
+    r"|(?:thanks again|good luck|enjoy your|nice to|happy to|glad to|that's (?:all|it)\W*$)"
+    r"|(?:please )?(?:reach out|get in touch|ask) (?:again )?if"
+    r"|i(?:'ve| have)? (?:checked|looked|reviewed|searched|read)(?: \w+)? (?:the|your) \w+(?: for you)?\W*$"
     r"|please (?:provide|share|give) (?:me|more|additional|further)|please (?:clarify|rephrase)"
     r"|(?:let me|let's|i'll|i will) (?:\w+ )?(?:explain|summari[sz]e|break|walk|help|check|look|go through)"
 )
@@ -32,7 +36,7 @@ _CHAT = listed(
     evening day question sure certainly course absolutely definitely okay ok alright well thing thanks
     thank welcome sorry unfortunately apologies afraid happy glad help helps helped helpful hope luck enjoy
     cheers best kind regards wishes asking asked problem pleasure let see look take know goodbye bye oh
-    wow got understood"""
+    wow got understood care"""
 )
 _FRAMING = listed(
     """based according given provided following follows follow passage passages document documents source
@@ -41,7 +45,9 @@ _FRAMING = listed(
     breakdown explanation response words word relevant findings facts conclusion note references include
     includes including ways tips instructions need takeaways"""
 )
-_PRESENTING = re.compile(r"\b(?:here(?:'s| is| are)|below (?:is|are)|(?:these|following) steps)\b")
+_PRESENTING = re.compile(
+    r"\b(?:here(?:'s| is| are)|this is what|below (?:is|are)|(?:these|following) steps)\b"
+)
 _NUMBERING = re.compile(r"\d+[- ]words?\b|\b(?:passage|source|step|method|option)s? \d+")
 _ASSERTING = re.compile(r"\d|, (?:which|who) |\bwhy\b")
 _FINITE = re.compile(r"\b(?:is|are|was|were|has|have|had) (?!as follows|the following)\w")

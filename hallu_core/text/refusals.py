@@ -45,6 +45,11 @@ _WAYS = (
     rf" (?:in|from|by) (?:the|these|your|any)(?: of the)?(?: \w+)? {_SOURCE}",
     r"(?:information|answer) (?:is|was)(?: not |n't | un)available",
     rf"{_SOURCE} (?:(?:is|are) silent|says? nothing)",
+    rf"(?:there(?:'s| is) nothing|unclear|not clear)(?: [\w']+){{0,8}}? (?:in|from) (?:the|these|your)"
+    rf"(?: \w+)? {_SOURCE}",
+    rf"(?:not|n't) something (?:that )?(?:i|(?:the|these|your)(?: \w+)? {_SOURCE})\b",
+    r"^(?:\w+, )?(?:the|this|these|your|our)(?: \w+){1,2} do(?:es)?(?: not|n't) (?:say|mention|specify)\b",
+    r"i (?:(?:have|was)(?: not|n't)(?: been)? (?:found|seen|given|told|provided)|lack (?:\w+ )?information)",
     r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|provide an? )",
     r"(?:cannot|can't|can not) be (?:answered|determined)|(?:beyond|outside) (?:of )?my",
 )
@@ -54,7 +59,7 @@ _BARE = re.compile(
     r"(?:unknown|n/a|not sure|no idea|no answer|unanswerable|unclear|can(?:not|'t) (?:answer|say))\W*"
 )
 _HINT = re.compile(
-    r"n(?:ot?\b|'t|one|othing|either|ever)|un(?:able|sure|avail)| my |silent|fail|insuff|imposs"
+    r"n(?:ot?\b|'t|one|othing|either|ever)|un(?:able|sure|avail)| my |unclear|lack|silent|fail|insuff|imposs"
 )
 # After these words a sentence that began as a refusal goes on to assert something.
 _GUESS = re.compile(

@@ -106,7 +106,13 @@ def _blocks(text: str, paged: bool) -> Iterator[Span]:
 
 def _continues(previous: str, line: str, paged: bool) -> bool:
     before, after = previous.strip(), line.strip()
-    if not before or not after or before[0] in "#|`" or before[-1] in ":|" or _OWN_LINE.match(line):
+    if (
+        not before.strip("-=*_")
+        or not after
+        or before[0] in "#|`"
+        or before[-1] in ":|"
+        or _OWN_LINE.match(line)
+    ):
         return False
     if after[0].islower() or before[-1] in ",-\u00ad" or before.rpartition(" ")[2] in _JOINING:
         return True

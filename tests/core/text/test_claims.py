@@ -48,6 +48,7 @@ def test_sentences_end_where_a_reader_would_end_them(sentences):
         ("Sure, here's a summary in 50 words:\nEntry is free.\nAnything else?", ["Entry is free."]),
         ("Certainly. Based on the documents, the key points are:\n- Entry is free.\n\nBest regards", ["Entry is free."]),
         ("Great question 😀 I'd be happy to help.\n\nEntry is free. Have a nice day!", ["Entry is free."]),
+        ("Hi Sam,\n\nI checked the documents for you. Entry is free.\n---\nKind regards,\nThe team", ["Entry is free."]),
         ("Yes. Entry is free.", ["Entry is free."]),
         ("Thanks for asking, the fee is waived for members.", ["the fee is waived for members."]),
         ("The firm went bankrupt in 2009 for these reasons:", ["The firm went bankrupt in 2009 for these reasons:"]),
@@ -82,6 +83,11 @@ def test_only_assertions_are_claims(text, claims):
         "Nothing in these files mentions parking.",
         "I looked through the documents but found nothing about parking.",
         "Not enough information.",
+        "That's not something the documents cover.",
+        "It is unclear from the context whether parking is free.",
+        "The handbook does not mention parking.",
+        "I haven't found anything on parking.",
+        'I must reply with: "Unable to answer from the passages."',
     ],
 )
 def test_a_refusal_is_recognised(text):
@@ -93,6 +99,7 @@ def test_a_refusal_is_recognised(text):
     [
         "",
         "Hello!",
+        "The minister did not say why she resigned.",
         "We cannot provide refunds after delivery.",
         "The app stores no personal information.",
         "Passwords are not stored in the files.",
