@@ -21,7 +21,7 @@ from sklearn.metrics import roc_auc_score
 from hallu_core import checking
 from hallu_core.checking.evidence import SourceIndex, index_sources
 from hallu_core.checking.model import FORMAT, read_data
-from hallu_core.checking.quick import MODEL_FILE, mostly_new
+from hallu_core.checking.quick import MODEL_FILE, TELLING, mostly_new
 from hallu_core.checking.reading import Reading, read_claims
 from hallu_core.checking.signals import DOUBTS, SETTING, novelty
 from hallu_core.checking.vocabulary import LEVELS, WORDS_FILE, word_weights
@@ -159,12 +159,17 @@ def to_examples(answers: Sequence[Answer], ordinary: Sequence[str]) -> Examples:
         marked=np.array([claim.marked for _, claim in claims]),
         hard=np.array([claim.hard for _, claim in claims]),
         copied=np.array([claim.copied for _, claim in claims]),
-        new=np.array([claim.new for _, claim in claims]),
+        new=np.array([_still_new(claim, row) for (_, claim), row in zip(claims, rows, strict=True)]),
         answer=np.array([at for at, _ in claims]),
         hallucinated=np.array([answer.hallucinated for answer in answers]),
         task=np.array([answer.task for answer in answers]),
         fold=np.array([answer.fold for answer in answers]),
     )
+
+
+def _still_new(claim: Seen, signals: dict[str, float]) -> bool:
+    """Claims were read before the words had their weights, by which the new ones may be mere padding."""
+    return claim.new and (len(claim.missing) == claim.content_words or signals["new_share"] >= TELLING)
 
 
 def cross_validate(examples: Examples, doubts: Sequence[str] = tuple(DOUBTS)) -> None:

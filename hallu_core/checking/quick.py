@@ -24,8 +24,8 @@ _HALF_NEW = 0.5
 _MOSTLY_NEW = 0.6
 _STANDS_OUT = 0.45
 _SHORT_ANSWER = 3
-# Below this value of the signal `new_share`, the new words are mostly padding such as "note" and "various".
-_TELLING = 0.3
+#: Below this value of the signal `new_share`, the new words are mostly padding such as "note" and "various".
+TELLING = 0.3
 
 
 def ground_quickly(answer: str, index: SourceIndex, question: str | None = None) -> Grounding:
@@ -65,7 +65,7 @@ def _is_new(reading: Reading, total: float) -> bool:
         return not (
             statement.quantities or reading.references or (reading.citations and not statement.content)
         )
-    if own < _HALF_NEW or reading.signals["new_share"] < _TELLING:
+    if own < _HALF_NEW or reading.signals["new_share"] < TELLING:
         return False
     others = (total - own) / max(reading.among - 1, 1)
     return own - others >= _STANDS_OUT or (own >= _MOSTLY_NEW and reading.among <= _SHORT_ANSWER)

@@ -133,7 +133,8 @@ def _ends(before: str, mark: re.Match[str], lower_case: bool) -> bool:
         return True
     after = _WORD_AFTER.match(mark.string, mark.end(), mark.endpos)
     following = after[1] if after else ""
-    if following[:1].islower() and following.islower() and not lower_case:
+    # Text that a tokeniser has been through has a space before each full stop, and often no capitals.
+    if following.islower() and following[0].islower() and not (lower_case or before.endswith(" ")):
         return False
     if mark[0].startswith(("..", "…")):
         return following in _OPENERS
