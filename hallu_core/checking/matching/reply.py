@@ -1,7 +1,7 @@
 """A reply as what it asserts: its words and values, without those that it denies or sets aside."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -80,7 +80,7 @@ def read_phrase(text: str) -> Sentence:
     return _sentence(read_statement(respelled(text)), [])
 
 
-def _sentence(statement: Statement, denied: Iterable[tuple[int, int]]) -> Sentence:
+def _sentence(statement: Statement, denied: Sequence[tuple[int, int]]) -> Sentence:
     text = blanked(statement.text, denied)
     content = sorted([*statement.content, *_letters(statement)])
     return Sentence(
