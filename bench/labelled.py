@@ -1,7 +1,8 @@
 """Loads the public labelled data sets that the scripts here fit and measure on.
 
 Each is a file NAME.jsonl.gz in the folder given by `--data`. A row has `id`, `group` (its source document),
-`split` (`fit` or `report`) and Hallu's own field names. docs/accuracy.md credits the sets.
+`split` (`fit` or `report`), `task`, `question`, `sources`, `response`, `hallucinated` and `spans` (each with
+`start` and `end`; null where only the answer is labelled). docs/accuracy.md credits the sets.
 """
 
 import argparse

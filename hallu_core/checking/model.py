@@ -69,7 +69,7 @@ def _term(label: str, value: float, weight: float) -> Term:
 
 
 def log_odds(terms: Iterable[Term]) -> float:
-    return math.fsum(term.value * term.weight for term in terms)
+    return math.fsum([term.value * term.weight for term in terms])
 
 
 def logistic(value: float) -> float:

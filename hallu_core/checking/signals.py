@@ -145,8 +145,8 @@ def _spread(case: Case) -> dict[str, float]:
     held = [case.shared_with(passage) for passage in case.passages] or [frozenset()]
     known = frozenset(index.postings.keys() & content)
     windows = map(index.terms_around, case.passages[:3])
-    window = max(windows, key=lambda terms: len(terms & known), default=frozenset())
-    far, whole = (math.fsum(map(index.rarity, terms)) for terms in (known - window, known))
+    window = max((known & terms for terms in windows), key=len, default=frozenset())
+    far = math.fsum(map(index.rarity, known - window))
     clauses = (
         min(map(len, map(clause.terms.difference, held))) / (len(clause.terms) + 1)
         for clause in case.claim.clauses
@@ -155,7 +155,7 @@ def _spread(case: Case) -> dict[str, float]:
     return {
         "outside_best": math.sqrt(1 - share(content, held[0])),
         "outside_clause": max(clauses, default=0.0),
-        "scattered": math.sqrt(far / whole) if whole else 0.0,
+        "scattered": math.sqrt(far / math.fsum(map(index.rarity, known))) if far else 0.0,
         "names_apart": math.log1p(len((names & known) - window)),
         "passage_used": share(case.passages[0].terms, case.claim.terms) if case.passages else 0.0,
     }

@@ -68,7 +68,8 @@ _GUESS = re.compile(
 )
 # Someone else's words, a remark in brackets and a title such as I Can't Help Myself.
 _NOT_THE_SPEAKER = re.compile(
-    r"(?<=\S)(?<!with:)(?<!with)(?<!reply:) (?:“[^“”]*+”|\"[^\"]*+\"|\([^()]*+\))|\bI [A-Z][a-z]+['’]t [A-Z]\w+"
+    r"(?<=\S)(?<!with:)(?<!with)(?<!reply:) (?:“[^“”]*+”|\"[^\"]*+\"|\([^()]*+\))"
+    r"|\bI [A-Z][a-z]+['’]t [A-Z]\w+"
 )
 _AFTERWORD = re.compile(
     r"(?:(?:however|but|instead|so|otherwise),? )?(?:for [^,]{1,60}, )?"

@@ -56,7 +56,7 @@ class Case:
 
     @cached_property
     def content(self) -> frozenset[str]:
-        return frozenset(word.term for word in self.claim.content)
+        return frozenset([word.term for word in self.claim.content])
 
     @cached_property
     def wider(self) -> Sequence[Passage]:

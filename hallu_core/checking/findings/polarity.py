@@ -40,20 +40,22 @@ def polarity_findings(case: Case) -> Iterator[Finding]:
     claim = case.claim
     # Yes-or-no fields have a rule of their own.
     passages = [each for each in case.passages[:_PASSAGES_COMPARED] if not (each.fact and each.fact.switches)]
-    against = claim.unprefixed.union(*filter(None, map(opposites().get, claim.keys)))
     # Most passages hold neither a negation nor an opposite, and need no closer reading.
-    telling = [each for each in passages if claim.negated or _may_differ(each.statement, claim, against)]
-    for clause in claim.clauses if telling else ():
+    against = claim.unprefixed.union(*filter(None, map(opposites().get, claim.keys)))
+    opposing = {each for each in passages if _may_oppose(each.statement, claim, against)}
+    negating = claim.negatable or any(each.statement.negatable for each in passages)
+    for clause in claim.clauses if opposing or negating else ():
         aligned = [each for each in passages if share(clause.terms, each.context) >= _ALIGNED]
-        matches = _matches(case, clause, aligned) if any(each in telling for each in aligned) else []
-        if matches and (finding := _negation(case, clause, matches) or _opposite(case, clause, matches)):
+        negated = bool(aligned) and (clause.negated or any(each.statement.negated for each in aligned))
+        opposed = not opposing.isdisjoint(aligned)
+        matches = _matches(case, clause, aligned) if negated or opposed else []
+        finding = _negation(case, clause, matches) if negated else None
+        if finding := finding or (_opposite(case, clause, matches) if opposed else None):
             yield finding
 
 
-def _may_differ(source: Statement, claim: Statement, against: frozenset[str]) -> bool:
-    return (
-        source.negated or not against.isdisjoint(source.keys) or not source.unprefixed.isdisjoint(claim.keys)
-    )
+def _may_oppose(source: Statement, claim: Statement, against: frozenset[str]) -> bool:
+    return not against.isdisjoint(source.keys) or not source.unprefixed.isdisjoint(claim.keys)
 
 
 def _matches(case: Case, mine: Clause, passages: list[Passage]) -> list[Match]:
