@@ -59,9 +59,8 @@ def compare(shown: list[Record], rows: list[Record]) -> None:
     )
     native = [claim for result in results for claim in result["grounding"].to_dict()["claims"]]
     pairs = [pair for pair in zip(shown, native, strict=True) if pair[0]["entailment"] is not None]
-    print(
-        f"The same verdict as natively on {sum(a['verdict'] == b['verdict'] for a, b in pairs)} of {len(pairs)} claims"
-    )
+    same = sum(a["verdict"] == b["verdict"] for a, b in pairs)
+    print(f"The same verdict as natively on {same} of {len(pairs)} claims")
     for name in ("risk", "entailment", "cosine"):
         gaps = [abs(a[name] - b[name]) for a, b in pairs]
         print(f"  {name} differs by a median of {median(gaps):.4f}, and by {max(gaps):.4f} at most")

@@ -15,7 +15,7 @@ from torch.nn import functional
 
 #: How much one label of each task counts. The large and the noisy tasks count less.
 LABEL_WEIGHTS = {
-    "ragtruth/qa": 0.4,
+    "ragtruth/qa": 0.3,
     "summedits/summary": 0.6,
     "dialogue/dialogue": 0.4,
     "quintd/data2text": 0.3,

@@ -87,7 +87,8 @@ def main() -> None:
     for task, count in [*Counter(row["task"] for row in rows).items(), ("all", len(rows))]:
         slow, fast = seconds[task, "usual"] / count, seconds[task, "ours"] / count
         print(
-            f"{task:10} {count:3} answers: usual {slow:5.2f} s, ours {fast:5.3f} s each, {slow / fast:.0f} times faster"
+            f"{task:10} {count:3} answers: usual {slow:5.2f} s, ours {fast:5.3f} s each, "
+            f"{slow / fast:.0f} times faster"
         )
 
 

@@ -2,7 +2,7 @@
 
     python bench/fit_deep.py --data DIR --cache FILE [--leave-out SET...]
 
-Run it after bench/fit_quick.py. It needs `torch`, and keeps the NLI model's states (2 GB) in FILE. One member
+Run it after bench/fit_quick.py. It needs `torch`, and keeps the NLI model's states (3 GB) in FILE. One member
 of the head is trained for each fold, so the combination is fitted on doubts about documents that the member
 never saw; the shipped head is their mean. With --leave-out it writes nothing, and shows what the head adds on
 data sets that it was not trained on.

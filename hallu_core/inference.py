@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 #: Names the models' pinned files and the way they are prepared. It goes into a deep report's signature.
-MODEL_HASH = "1bf6071f1cf4"
+MODEL_HASH = "7c3621809c3e"
 
 
 @dataclass(frozen=True, slots=True)
