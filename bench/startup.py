@@ -1,6 +1,6 @@
 """Times a cold start to the first live result against bare loadPyodide, and weighs what is downloaded.
 
-    python bench/startup.py [--rounds 9]
+    python bench/startup.py [--rounds 9] [--all]
 
 Every start has an empty browser context, and the kinds take turns, so that a busy machine slows them alike.
 Hallu's time runs from the start of navigation to the result on screen. The bare time covers only importing
@@ -10,6 +10,7 @@ stock Pyodide and awaiting loadPyodide. The server is on loopback, so neither in
 import argparse
 import gzip
 import shutil
+import sys
 from statistics import median
 
 from chromium import Stage, staged_site
@@ -60,17 +61,22 @@ def downloaded(stage: Stage, scripts: bool) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rounds", type=int, default=9)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--all", action="store_true", help="also time the Check view and the one-file app")
+    arguments = parser.parse_args()
+    rounds = arguments.rounds
     with staged_site() as stage:
         shutil.copytree(runtime_packages() / "pyodide", stage.folder / "bare")
         one_file = stage.folder / "hallu.html"
-        urls = {"Estimate": stage.url, "Check": f"{stage.url}#check", "one file": one_file.as_uri()}
+        urls = {"Estimate": stage.url}
+        if arguments.all:
+            urls |= {"Check": f"{stage.url}#check", "one file": one_file.as_uri()}
         bare: list[float] = []
         times: dict[str, list[float]] = {name: [] for name in urls}
         for _ in range(rounds):
             bare.append(bare_start(stage))
             for name, url in urls.items():
                 times[name].append(hallu_start(stage, url))
+            print(*(f"{own[-1]:.0f}" for own in (bare, *times.values())), "ms", file=sys.stderr)
         print(f"Chromium {stage.browser.version}, medians of {rounds} rounds")
         print(f"{'bare loadPyodide':<18}{median(bare):6.0f} ms")
         for name, own in times.items():
