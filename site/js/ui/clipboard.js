@@ -1,16 +1,21 @@
 // Copying and saving, with a way through where a frame or the browser forbids them.
 
-const TOAST_MS = 3500;
+import { element } from "./dom.js";
+
+const TOAST_MS = 3000;
+const READING_MS_A_LETTER = 50;
 const dialog = document.getElementById("by-hand");
 let toastTimer;
 
 dialog.querySelector("button").addEventListener("click", () => dialog.close());
 
-export function toast(message) {
+/** A `lasting` message stays until the next one. */
+export function toast(message, { lasting = false } = {}) {
   const box = document.getElementById("toast");
   box.textContent = message;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.textContent = ""), TOAST_MS);
+  if (lasting) return;
+  toastTimer = setTimeout(() => (box.textContent = ""), TOAST_MS + message.length * READING_MS_A_LETTER);
 }
 
 /** `html`, if given, is what editors of rich text will paste. */
@@ -24,8 +29,9 @@ export function save(parts, name, type) {
   const file = new Blob(parts, { type });
   // A sandboxed frame blocks a download without a word.
   if (origin === "null" && top !== self) return file.text().then(offerByHand);
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
+  const link = element("a", { href: URL.createObjectURL(file), download: name });
   link.click();
+  toast(top === self ? `Saving ${name}` : `Saving ${name}. If this frame blocks that, use a Copy button.`);
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
@@ -55,6 +61,7 @@ async function copyByPermission(flavours) {
 
 function offerByHand(text) {
   const area = dialog.querySelector("textarea");
+  toast("");
   area.value = text;
   dialog.showModal();
   area.select();

@@ -4,6 +4,12 @@ import { install, remove, status } from "../deep/models.js";
 import { progressBar } from "./progress.js";
 
 const megabytes = (bytes) => `${Math.ceil(bytes / 1e6)} MB`;
+const NOTES = {
+  absent: "This copy of Hallu was built without the deep engine’s models.",
+  linked: "The deep engine is chosen, but not on this device. Until you get it, the quick engine is used.",
+  inMemory: "This browser will not store the models, so they last until you close the page.",
+  removed: "The models were removed from this browser.",
+};
 const controls = new Set();
 // Where storage is denied, the worker holds the models for as long as the page is open.
 let inMemory = false;
@@ -21,11 +27,13 @@ export function deepControl(box) {
     const models = await status();
     installed = models.installed || inMemory;
     box.hidden = false;
+    if (installed && !inMemory) message.textContent = "";
     tick.parentElement.hidden = removeButton.hidden = !installed;
     installButton.hidden = installed || !models.available;
     installButton.textContent = `Get the deep engine (${megabytes(models.missing)})`;
     box.querySelector("small").hidden = !models.available;
-    if (!models.available) message.textContent = "This copy of Hallu was built without the deep engine’s models.";
+    if (!models.available) message.textContent = NOTES.absent;
+    else if (tick.checked && !installed) message.textContent = NOTES.linked;
   }
 
   function turn(on) {
@@ -34,31 +42,36 @@ export function deepControl(box) {
   }
 
   installButton.addEventListener("click", async () => {
+    if (installButton.ariaDisabled) return;
     download = new AbortController();
-    installButton.disabled = true;
+    installButton.ariaDisabled = "true";
     message.textContent = "";
     const onProgress = ({ done, total }) =>
-      progress.show({ label: `Downloading the models: ${megabytes(done)} of ${megabytes(total)}`, done, total });
+      progress.show({ label: `Downloading: ${megabytes(done)} of ${megabytes(total)}`, done, total });
+    let note;
     try {
       inMemory = !(await install({ onProgress, signal: download.signal })).stored;
-      if (inMemory) message.textContent = "This browser will not store the models, so they last until you close the page.";
+      note = inMemory ? NOTES.inMemory : "";
     } catch (error) {
       const why = download.signal.aborted ? "The download was cancelled." : error.message;
-      message.textContent = `${why} The result is still the quick engine’s.`;
+      note = `${why} The result is still the quick engine’s.`;
     }
-    installButton.disabled = false;
+    // Somebody who went on typing during the download is left where they are.
+    const waiting = box.contains(document.activeElement);
+    installButton.ariaDisabled = null;
     progress.hide();
     await redrawAll();
+    message.textContent = note;
     if (installed) turn(true);
-    (installed ? tick : installButton).focus();
+    if (waiting) (installed ? tick : installButton).focus();
   });
 
   removeButton.addEventListener("click", async () => {
+    turn(false);
     await remove();
     inMemory = false;
     await redrawAll();
-    message.textContent = "The models were removed from this browser.";
-    turn(false);
+    message.textContent = NOTES.removed;
     installButton.focus();
   });
 

@@ -27,15 +27,3 @@ export function reveal(inner) {
 export function valuesOf(form) {
   return Object.fromEntries([...new FormData(form)].filter(([, value]) => typeof value === "string"));
 }
-
-/** Puts in HTML from the core's renderer, keeping the folds that the user opened and the focused control. */
-export function redraw(container, html) {
-  const name = (fold) =>
-    `${fold.closest("[data-method]")?.dataset.method} ${fold.className} ` +
-    (fold.matches(".lesser") ? "" : fold.firstElementChild.textContent);
-  const opened = new Set([...container.querySelectorAll("details[open]")].map(name));
-  const focused = container.contains(document.activeElement) && document.activeElement.id;
-  container.innerHTML = html;
-  for (const fold of container.querySelectorAll("details")) fold.open ||= opened.has(name(fold));
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-}

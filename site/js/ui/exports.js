@@ -5,29 +5,37 @@ import { copy, save, toast } from "./clipboard.js";
 import { delegate, element } from "./dom.js";
 import { explain } from "./errors.js";
 import { addressOf } from "./link.js";
-import { now } from "./print.js";
+import { now, printOrExplain } from "./print.js";
+
+const SLOW_MS = 400;
 
 export function exportBar(bar, request) {
-  async function written(format, use) {
+  async function written(button, format, use) {
+    if (button.ariaDisabled) return;
     const { name, body, files } = request();
     // A long export arrives in parts, so that Python never holds all of it.
     const parts = [];
     const onProgress = ({ part }) => part && parts.push(new Blob([part]));
+    // Not `disabled`, which would drop the keyboard's focus.
+    button.ariaDisabled = "true";
+    const slow = setTimeout(() => toast("Preparing it…", { lasting: true }), SLOW_MS);
+    const answered = call(name, { ...body, format, date: now() }, { files, onProgress });
     try {
-      const reply = await call(name, { ...body, format, date: now() }, { files, onProgress });
+      const reply = await answered.finally(() => clearTimeout(slow));
       await use(reply, [...parts, reply.text]);
     } catch (error) {
       toast(explain(error));
     }
+    button.ariaDisabled = null;
   }
 
-  delegate(bar, "click", "[data-copy]", ({ dataset }) =>
-    written(dataset.copy, (reply) => copy(reply.text, reply.rich)),
+  delegate(bar, "click", "[data-copy]", (button) =>
+    written(button, button.dataset.copy, (reply) => copy(reply.text, reply.rich)),
   );
-  delegate(bar, "click", "[data-save]", ({ dataset }) =>
-    written(dataset.save, (reply, parts) => save(parts, reply.name, reply.type)),
+  delegate(bar, "click", "[data-save]", (button) =>
+    written(button, button.dataset.save, (reply, parts) => save(parts, reply.name, reply.type)),
   );
-  delegate(bar, "click", "[data-print]", () => print());
+  delegate(bar, "click", "[data-print]", printOrExplain);
   delegate(bar, "click", "[data-share]", ({ dataset }) => {
     const embedded = dataset.share === "embed";
     const address = addressOf(bar.closest("[data-view]"), embedded);

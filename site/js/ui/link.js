@@ -6,7 +6,7 @@ import { showFieldError } from "./errors.js";
 
 const VERSION = "1";
 // Whatever else is in a number's field may be text that was pasted there by mistake.
-const NUMBER = /^[-+]?[\d.,]{1,20} ?%?$/;
+const NUMBER = /^[-+]?[\d.,]{0,20} ?%?$/;
 
 const linked = (section) => [...section.querySelectorAll("[data-link]")];
 const ticks = (control) => control.type === "radio" || control.type === "checkbox";
@@ -68,7 +68,7 @@ export function addressOf(section, embedded) {
 // Every choice is written, not only those that differ, so that a bookmark outlasts a change of defaults.
 function fragment(section) {
   const chosen = linked(section).filter((control) =>
-    ticks(control) ? control.checked : control.type === "text" ? NUMBER.test(control.value) : control.value,
+    ticks(control) ? control.checked : control.type === "text" ? NUMBER.test(control.value.trim()) : control.value,
   );
   const pairs = [["v", VERSION], ...chosen.map((control) => [control.name, control.value])];
   return `#${section.dataset.view}?${new URLSearchParams(pairs)}`;

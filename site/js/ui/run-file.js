@@ -1,20 +1,20 @@
 // One file of the Measure view, with the mapping of its columns.
 
-import { delegate, element, quietButton, redraw } from "./dom.js";
+import { delegate, element, quietButton } from "./dom.js";
 import { acceptFiles } from "./files.js";
+import { redrawer } from "./redraw.js";
 
 export function runFile(box, onChange) {
   const list = box.querySelector(".files");
   const mapping = box.querySelector("[data-mapping]");
+  const redraw = redrawer(mapping);
   let chosen;
   let overrides = {};
-  let drawn;
 
   function choose(next) {
     chosen = next;
     overrides = {};
-    drawn = undefined;
-    mapping.replaceChildren();
+    redraw("");
     list.replaceChildren(...(chosen ? [item(chosen.file.name)] : []));
     onChange();
   }
@@ -42,7 +42,7 @@ export function runFile(box, onChange) {
     /** `mappings` has the HTML for each file's mapping, by key. */
     show(mappings) {
       const html = mappings?.[chosen?.key];
-      if (html && html !== drawn) redraw(mapping, (drawn = html));
+      if (html) redraw(html);
     },
   };
 }

@@ -25,6 +25,7 @@ export function checkView(section) {
   let overrules = new Map();
   let claims = [];
   let setAside;
+  let edited = !examples.every(isExample);
 
   const live = liveResult({
     fields: form,
@@ -78,7 +79,7 @@ export function checkView(section) {
   /** Replaces everything that was typed or chosen, and returns it so that it can be brought back. */
   function swap(next) {
     const texts = Object.fromEntries([...textControls()].map(({ name, value }) => [name, value]));
-    const before = { texts, sources: sources.get(), samples: samples.get(), files, overrules };
+    const before = { texts, sources: sources.get(), samples: samples.get(), files, overrules, edited };
     for (const control of textControls()) control.value = next.texts[control.name] ?? "";
     sources.set(next.sources);
     samples.set(next.samples);
@@ -90,10 +91,12 @@ export function checkView(section) {
     return before;
   }
 
+  /** What the user made is set aside. An example, a row of a file or an empty form is not worth that. */
   function replaceWith(next) {
-    const theirs = rowNote.hidden && !examples.every(isExample) && (examples[0].value || files.length);
     const before = swap(next);
-    if (theirs) setAside = before;
+    if (next === setAside) setAside = undefined;
+    if (edited) setAside = before;
+    edited = next.edited;
     restoreButton.hidden = !setAside;
   }
 
@@ -105,9 +108,11 @@ export function checkView(section) {
   acceptFiles(form, (chosen) => {
     dropExampleSource();
     files = [...files, ...chosen];
+    edited = true;
     listFiles();
     live.refresh();
   });
+  form.addEventListener("input", ({ target }) => (edited ||= !target.matches("[data-link]")));
   for (const area of examples) area.addEventListener("paste", () => isExample(area) && area.select());
   form.elements.answer.addEventListener("paste", ({ target }) => isExample(target) && dropExampleSource());
   form.querySelector("[data-clear]").addEventListener("click", () => {
@@ -116,17 +121,16 @@ export function checkView(section) {
     live.refresh();
   });
   restoreButton.addEventListener("click", () => {
-    swap(setAside);
-    setAside = undefined;
-    restoreButton.hidden = true;
+    replaceWith(setAside);
     examples[0].focus();
     live.refresh();
   });
   verification.addEventListener("toggle", () => live.refresh());
   delegate(verification, "click", "button", () => copy(verification.querySelector("pre").textContent));
   delegate(result, "change", "[data-overrule]", ({ dataset, value }) => {
-    const text = claims[dataset.position];
-    overrules.set(text, { ...overrules.get(text), [dataset.overrule]: value || null });
+    const key = claims[dataset.position];
+    overrules.set(key, { ...overrules.get(key), [dataset.overrule]: value || null });
+    edited = true;
     live.refresh();
   });
   linkClaims(result);
@@ -136,6 +140,7 @@ export function checkView(section) {
     openRow({ response, question, sources, samples }) {
       replaceWith({ ...EMPTY, texts: { answer: response, question }, sources, samples });
       rowNote.hidden = false;
+      live.clear();
       location.hash = "#check";
     },
   };

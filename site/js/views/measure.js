@@ -16,7 +16,7 @@ export function measureView(section, openInCheck) {
   const deep = deepControl(form.querySelector(".deep"));
   const runs = [...form.querySelectorAll("[data-run-file]")].map((box) => runFile(box, filesChanged));
   const labeller = labelling(section.querySelector(".labelling"), () => live.refresh());
-  let labelled;
+  let measured;
   let scored = null;
 
   const inputs = () => ({ a: runs[0].described(), b: runs[1].described(), engine: deep.engine() });
@@ -26,14 +26,22 @@ export function measureView(section, openInCheck) {
     request: (exporting) => ({
       name: "measure",
       files: filesByKey(runs.map((run) => run.chosen()).filter(Boolean)),
-      body: { ...valuesOf(form), ...(exporting && valuesOf(labForm)), ...inputs(), labels: labeller.labels() },
+      body: {
+        ...valuesOf(form),
+        ...(exporting && valuesOf(labForm)),
+        ...inputs(),
+        labels: labeller.labels(),
+      },
     }),
     onUpdate: (update) => runs.forEach((run) => run.show(update.mappings)),
     onReply(reply) {
       runs.forEach((run) => run.show(reply.mappings));
       if (reply.columns) offerColumns(form.elements.by, reply.columns);
       labeller.show(reply.labelling);
-      scored = reply.html ? { ...inputs(), by: form.elements.by.value } : null;
+      for (const each of section.querySelectorAll("[data-runs]")) {
+        each.hidden = each.dataset.runs !== (runs[1].chosen() ? "two" : "one");
+      }
+      scored = reply.html ? { ...inputs(), by: runs[1].chosen() ? "" : form.elements.by.value } : null;
       lab.refresh();
     },
   });
@@ -47,11 +55,12 @@ export function measureView(section, openInCheck) {
   function filesChanged() {
     const first = runs[0].chosen();
     form.querySelector("[data-origin]").hidden = Boolean(first);
-    if (first !== labelled) {
-      labeller.clear();
+    if (first !== measured) {
       offerColumns(form.elements.by, []);
+      // The last file's figures must not pass for this one's while it is scored.
+      live.clear();
     }
-    labelled = first;
+    measured = first;
     live.refresh();
   }
 
@@ -60,8 +69,12 @@ export function measureView(section, openInCheck) {
   }
 
   const ask = (name, body, use) => call(name, body).then(use, (error) => toast(explain(error)));
-  delegate(outcome, "click", "[data-row]", ({ dataset }) => ask("row", { ...scored, row: +dataset.row }, openInCheck));
-  delegate(form, "click", "[data-example]", () => ask("example", {}, (file) => save([file.text], file.name, file.type)));
+  delegate(outcome, "click", "[data-row]", ({ dataset }) =>
+    ask("row", { ...scored, row: +dataset.row }, openInCheck),
+  );
+  delegate(form, "click", "[data-example]", () =>
+    ask("example", {}, (file) => save([file.text], file.name, file.type)),
+  );
   delegate(labForm, "click", "[data-cost]", ({ dataset }) => {
     labForm.elements.wrong_cost.value = dataset.cost;
     labForm.elements.wrong_cost.dispatchEvent(new Event("input", { bubbles: true }));

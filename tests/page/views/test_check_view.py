@@ -59,6 +59,10 @@ def test_an_overruled_verdict_is_the_users_in_the_figures_and_exports(open_page)
     expect(page.locator(".card", has_text="by you")).to_contain_text("1964")
     assert "The user overruled the checker" in saved(page, "HTML")
 
+    page.get_by_test_id("answer").fill(f"{ANSWER}\n\nIt opened on 2 June 1964.")
+    settle(page)
+    assert verdicts(page)[-2:] == ["supported", "contradicted"], "a repeat is a claim of its own"
+
 
 def test_checks_without_sources_appear_with_their_input(open_page):
     page = open_page("index.html#check")
@@ -92,9 +96,12 @@ def test_an_empty_answer_is_an_error_and_cleared_text_comes_back(open_page):
     run_check(page, ANSWER, SOURCE)
     page.get_by_role("button", name="Clear").click()
     expect(page.get_by_test_id("source")).to_have_value("")
+    page.get_by_test_id("source").fill("Typed since.")
     page.get_by_role("button", name="Bring back my text").click()
     expect(page.get_by_test_id("answer")).to_have_value(ANSWER)
     expect(page.get_by_test_id("source")).to_have_value(SOURCE)
+    page.get_by_role("button", name="Bring back my text").click()
+    expect(page.get_by_test_id("source")).to_have_value("Typed since.")
 
 
 def test_a_paste_replaces_the_whole_example(open_page):

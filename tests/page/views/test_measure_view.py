@@ -94,6 +94,13 @@ def test_labels_give_agreement_and_open_again_from_the_saved_rows(open_page):
     expect(page.locator(".labelling [role=status]")).to_contain_text("labelled 0 of")
     expect(headline(page, "agreement")).to_have_text("100%")
 
+    choose(page, "a", {"renamed.csv": as_csv(rows())})
+    expect(page.locator(".labelling [role=status]")).to_contain_text("labelled 4 of")
+    page.locator("[data-mapping] details").evaluate("fold => fold.open = true")
+    page.locator("[data-map=response]").select_option("team")
+    settle(page)
+    expect(page.locator("[data-method=agreement]")).to_have_count(0)
+
 
 def test_two_runs_are_compared(open_page):
     page = open_page("index.html#measure")
@@ -101,6 +108,8 @@ def test_two_runs_are_compared(open_page):
     unfold(page, "Compare with a second run")
     choose(page, "b", {"b.csv": as_csv(rows(wrong_every=20))})
     expect(headline(page, "comparison")).to_contain_text("−20")
+    expect(page.get_by_label("Break down by")).to_be_hidden()
+    assert saved(page, "Run A").count("90 litres") > saved(page, "Run B").count("90 litres") > 0
 
 
 def test_a_cancelled_run_shows_no_figure_and_goes_on_when_asked(open_page):

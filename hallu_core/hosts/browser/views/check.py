@@ -1,6 +1,8 @@
 """The Check view. A fault in one input is reported beside it, and the other checks still run."""
 
 import time
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -22,6 +24,7 @@ from hallu_core.inference import Progress
 from hallu_core.readers.decoding import clean_text
 from hallu_core.render.html.result import result_html
 from hallu_core.report import Result
+from hallu_core.text.claims import split_claims
 
 #: For each field that a result can do without, how the input looks once it is left out.
 _WITHOUT: dict[str | None, dict[str, Any]] = {
@@ -52,7 +55,7 @@ async def check(form: Form, host: Host) -> Reply:
     if "format" in form:
         return export(result, form, "check")
     reply: Reply = {"html": result_html(result), "errors": errors}
-    reply["claims"] = [claim.text for claim in grounding.claims] if grounding else []
+    reply["claims"] = _keys(claim.text for claim in grounding.claims) if grounding else []
     if given.replies is not None:
         job = verify(given.answer, given.question, given.replies, given.engine)
         stage = await run_job(job, given.engine, host)
@@ -63,8 +66,9 @@ async def check(form: Form, host: Host) -> Reply:
 def _input(form: Form, documents: list[Document]) -> CheckInput:
     replies = Replies(*(form.get(name, "") for name in ("plan", "answers", "revision")))
     logprobs = [forms.parse_number(line, "sample_logprobs") for line in forms.lines(form, "sample_logprobs")]
+    answer = clean_text(form["answer"])
     given = CheckInput(
-        clean_text(form["answer"]),
+        answer,
         documents,
         optional_text(form, "question"),
         samples=[clean_text(sample) for sample in form["samples"]],
@@ -75,11 +79,26 @@ def _input(form: Form, documents: list[Document]) -> CheckInput:
         ensemble=optional_text(form, "ensemble"),
         replies=replies if form["verifying"] or replies != Replies() else None,
         engine=form["engine"],
-        overrules={text: Overrule(o.get("verdict"), o.get("severity")) for text, o in form["overrules"]},
+        overrules=_overrules(answer, dict(form["overrules"])),
     )
     if given.engine == "quick":
         return given
     return replace(given, cosine_threshold=forms.number(form, "cosine_threshold"))
+
+
+def _keys(claims: Iterable[str]) -> list[str]:
+    """A name for each claim that outlasts edits to the rest of the answer, and tells repeats apart."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for text in claims:
+        seen[text] += 1
+        keys.append(f"{seen[text]} {text}")
+    return keys
+
+
+def _overrules(answer: str, chosen: Form) -> dict[int | str, Overrule]:
+    keys = _keys(segment.text for segment in split_claims(answer)) if chosen else []
+    return {n: Overrule(**chosen[key]) for n, key in enumerate(keys) if key in chosen}
 
 
 async def _tolerantly(
@@ -110,7 +129,7 @@ def _watcher(given: CheckInput, index: SourceIndex, host: Host) -> OnProgress:
             update["html"] = result_html(
                 Result.of(overruled_report(progress.partial, index, given.overrules))
             )
-            update["claims"] = [claim.text for claim in progress.partial.claims]
+            update["claims"] = _keys(claim.text for claim in progress.partial.claims)
             next_drawing = started + (time.monotonic() - started) / _DRAWING_SHARE
         host.progress(update)
 

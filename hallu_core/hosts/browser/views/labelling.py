@@ -1,22 +1,36 @@
 """The next row for the user to label. It shows no verdict of the checker's, which would sway the label."""
 
-from collections.abc import Mapping
+import json
 
-from hallu_core.hosts.browser.views.forms import Reply
-from hallu_core.measuring.tally import Tally
+from hallu_core.hosts.browser.views.forms import Form, Reply
+from hallu_core.hosts.browser.views.runs import Run
 from hallu_core.render.html.markup import h, join
 from hallu_core.rows import Row
 
 
-def next_to_label(tally: Tally, labels: Mapping[int, bool]) -> Reply | None:
-    sample = tally.to_label()
+def labels_for(run: Run, form: Form) -> dict[int, bool]:
+    """The page keeps every label given. One counts only for the file and the columns that it was given on."""
+    subject = _subject(run)
+    return {number: label for of, number, label in form["labels"] if of == subject}
+
+
+def next_to_label(run: Run, form: Form) -> Reply | None:
+    sample, labels = run.tally.to_label(), labels_for(run, form)
     if not sample:
         return None
     status = f"You have labelled {len(labels)} of {len(sample)}. To keep your labels, save the scored rows."
+    if len(labels) < len(form["labels"]):
+        status += " Your labels on another file, or on other columns, count again when you go back to those."
+    reply = {"subject": _subject(run), "status": status}
     for number, scored in sample:
         if number not in labels:
-            return {"row": number, "html": _row_html(scored.row), "status": status}
-    return {"row": None, "html": h("p", "Every row of the sample is labelled."), "status": status}
+            return {**reply, "row": number, "html": _row_html(scored.row)}
+    return {**reply, "row": None, "html": h("p", "Every row of the sample is labelled.")}
+
+
+def _subject(run: Run) -> str:
+    table, file = run.origin
+    return json.dumps([file.sha256, table.total, *map(table.mapping.get, ("response", "sources"))])
 
 
 def _row_html(row: Row) -> str:

@@ -11,7 +11,7 @@ from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.views import examples, runs
 from hallu_core.hosts.browser.views.exports import export
 from hallu_core.hosts.browser.views.forms import Form, Reply, error_entry, number, optional_text
-from hallu_core.hosts.browser.views.labelling import next_to_label
+from hallu_core.hosts.browser.views.labelling import labels_for, next_to_label
 from hallu_core.hosts.browser.views.mapping import mapping_html
 from hallu_core.measuring.abstention import abstention_lab
 from hallu_core.measuring.compare import compare_runs
@@ -33,13 +33,13 @@ async def measure(form: Form, host: Host) -> Reply:
         raise HalluError("Run B needs a first run to be compared with. Choose that file too.")
     files = [form[name] for name in ("a", "b") if form.get(name)]
     runs.forget_all_but(files)
-    options, labels = _options(form), dict(form["labels"])
+    options = _options(form)
     origins = [await runs.origin_of(file, host) for file in files]
     mappings = {f["key"]: mapping_html(o.table, f["key"]) for f, o in zip(files, origins, strict=True)}
     host.progress({"label": "Scoring…", "mappings": mappings})
     try:
         done = [await runs.finished_run(file, form["engine"], host) for file in files] or [runs.example_run()]
-        first = done[0]
+        first, labels = done[0], labels_for(done[0], form)
         found = (
             compare_runs(first.tally, done[1].tally) if done[1:] else summarise(first.tally, options, labels)
         )
@@ -48,8 +48,8 @@ async def measure(form: Form, host: Host) -> Reply:
             raise
         return {"mappings": mappings, "errors": [error_entry(error)]}
     result = with_origins(found, *(run.origin for run in done))
-    if form.get("format") == "csv":
-        return await _csv(first, labels, host)
+    if form.get("format", "").startswith("csv"):
+        return await _csv(done[1] if form["format"] == "csv-b" else first, form, host)
     if "format" in form:
         return export(result, form, "measure")
     return {
@@ -57,7 +57,7 @@ async def measure(form: Form, host: Host) -> Reply:
         "html": _html(replace(result, notices=found.notices)),
         "mappings": mappings,
         "columns": first.tally.groupable,
-        "labelling": None if done[1:] else next_to_label(first.tally, labels),
+        "labelling": None if done[1:] else next_to_label(first, form),
     }
 
 
@@ -106,9 +106,9 @@ def _needs_attention(report: Report) -> bool:
     return report.method == "rows" and bool(report.values["error"])
 
 
-async def _csv(run: runs.Run, labels: dict[int, bool], host: Host) -> Reply:
-    lines = run.csv_lines(labels)
+async def _csv(run: runs.Run, form: Form, host: Host) -> Reply:
+    lines = run.csv_lines(labels_for(run, form))
     while part := "".join(islice(lines, _CSV_LINES_A_PART)):
         host.progress({"part": part})
         await host.pause()
-    return {"text": "", "name": "hallu-rows.csv", "type": "text/csv"}
+    return {"text": "", "name": f"hallu-rows{form['format'].removeprefix('csv')}.csv", "type": "text/csv"}
