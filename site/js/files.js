@@ -5,6 +5,7 @@
 const STALL_MS = 45_000;
 
 const modules = new Map();
+const asked = new Set();
 let lastByteAt = 0;
 let failedImports = 0;
 
@@ -53,7 +54,11 @@ export async function isIntact(bytes, { size, sha256 }) {
 export async function moduleSource(name) {
   const entry = locate(name);
   if (!entry) throw new Error("This copy of Hallu was built without it.");
-  return isEmbedded(entry) ? download(name) : entry.url;
+  if (isEmbedded(entry)) return download(name);
+  // An import checks no hash. If the first one failed on a damaged copy in the cache, this replaces it.
+  if (asked.has(name)) await download(name);
+  asked.add(name);
+  return entry.url;
 }
 
 /** Imports a module, at most once: PyScript cannot be loaded twice. `find` gives its source by name. */

@@ -20,7 +20,7 @@ def test_each_missing_or_damaged_file_is_named_and_a_retry_works(probe_copy, ope
     cases = [
         ("pyscript.js", None, "did not load"),
         ("worker.py", None, "404"),
-        ("pyodide.asm.js", lambda data: data[:1000], "did not load"),
+        ("pyodide.asm.js", lambda data: data[:1000], "The file"),
         ("pyodide.asm.wasm", None, "404"),
         ("pyodide.asm.wasm", lambda data: data[:-1] + b"?", "damaged"),
         ("python_stdlib.zip", lambda data: b"<html>Sign in</html>", "damaged"),
