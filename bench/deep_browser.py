@@ -1,6 +1,6 @@
 """Times the deep engine in Chromium, and compares its results there with the native ones.
 
-    python bench/deep_browser.py --data DIR [--answers 9]
+    python bench/deep_browser.py --data DIR [--answers 6]
 
 Each answer is timed from the click to the drawn result, with the models loaded. Our own work is that time
 less the time inside onnxruntime-web. The first visit has one thread; a reload isolates the page and has more.
@@ -68,7 +68,7 @@ def compare(shown: list[Record], rows: list[Record]) -> None:
 
 def main() -> None:
     parser = labelled.parser(__doc__)
-    parser.add_argument("--answers", type=int, default=9)
+    parser.add_argument("--answers", type=int, default=6)
     arguments = parser.parse_args()
     rows = list(islice(mixed_answers(arguments.data), arguments.answers))
     with staged_site(deep=True) as stage:

@@ -21,7 +21,7 @@ from deep_head import Trainer
 from deep_states import States
 from fit_quick import FOLDS
 from fitting import Examples, fit, predict
-from labelled import load_tasks, parser
+from labelled import GROUNDED, load_tasks, parser
 from safetensors.numpy import save_file
 from sklearn.metrics import roc_auc_score
 
@@ -37,7 +37,7 @@ from hallu_core.hosts.models.sources import DOUBT_HEAD, recipe_hash
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--cache", type=Path, required=True)
-    options.add_argument("--leave-out", nargs="+", metavar="SET")
+    options.add_argument("--leave-out", nargs="+", choices=[name for name in GROUNDED if name != "ragtruth"])
     given = options.parse_args()
     torch.set_num_threads(1)
     states = States(given.cache)
@@ -113,9 +113,11 @@ def leave_out(names: Sequence[str], examples: Examples, trainer: Trainer) -> Non
     print(f"{'left out':20} AUROC without the head, and with it")
     for name in names:
         kept = ~np.char.startswith(examples.task, name)
-        doubts = trainer.doubts(trainer.train(kept, seed=0), np.ones(len(examples.answer), bool))
+        # As in the real fit, the combination sees only doubts about documents that the head did not.
+        for_head = kept & (examples.fold > 0)
+        doubts = trainer.doubts(trainer.train(for_head, seed=0), np.ones(len(examples.answer), bool))
         both = examples, with_doubts(examples, doubts)
-        risks = [predict(each, fit(each, each.names, kept))[0] for each in both]
+        risks = [predict(each, fit(each, each.names, kept & ~for_head))[0] for each in both]
         for task in sorted(set(examples.task[~kept])):
             rows = examples.task == task
             print(

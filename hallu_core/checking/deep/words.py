@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hallu_core.checking.deep.premise import SEARCHED_WHOLE
 from hallu_core.checking.evidence import SourceIndex
+from hallu_core.checking.grounding_words import track_record
 from hallu_core.claims import Claim
 
 ACCURACY_FILE = "deep_accuracy.json"
@@ -23,7 +24,7 @@ _LONG_SOURCES = (
 
 def caveats(index: SourceIndex) -> tuple[str, ...]:
     long = [_LONG_SOURCES] if len(index.passages) > SEARCHED_WHOLE else []
-    return (*_LIMITS, *long)
+    return (track_record("deep", ACCURACY_FILE), *_LIMITS, *long)
 
 
 def cosine_warnings(whole: float, claims: Sequence[Claim], threshold: float) -> tuple[str, ...]:

@@ -152,6 +152,7 @@ def test_coverage_counts_a_paraphrased_statement():
 def test_each_risk_follows_from_its_terms_and_the_report_names_its_models():
     report = check("The canteen opens for lunch at noon. The logo is a red fox.", OTHER_FACTS)
     assert (report.settings["engine"], report.settings["model_hash"]) == ("deep", MODEL_HASH)
+    assert "the deep engine agreed with" in report.caveats[0]
     for claim in report.claims:
         log_odds = sum(term.value * term.weight for term in claim.terms)
         assert claim.risk == pytest.approx(1 / (1 + math.exp(-log_odds)))
