@@ -109,8 +109,11 @@ def _in_unit_of(claimed: Quantity, stated: Quantity) -> float | None:
         return stated.amount
     if mine.dimension == theirs.dimension:
         return (stated.value - mine.offset) / mine.size
-    # "Degrees" names no scale, and a pound may be money.
     dimensions = {mine.dimension, theirs.dimension}
+    # "Twice a week" may be two days a week.
+    if dimensions == {"times", "duration"} and claimed.per == stated.per is not None:
+        return stated.amount
+    # "Degrees" names no scale, and a pound may be money.
     vague = dimensions in ({"degrees", "temperature"}, {"USD", "CAD"}, {"USD", "AUD"})
     return stated.amount if vague or (POUND in (mine, theirs) and "GBP" in dimensions) else None
 

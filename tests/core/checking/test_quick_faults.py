@@ -68,6 +68,7 @@ FIGURES = [
     ("The fair opened on 4 March.", "The fair opened on March 4.", "The fair opened on 4 March 1999."),
     ("A quarter of staff work remotely.", "25% of staff work remotely.", "Two thirds of staff work remotely."),
     ("馆内共有三百二十个座位。", "馆内共有320个座位。", "馆内共有八百个座位。"),
+    ("The market runs two days each week.", "The market runs twice a week.", "The market runs twice a month."),
     ("Model A weighs 3 kg. Model B weighs 5 kg.", "Model B weighs five kilograms.", "Model B weighs 3 kg."),
     ("Room 4 seats 30 people. Room 7 seats 80 people.", "Room 7 seats eighty people.", "Room 7 seats 30 people."),
     ("The Pro tier is for teams. It costs $25. The Lite tier costs $10.", "The Pro tier costs $25.", "The Lite tier costs $25."),
