@@ -64,7 +64,7 @@ class ScoredRow:
             "status": self.status,
             "risk": self.risk,
             "flagged": self.flagged,
-            "claims": claims if self.status == "scored" else None,
+            "claims": None if self.flagged is None else claims,
             "grade": self.grade,
             "consistency": self.consistency.to_dict() if self.consistency else None,
             "place": self.row.place,
@@ -131,14 +131,10 @@ def _against_sources(
 ) -> Job[ScoredRow]:
     if answer is None:
         return ScoredRow(row, "no_source")
-    if not answer.strip():
-        return ScoredRow(row, "abstained")
-    if index is None:
-        return ScoredRow(row, "abstained" if is_refusal(answer) else "no_source")
-    found = yield from ground(answer, index, row.question, engine)
-    if found.status != "scored":
-        return ScoredRow(row, found.status)
-    return ScoredRow(row, "scored", found.risk, found.flagged, found.claims)
+    if index is None and answer.strip() and not is_refusal(answer):
+        return ScoredRow(row, "no_source")
+    found = yield from ground(answer, index or _index(()), row.question, engine)
+    return ScoredRow(row, found.status, found.risk, found.flagged, found.claims)
 
 
 def _options(row: Row, consistency: Consistency | None, engine: Engine) -> Job[Options | None]:

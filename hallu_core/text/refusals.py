@@ -39,18 +39,21 @@ _WAYS = (
     r"(?:\W*$| (?:is|was|are|were|about|on|regarding|of|to|available|provided|found)\b"
     r"(?! (?:shared|stored|sold|collected|sent)))",
     r"(?:not|\w+n't)(?: \w+ly)? (?:mentioned|specified|stated)\b",
-    r"(?:not|\w+n't)(?: be| \w+ly| something)?"
+    r"(?:not|cannot|\w+n't)(?: be| \w+ly| something)?"
     r"(?: found| available| provided| covered| included| given| present| addressed| discussed"
     r"| clear| listed)?"
-    rf" (?:in|from|by) (?:the|these|your|any)(?: of the)?(?: \w+)? {_SOURCE}",
-    r"(?:information|answer) (?:is|was)(?: not |n't | un)available",
+    rf" (?:in|from|by) (?:the|these|your|my|any)(?: of the)?(?: \w+)? {_SOURCE}",
+    r"(?:information|answer)(?: you \w+(?: for)?)? (?:is|was)(?: not |n't | un)available",
     rf"{_SOURCE} (?:(?:is|are) silent|says? nothing)",
     rf"(?:there(?:'s| is) nothing|unclear|not clear)(?: [\w']+){{0,8}}? (?:in|from) (?:the|these|your)"
     rf"(?: \w+)? {_SOURCE}",
-    rf"(?:not|n't) something (?:that )?(?:i|(?:the|these|your)(?: \w+)? {_SOURCE})\b",
+    rf"(?:not|\w+n't) something (?:that )?(?:i|(?:the|these|your)(?: \w+)? {_SOURCE})\b",
     r"^(?:\w+, )?(?:the|this|these|your|our)(?: \w+){1,2} do(?:es)?(?: not|n't) (?:say|mention|specify)\b",
-    r"i (?:(?:have|was)(?: not|n't)(?: been)? (?:found|seen|given|told|provided)|lack (?:\w+ )?information)",
-    r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|provide an? )",
+    r"i (?:have|was)(?: not|n't)(?: been)? (?:found|seen|given|told|provided)",
+    r"i lack (?:\w+ )?(?:information|details)",
+    r"i(?:'d| would) rather not (?:guess|say|speculate)|my search (?:\w+ ){1,2}nothing",
+    rf"(?:beyond|outside) the scope of (?:the|these|your)(?: \w+)? {_SOURCE}",
+    r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|tell from|provide an? )",
     r"(?:cannot|can't|can not) be (?:answered|determined)|(?:beyond|outside) (?:of )?my",
 )
 # Compiled on first use, since it is large and most answers never reach it.
@@ -59,7 +62,8 @@ _BARE = re.compile(
     r"(?:unknown|n/a|not sure|no idea|no answer|unanswerable|unclear|can(?:not|'t) (?:answer|say))\W*"
 )
 _HINT = re.compile(
-    r"n(?:ot?\b|'t|one|othing|either|ever)|un(?:able|sure|avail)| my |unclear|lack|silent|fail|insuff|imposs"
+    r"n(?:ot?\b|'t|one|othing|either|ever)|un(?:able|sure|avail|clear)| my |lack|silent|fail|insuff|imposs"
+    r"|scope"
 )
 # After these words a sentence that began as a refusal goes on to assert something.
 _GUESS = re.compile(

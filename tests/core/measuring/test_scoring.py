@@ -20,12 +20,12 @@ def line(**fields):
     [
         ({"response": SOUND, "sources": (SOURCE,)}, "scored", False),
         ({"response": UNSOUND, "sources": (SOURCE,)}, "scored", True),
-        ({"response": REFUSAL, "sources": (SOURCE,)}, "abstained", None),
-        ({"response": REFUSAL}, "abstained", None),
+        ({"response": REFUSAL, "sources": (SOURCE,)}, "abstained", False),
+        ({"response": REFUSAL}, "abstained", False),
         ({"response": SOUND}, "no_source", None),
         ({"response": SOUND, "sources": (" ", "")}, "no_source", None),
         ({"confidence": 0.5, "correct": True}, "no_source", None),
-        ({"response": " ", "sources": (SOURCE,)}, "abstained", None),
+        ({"response": " ", "sources": (SOURCE,)}, "abstained", False),
         ({"sources": (SOURCE,)}, "error", None),
         ({"response": SOUND, "error": "The confidence is not a number."}, "error", None),
     ],
@@ -33,7 +33,8 @@ def line(**fields):
 def test_status(fields, status, flagged):
     found = line(**fields)
     assert (found["status"], found["flagged"]) == (status, flagged)
-    assert (found["risk"] is None) == (found["claims"] is None) == (status != "scored")
+    assert (found["risk"] is None) == (status != "scored")
+    assert (found["claims"] is None) == (flagged is None)
     assert bool(found["error"]) == (status == "error")
     assert found["grade"] is found["consistency"] is None
 
