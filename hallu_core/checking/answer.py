@@ -14,7 +14,6 @@ from hallu_core.checking.unsourced.critic import critic_report
 from hallu_core.checking.unsourced.ensemble import ensemble_report
 from hallu_core.checking.unsourced.tokens import tokens_report
 from hallu_core.checking.unsourced.verification import Replies, verify
-from hallu_core.checking.verdicts import Grounding
 from hallu_core.claims import Engine
 from hallu_core.documents import Document
 from hallu_core.errors import HalluError
@@ -50,8 +49,8 @@ class CheckInput:
     replies: Replies | None = None
     engine: Engine = "quick"
     cosine_threshold: float = COSINE_THRESHOLD
-    #: By a claim's position in the report, or by its text, which outlasts edits to the rest of the answer.
-    overrules: Mapping[int | str, Overrule] = field(default_factory=dict)
+    #: By a claim's position in the report.
+    overrules: Mapping[int, Overrule] = field(default_factory=dict)
 
 
 def check_answer(given: CheckInput, index: SourceIndex | None = None) -> Job[Result]:
@@ -73,16 +72,10 @@ def check_answer(given: CheckInput, index: SourceIndex | None = None) -> Job[Res
     return _result(reports, given.sources)
 
 
-def overruled_report(found: Grounding, index: SourceIndex, overrules: Mapping[int | str, Overrule]) -> Report:
-    by_position = {key: overrule for key, overrule in overrules.items() if isinstance(key, int)}
-    by_text = {n: overrules[claim.text] for n, claim in enumerate(found.claims) if claim.text in overrules}
-    return grounding_report(found, index, by_text | by_position)
-
-
 def _against_sources(given: CheckInput, index: SourceIndex | None) -> Job[Report]:
     index = index_sources(given.sources) if index is None else index
     found = yield from ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
-    return overruled_report(found, index, given.overrules)
+    return grounding_report(found, index, given.overrules)
 
 
 def _require_answer(given: CheckInput) -> None:

@@ -114,9 +114,9 @@ def _question(question: str | None) -> str | None:
     return clean_text(question) if question else None
 
 
-def _overrules(verdicts: Mapping[int, Verdict] | None) -> dict[int | str, Overrule]:
+def _overrules(verdicts: Mapping[int, Verdict] | None) -> dict[int, Overrule]:
     expect("overrules", verdicts, Mapping | None, "a dict from claims’ numbers to verdicts")
-    overrules: dict[int | str, Overrule] = {}
+    overrules: dict[int, Overrule] = {}
     for number, verdict in (verdicts or {}).items():
         expect("overrules", number, int, "keyed by claims’ numbers")
         overrules[number - 1] = Overrule(verdict, None)

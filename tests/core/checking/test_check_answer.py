@@ -30,9 +30,8 @@ def test_an_ensemble_needs_no_answer():
     assert list(check("", ensemble="0.9 0.1\n0.2 0.8").reports) == ["ensemble"]
 
 
-@pytest.mark.parametrize("key", [0, ANSWER])
-def test_a_claim_is_overruled_by_its_position_or_its_text(key):
-    (claim,) = check(sources=[SOURCE], overrules={key: Overrule("supported", None)})["grounding"].claims
+def test_a_claim_is_overruled_by_its_position():
+    (claim,) = check(sources=[SOURCE], overrules={0: Overrule("supported", None)})["grounding"].claims
     assert (claim.verdict, claim.overruled_from) == ("supported", "contradicted")
 
 

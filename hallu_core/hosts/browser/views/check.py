@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from hallu_core.checking.answer import CheckInput, check_answer, overruled_report
+from hallu_core.checking.answer import CheckInput, check_answer
 from hallu_core.checking.evidence import SourceIndex
-from hallu_core.checking.grounding import Overrule, supported_only
+from hallu_core.checking.grounding import Overrule, grounding_report, supported_only
 from hallu_core.checking.unsourced.verification import Replies, verify
 from hallu_core.checking.verdicts import Grounding
 from hallu_core.documents import Document
@@ -96,7 +96,7 @@ def _keys(claims: Iterable[str]) -> list[str]:
     return keys
 
 
-def _overrules(answer: str, chosen: Form) -> dict[int | str, Overrule]:
+def _overrules(answer: str, chosen: Form) -> dict[int, Overrule]:
     keys = _keys(segment.text for segment in split_claims(answer)) if chosen else []
     return {n: Overrule(**chosen[key]) for n, key in enumerate(keys) if key in chosen}
 
@@ -127,7 +127,7 @@ def _watcher(given: CheckInput, index: SourceIndex, host: Host) -> OnProgress:
         started = time.monotonic()
         if isinstance(progress.partial, Grounding) and started >= next_drawing:
             update["html"] = result_html(
-                Result.of(overruled_report(progress.partial, index, given.overrules))
+                Result.of(grounding_report(progress.partial, index, given.overrules))
             )
             update["claims"] = _keys(claim.text for claim in progress.partial.claims)
             next_drawing = started + (time.monotonic() - started) / _DRAWING_SHARE
