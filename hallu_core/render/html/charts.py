@@ -56,7 +56,7 @@ def waterfall(chart: Chart, table: Table) -> Markup:
         kept = min(before, after)
         change = _bar(kept / top, max(before, after) / top, "added" if after > before else "removed")
         drawings.append(_strip([_bar(0, kept / top, "kept"), change if after != before else None]))
-    return table_html(table, drawings)
+    return table_html(table, drawings, chart.y[0])
 
 
 def bars(chart: Chart, table: Table) -> Markup:
@@ -74,7 +74,7 @@ def bars(chart: Chart, table: Table) -> Markup:
         if len(ends) == 2 and ends[0] is not None and ends[1] is not None:
             shapes.append(h("line", x1=percent(at(ends[0])), x2=percent(at(ends[1])), y1=8, y2=8))
         drawings.append(_strip(shapes))
-    return table_html(table, drawings)
+    return table_html(table, drawings, chart.y[0])
 
 
 def heat(chart: Chart, table: Table) -> Markup:

@@ -86,7 +86,7 @@ def _card(n: int, claim: Claim, report: Report, live: bool) -> Markup:
     judged = claim.risk is not None and "engine" in report.settings
     body = [
         bullets(claim_reasons(claim), "reasons"),
-        map(_evidence, claim.evidence),
+        (_evidence(evidence, claim) for evidence in claim.evidence),
         h("p", claim_readings(claim), class_="note") if judged else None,
         _overrule(n, claim) if live else None,
     ]
@@ -94,9 +94,11 @@ def _card(n: int, claim: Claim, report: Report, live: bool) -> Markup:
     return folded(title, body, class_=f"card {claim.verdict}", open=wanted, data_card=str(n))
 
 
-def _evidence(evidence: Evidence) -> Markup:
+def _evidence(evidence: Evidence, claim: Claim) -> Markup:
     where = ", ".join(filter(None, [evidence.name, evidence.place]))
-    return h("blockquote", h("p", evidence.text, dir="auto"), h("cite", where))
+    # Under a claim that was not found, a bare passage would pass for evidence of it.
+    closest = h("small", "Closest passage: ") if claim.verdict == "not_found" else None
+    return h("blockquote", h("p", evidence.text, dir="auto"), closest, h("cite", where))
 
 
 def _overrule(n: int, claim: Claim) -> Markup:

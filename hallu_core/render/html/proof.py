@@ -21,7 +21,9 @@ _TERM_COLUMNS = (
 
 
 def proof_html(report: Report, medium: Medium) -> Markup:
-    steps = Table("steps", "Every step, as it was computed", _STEP_COLUMNS, tuple(proof_lines(report)))
+    steps = Table(
+        "steps", "Every step, as it was computed", _STEP_COLUMNS, tuple(proof_lines(report)), proof=True
+    )
     drawn = {chart.table for chart in report.charts if chart.kind != "gauge"}
     body = [
         table_html(steps),
@@ -39,5 +41,5 @@ def _terms(claim: Claim) -> Markup:
         f"The terms add up to {show(total)}. The risk is 1 ÷ (1 + exp(−sum)) = {show(claim.risk)}. "
         "The weights were fitted on labelled data."
     )
-    table = table_html(Table("terms", "Terms of the risk", _TERM_COLUMNS, tuple(rows), note))
+    table = table_html(Table("terms", "Terms of the risk", _TERM_COLUMNS, tuple(rows), note, proof=True))
     return folded([f"Risk {show(claim.risk, 'share')}: ", h("bdi", claim.text)], table, class_="terms")

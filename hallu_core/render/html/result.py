@@ -15,8 +15,11 @@ from hallu_core.report import Chart, Report, Result, Step, Table
 
 #: Advice past this many points is folded away, so that the first thing to do stands out.
 _ADVICE_SHOWN = 2
-#: Tables whose first column is the number of a row that the page can open.
-_ROW_TABLES = ("worst", "worst_wrong")
+#: For each table whose rows the page can open: a button's words, its run, and the column of the row's number.
+_OPENS = {
+    **dict.fromkeys(("worst", "worst_wrong"), (("Open in Check", "a", 0),)),
+    **dict.fromkeys(("fixed", "broken"), (("Open A", "a", 1), ("Open B", "b", 2))),
+}
 
 
 def result_html(result: Result, medium: Medium = "page") -> Markup:
@@ -113,10 +116,16 @@ def _advice(report: Report) -> Markup | None:
 
 
 def _table(table: Table, medium: Medium) -> Markup:
-    if medium == "page" and table.id in _ROW_TABLES:
-        buttons = [h("button", "Open in Check", type="button", data_row=str(row[0])) for row in table.rows]
-        return table_html(table, buttons, "Action")
-    return table_html(table)
+    if medium != "page" or table.id not in _OPENS:
+        return table_html(table)
+    buttons = [
+        [
+            h("button", words, type="button", data_of=run, data_row=str(row[column]))
+            for words, run, column in _OPENS[table.id]
+        ]
+        for row in table.rows
+    ]
+    return table_html(table, buttons)
 
 
 def _chart(chart: Chart, report: Report) -> Content:

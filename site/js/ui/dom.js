@@ -20,7 +20,9 @@ export function delegate(parent, type, selector, listener) {
 
 /** Opens every folded section around an element. */
 export function reveal(inner) {
-  for (let fold = inner.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  for (let fold = inner.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+    fold.open = true;
+  }
 }
 
 /** A form's values by name. */

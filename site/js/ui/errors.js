@@ -25,7 +25,7 @@ function markInvalid(control, errorId) {
   control.ariaInvalid = errorId ? "true" : null;
 }
 
-/** Shows `errors`, each `{field, message}`, in place of those shown before. */
+/** Shows `errors`, each `{field, message, kind}`, in place of those shown before. */
 export function showErrors(scope, summary, errors) {
   scope.querySelectorAll(".error.from-core").forEach((error) => error.remove());
   for (const control of scope.querySelectorAll("[aria-invalid]")) markInvalid(control, "");
@@ -34,7 +34,9 @@ export function showErrors(scope, summary, errors) {
     const control = fieldNamed(scope, field)?.querySelector(CONTROLS);
     return element("p", {}, control ? quietButton(message, () => control.focus()) : message);
   });
-  summary.replaceChildren(...(lines.length ? [element("h2", {}, "There is a problem"), ...lines] : []));
+  const stopped = summary.classList.toggle("stopped", errors[0]?.kind === "cancelled");
+  const title = element("h2", {}, stopped ? "Stopped" : "There is a problem");
+  summary.replaceChildren(...(lines.length ? [title, ...lines] : []));
   summary.hidden = !lines.length;
 }
 

@@ -20,7 +20,7 @@ export function readLink(viewNames) {
   const known = viewNames.includes(name);
   const problems = [];
   if (name && !known) problems.push(`This link names a view, “${name}”, that Hallu does not have.`);
-  if (version !== VERSION) problems.push("This link is damaged or from a newer Hallu. Check its choices below.");
+  if (version !== VERSION) problems.push("This link is damaged or from a newer Hallu. Check its choices.");
   return { view: known ? name : viewNames[0], choices, problems };
 }
 
@@ -67,9 +67,10 @@ export function addressOf(section, embedded) {
 
 // Every choice is written, not only those that differ, so that a bookmark outlasts a change of defaults.
 function fragment(section) {
-  const chosen = linked(section).filter((control) =>
-    ticks(control) ? control.checked : control.type === "text" ? NUMBER.test(control.value.trim()) : control.value,
-  );
+  const chosen = linked(section).filter((control) => {
+    if (ticks(control)) return control.checked;
+    return control.type === "text" ? NUMBER.test(control.value.trim()) : control.value;
+  });
   const pairs = [["v", VERSION], ...chosen.map((control) => [control.name, control.value])];
   return `#${section.dataset.view}?${new URLSearchParams(pairs)}`;
 }

@@ -73,7 +73,7 @@ export function liveResult({ fields, outcome, request, onReply, onUpdate }) {
     progress.show({ label: engine === "running" ? "Working…" : "Starting on this device…" });
     const reply = await call(name, body, { files, onProgress, signal: controller.signal }).catch((error) => {
       if (error.kind === "crashed" && running === controller) retryAfterCrash();
-      return { ...partial, errors: [{ field: error.field, message: explain(error) }] };
+      return { ...partial, errors: [{ ...error, message: explain(error) }] };
     });
     if (running !== controller) return;
     running = undefined;

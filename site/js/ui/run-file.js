@@ -24,7 +24,8 @@ export function runFile(box, onChange) {
       box.querySelector("[type=file]").focus();
       choose(undefined);
     };
-    const title = element("span", {}, element("strong", {}, `${box.dataset.caption} `), element("bdi", {}, name));
+    const caption = element("strong", {}, `${box.dataset.caption} `);
+    const title = element("span", {}, caption, element("bdi", {}, name));
     return element("li", {}, title, quietButton("Remove", remove, `Remove ${name}`));
   }
 

@@ -72,6 +72,9 @@ export function checkView(section) {
       );
     });
     form.querySelector(".files").replaceChildren(...items);
+    // While nothing is pasted, the first file is source 1.
+    const pastedFirst = !files.length || sources.get().length;
+    form.querySelector("[for=sources]").textContent = pastedFirst ? "Source 1" : "A source to paste";
   }
 
   const textControls = () => form.querySelectorAll("textarea[name], [name=question]");

@@ -70,7 +70,7 @@ export function measureView(section, openInCheck) {
 
   const ask = (name, body, use) => call(name, body).then(use, (error) => toast(explain(error)));
   delegate(outcome, "click", "[data-row]", ({ dataset }) =>
-    ask("row", { ...scored, row: +dataset.row }, openInCheck),
+    ask("row", { ...scored, of: dataset.of, row: +dataset.row }, openInCheck),
   );
   delegate(form, "click", "[data-example]", () =>
     ask("example", {}, (file) => save([file.text], file.name, file.type)),

@@ -104,12 +104,14 @@ def test_labels_give_agreement_and_open_again_from_the_saved_rows(open_page):
 
 def test_two_runs_are_compared(open_page):
     page = open_page("index.html#measure")
-    choose(page, "a", {"a.csv": as_csv(rows())})
+    choose(page, "a", {"a.csv": as_csv(rows(400))})
     unfold(page, "Compare with a second run")
-    choose(page, "b", {"b.csv": as_csv(rows(wrong_every=20))})
+    choose(page, "b", {"b.csv": as_csv(rows(400, wrong_every=20))})
     expect(headline(page, "comparison")).to_contain_text("−20")
     expect(page.get_by_label("Break down by")).to_be_hidden()
     assert saved(page, "Run A").count("90 litres") > saved(page, "Run B").count("90 litres") > 0
+    page.locator("[data-table=fixed]").get_by_role("button", name="Open B").last.click()
+    expect(page.get_by_test_id("answer")).to_have_value("Locker 397 holds 70 litres.")
 
 
 def test_a_cancelled_run_shows_no_figure_and_goes_on_when_asked(open_page):
@@ -118,7 +120,8 @@ def test_a_cancelled_run_shows_no_figure_and_goes_on_when_asked(open_page):
     page.locator("input[name=a]").set_input_files(data)
     expect(page.get_by_text("of 3,000 rows")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
-    expect(page.locator(".problems").first).to_contain_text("cancelled")
+    expect(page.locator(".problems").first).to_contain_text("Stopped")
+    expect(page.locator(".problems").first).to_be_focused()
     expect(page.locator("[data-method=hallucination]")).to_have_count(0)
     page.get_by_role("button", name="Measure", exact=True).click()
     expect(page.locator("[data-method=hallucination] .finding")).to_contain_text(

@@ -71,10 +71,10 @@ async def lab(form: Form, host: Host) -> Reply:
 
 
 async def row(form: Form, host: Host) -> Reply:
-    run = runs.kept_run(form.get("a"), form["engine"])
+    run = runs.kept_run(form.get(form["of"]), form["engine"])
     if run is None:
         raise HalluError("This file is being scored again. Try once its result is back.")
-    found = run.tally.kept(form["row"]).row
+    found = await run.row(form["row"], host)
     return {name: getattr(found, name) for name in ("question", "response", "sources", "samples")}
 
 

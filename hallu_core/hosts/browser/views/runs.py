@@ -7,8 +7,10 @@ import json
 import time
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from itertools import islice
 
 from hallu_core.claims import Engine
 from hallu_core.errors import HalluError
@@ -24,6 +26,7 @@ from hallu_core.measuring.tally import Tally
 from hallu_core.readers.tables import inspect_table, open_table
 from hallu_core.render.csv import CSV_HEADER, csv_line
 from hallu_core.report import InputFile
+from hallu_core.rows import Row
 
 _PROGRESS_SECONDS = 0.15
 _HASH_BYTES = 1 << 20
@@ -64,6 +67,15 @@ class Run:
             raise
         self.tally.add(scored)
         self._verdicts.append(zlib.compress(json.dumps(scored.to_dict()).encode(), 1))
+
+    async def row(self, number: int, host: Host) -> Row:
+        """The tally keeps the worst rows. Any other is read from the file again."""
+        with suppress(KeyError):
+            return self.tally.kept(number).row
+        rows = self.origin.table.rows()
+        for _ in islice(rows, number - 1):
+            await host.pause()
+        return next(rows)
 
     def csv_lines(self, labels: Mapping[int, bool]) -> Iterator[str]:
         yield CSV_HEADER

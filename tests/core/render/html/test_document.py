@@ -93,3 +93,10 @@ def test_lines_are_drawn_to_scale_and_skip_missing_values():
 def test_a_chart_with_nothing_to_draw_is_not_a_fault(kind, rows):
     html = result_html(Result.of(report(tables=(table(*rows),), charts=(Chart(kind, "t", "x", ("y", "n")),))))
     assert Parsed(html).all("table") and "nan" not in html
+
+
+def test_a_bar_names_the_column_that_it_draws():
+    columns = (Column("Group"), Column("Error", "share"), Column("Ranking", "number"))
+    table = Table("groups", "Groups", columns, (("east", 0.1, 0.7),))
+    drawn = report(tables=(table,), charts=(Chart("bars", "groups", "Group", ("Error",)),))
+    assert "RankingError, drawn" in Parsed(result_html(Result.of(drawn))).text
