@@ -13,7 +13,6 @@ from pathlib import Path
 from statistics import median
 
 import labelled
-from browser import CHECK
 from chromium import staged_site
 from deep_sample import mixed_answers
 from labelled import Record
@@ -21,7 +20,17 @@ from playwright.sync_api import Page
 
 import hallu_core
 
-FILL = "(text) => { document.querySelector('[data-testid=source]').value = text; }"
+# Resolves with the milliseconds taken. Only a finished deep result names the models' hash.
+CHECK = """async ([answer, source]) => {
+  const result = document.querySelector("[data-view=check] .result");
+  document.querySelector("[data-testid=answer]").value = answer;
+  document.querySelector("[data-testid=source]").value = source;
+  const start = performance.now();
+  document.querySelector("[data-testid=run-check]").click();
+  do await new Promise((resolve) => setTimeout(resolve, 20));
+  while (result.ariaBusy || !result.textContent.includes("model hash"));
+  return performance.now() - start;
+}"""
 DEEP_RESULT = ".result:not([aria-busy]):has-text('model hash')"
 
 
@@ -39,9 +48,8 @@ def time_answers(page: Page, rows: list[Record]) -> list[Record]:
     """Prints the times, and returns the claims as the page judged them."""
     whole, inside, claims = [], 0.0, []
     for row in rows:
-        page.evaluate(FILL, "\n\n".join(row["sources"]))
         before = model_seconds(page)
-        whole.append(page.evaluate(CHECK, row["response"]) / 1000)
+        whole.append(page.evaluate(CHECK, [row["response"], "\n\n".join(row["sources"])]) / 1000)
         inside += model_seconds(page) - before
         claims += shown_claims(page)
     threads = "several threads" if page.evaluate("crossOriginIsolated") else "one thread"

@@ -1,6 +1,6 @@
 """Times the deep engine against the usual recipe, side by side, in CPU seconds on one thread.
 
-    python bench/deep_speed.py --data DIR [--answers 24]
+    python bench/deep_speed.py --data DIR [--answers 18]
 
 The usual recipe is the same NLI model in PyTorch, with each sentence against the whole source in 512-token
 windows. Ours is all of `hallu_core.check`: indexing, evidence, both models and the report. Every answer has
@@ -71,7 +71,7 @@ def compare_logits(usual: UsualRecipe, data: Path) -> None:
 
 def main() -> None:
     parser = labelled.parser(__doc__)
-    parser.add_argument("--answers", type=int, default=24)
+    parser.add_argument("--answers", type=int, default=18)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     usual = UsualRecipe()
