@@ -11,10 +11,10 @@ from itertools import groupby
 from hallu_core.claims import Claim, Verdict
 from hallu_core.render.numbers import show, show_exactly
 from hallu_core.render.wording import (
-    KINDS,
     claim_readings,
     claim_reasons,
     figures_shown,
+    kind_of,
     proof_lines,
     signature_line,
     verdict_words,
@@ -108,7 +108,7 @@ def _listed(title: str, lines: tuple[str, ...], level: int = 2) -> Iterator[Bloc
 
 def _figures(report: Report) -> Iterator[Block]:
     headline, *others = figures_shown(report)
-    about = [KINDS[report.kind]]
+    about = [kind_of(report)]
     if engine := report.settings.get("engine"):
         about.append(f"{engine} engine")
     if report.higher_is_worse is not None:

@@ -6,7 +6,7 @@ from hallu_core.claims import Claim, ErrorType, Verdict
 from hallu_core.render.numbers import show, show_exactly
 from hallu_core.report import Kind, Op, Origin, Report, Step
 
-KINDS: dict[Kind, str] = {
+_KINDS: dict[Kind, str] = {
     "rule_of_thumb": "Rule of thumb",
     "judgement": "The checker’s judgement",
     "measured": "Measured",
@@ -40,6 +40,10 @@ _OTHER_VERDICTS: dict[str, dict[Verdict, str]] = {
     "critic": {"not_found": "Not supported"},
 }
 _SIGNS: dict[Op, str] = {"add": " + ", "subtract": " − ", "multiply": " × ", "divide": " ÷ ", "power": " ^ "}
+
+
+def kind_of(report: Report) -> str:
+    return "Simulated" if report.settings.get("simulated") else _KINDS[report.kind]
 
 
 def verdict_words(report: Report) -> dict[Verdict, str]:

@@ -10,7 +10,7 @@ from hallu_core.render.html.markup import Content, Medium, bullets, folded, h, j
 from hallu_core.render.html.proof import proof_html
 from hallu_core.render.html.tables import table_html
 from hallu_core.render.numbers import show
-from hallu_core.render.wording import KINDS, figures_shown
+from hallu_core.render.wording import figures_shown, kind_of
 from hallu_core.report import Chart, Report, Result, Step, Table
 
 #: Advice past this many points is folded away, so that the first thing to do stands out.
@@ -67,7 +67,7 @@ def _finding(summary: str) -> Markup:
 
 def _tags(report: Report) -> Markup:
     engine = report.settings.get("engine")
-    tags = [KINDS[report.kind], *([f"{str(engine).capitalize()} engine"] if engine else [])]
+    tags = [kind_of(report), *([f"{str(engine).capitalize()} engine"] if engine else [])]
     return h("p", ([h("span", tag, class_="tag"), " "] for tag in tags), class_="tags")
 
 

@@ -36,7 +36,7 @@ def test_a_file_is_measured_as_the_command_measures_it(open_page, tmp_path):
     lines[5][5] = "sure"
     (tmp_path / "run.csv").write_bytes(as_csv(lines))
     page = open_page("index.html#measure")
-    expect(page.locator("[data-method=abstention]")).to_contain_text("simulated")
+    expect(page.locator("[data-method=abstention] .tag")).to_have_text("Simulated")
     choose(page, "a", {"run.csv": as_csv(lines)})
     expect(headline(page, "hallucination")).to_have_text("25.6%")
     expect(page.locator("[data-method=rows]").get_by_role("cell", name="line 7")).to_be_visible()
@@ -48,6 +48,8 @@ def test_a_file_is_measured_as_the_command_measures_it(open_page, tmp_path):
     page.get_by_role("button", name="9", exact=True).click()
     expect(headline(page, "abstention")).to_have_text("0.9")
     page.get_by_label("Answer at a confidence").fill("0.3")
+    page.get_by_label("Facts seen once").fill("20%")
+    expect(headline(page, "singleton_floor")).to_have_text("20%")
     settle(page)
     flags = ["--by=team", "--wrong-cost=9", "--threshold=0.3", "--singleton-share=0.2"]
     assert json.loads(saved(page, "JSON")) == command_json("measure", "run.csv", *flags, cwd=tmp_path)

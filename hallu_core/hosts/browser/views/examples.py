@@ -32,7 +32,7 @@ CHECK = {
         "After that, a cancellation fee of £25 applies."
     ),
 }
-LAB = {"threshold": "0.5", "singleton_share": "20%"}
+LAB = {"threshold": "0.5"}
 COSTS = (0, 1, 3, 9)
 TABLE_NAME = "example.jsonl"
 

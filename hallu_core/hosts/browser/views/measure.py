@@ -66,7 +66,7 @@ async def lab(form: Form, host: Host) -> Reply:
     run = runs.kept_run(form.get("a"), form.get("engine", "quick"))
     parts = [report_html(abstention_lab(run.tally if run else None, options))]
     if options.singleton_share is not None:
-        parts.append(folded_report_html(singleton_report(options.singleton_share)))
+        parts.append(report_html(singleton_report(options.singleton_share)))
     return {"html": join(parts)}
 
 
