@@ -1,53 +1,97 @@
-"""Fits the deep engine on the `fit` rows: the doubt head, and its combination with the quick engine.
+"""Fits the deep engine on the `fit` rows: how its NLI readings combine with the quick engine's terms.
 
-    python bench/fit_deep.py --data DIR --cache FILE [--leave-out SET...]
+    python bench/fit_deep.py --data DIR --cache FILE
 
-Run it after bench/fit_quick.py. It needs `torch`, and keeps the NLI model's states (3 GB) in FILE. One member
-of the head is trained for each fold, so the combination is fitted on doubts about documents that the member
-never saw; the shipped head is their mean. With --leave-out it writes nothing, and shows what the head adds on
-data sets that it was not trained on.
+Run it after bench/fit_quick.py. FILE keeps the models' outputs, so that only the first run is slow.
 """
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+import hashlib
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import fit_quick
 import numpy as np
-import torch
-from deep_altered import altered_claims
-from deep_examples import Judged, judged_answers, sample
-from deep_head import Trainer
-from deep_states import States
-from fit_quick import FOLDS
-from fitting import Examples, fit, predict
-from labelled import GROUNDED, load_tasks, parser
-from safetensors.numpy import save_file
-from sklearn.metrics import roc_auc_score
+from fitting import Examples, fit
+from labelled import Record, load_tasks, parser
 
 from hallu_core.checking import quick
 from hallu_core.checking.deep.engine import MODEL_FILE
+from hallu_core.checking.deep.opinion import Opinion, form_opinion
 from hallu_core.checking.deep.signals import QUICK, deep_signals
-from hallu_core.checking.deep.verdict import is_entailed, lacks_support, with_opinion
+from hallu_core.checking.deep.verdict import lacks_support, with_opinion
+from hallu_core.checking.evidence import index_sources
 from hallu_core.checking.model import BASE, load_model
+from hallu_core.checking.reading import Reading, read_claims
 from hallu_core.checking.vocabulary import word_weights
-from hallu_core.hosts.models.sources import DOUBT_HEAD, recipe_hash
+from hallu_core.documents import Document
+from hallu_core.hosts.drivers import Backend, run
+from hallu_core.hosts.models import native
+from hallu_core.hosts.windows import Call, Output
+from hallu_core.inference import MODEL_HASH
+from hallu_core.text.claims import split_claims
+
+#: How many answers are taken from the larger tasks, to keep a first run under half an hour on one core.
+MOST_ANSWERS = {"dialogue/dialogue": 1200, "quintd/data2text": 150}
+
+
+class Judged(NamedTuple):
+    task: str
+    row: Record
+    claims: list[tuple[Reading, Opinion]]
 
 
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--cache", type=Path, required=True)
-    options.add_argument("--leave-out", nargs="+", choices=[name for name in GROUNDED if name != "ragtruth"])
     given = options.parse_args()
-    torch.set_num_threads(1)
-    states = States(given.cache)
-    judged = list(judged_answers(sample(given.data), states))
+    judged = list(judged_answers(sample(given.data), cached_backend(given.cache)))
     examples = to_examples(judged, given.data)
-    trainer = to_trainer(judged, examples, states)
-    if given.leave_out:
-        leave_out(given.leave_out, examples, trainer)
-    else:
-        fit_and_write(examples, trainer)
+    fit_quick.cross_validate(examples, examples.names)
+    model = fit(examples, examples.names, np.ones(len(examples.task), bool))
+    fit_quick.write(MODEL_FILE, {"written_by": "bench/fit_deep.py", **asdict(model)})
+
+
+def cached_backend(cache: Path) -> Backend[Output]:
+    kept = sqlite3.connect(cache, isolation_level=None)
+    kept.executescript("pragma synchronous=off; create table if not exists outputs (key primary key, output)")
+
+    def infer(call: Call) -> Output:
+        key = hashlib.sha256(ascii((call, MODEL_HASH)).encode()).digest()
+        if row := kept.execute("select output from outputs where key = ?", (key,)).fetchone():
+            return Output(**json.loads(row[0]))
+        output = native.infer(call)
+        kept.execute("insert into outputs values (?, ?)", (key, json.dumps(asdict(output))))
+        return output
+
+    return Backend(infer)
+
+
+def sample(data: Path) -> dict[str, list[Record]]:
+    """Whole groups, in an order that owes nothing to their labels."""
+
+    def shuffled(row: Record) -> tuple[int, str]:
+        return zlib.crc32(str(row["group"]).encode()) // 7 % 1000, row["group"]
+
+    tasks = load_tasks(data, "fit")
+    return {task: sorted(rows, key=shuffled)[: MOST_ANSWERS.get(task)] for task, rows in tasks.items()}
+
+
+def judged_answers(tasks: Mapping[str, Sequence[Record]], backend: Backend[Output]) -> Iterator[Judged]:
+    """Those that have a claim."""
+    for task, rows in tasks.items():
+        for sources, group in groupby(rows, lambda row: row["sources"]):
+            index = index_sources([Document.from_text(text, "source") for text in sources])
+            for row in group:
+                readings = filter(None, read_claims(split_claims(row["response"]), index, row["question"]))
+                claims = [(each, run(form_opinion(each, index), "deep", None, backend)) for each in readings]
+                if claims:
+                    yield Judged(task, row, claims)
 
 
 def to_examples(judged: Sequence[Judged], data: Path) -> Examples:
@@ -78,52 +122,6 @@ def to_examples(judged: Sequence[Judged], data: Path) -> Examples:
         task=quickly.task[: len(judged)],
         fold=quickly.fold[: len(judged)],
     )
-
-
-def to_trainer(judged: Sequence[Judged], examples: Examples, states: States) -> Trainer:
-    claims = [claim for each in judged for claim in each.claims]
-    sound = np.flatnonzero(~examples.hallucinated[examples.answer])
-    altered = list(altered_claims(claims, [at for at in sound if is_entailed(claims[at][1])]))
-    pairs = [(opinion.premise.text, opinion.hypothesis) for _, opinion in claims]
-    pairs += [(each.premise, each.hypothesis) for each in altered]
-    return Trainer([states.of(*pair) for pair in pairs], examples, [each.original for each in altered])
-
-
-def with_doubts(examples: Examples, doubts: np.ndarray) -> Examples:
-    signals = examples.signals.copy()
-    signals[:, examples.names.index("doubt")] = doubts
-    return replace(examples, signals=signals)
-
-
-def fit_and_write(examples: Examples, trainer: Trainer) -> None:
-    members = [trainer.train(examples.fold != fold, seed=fold) for fold in range(FOLDS)]
-    doubts = np.zeros(len(examples.answer))
-    for fold, member in enumerate(members):
-        unseen = examples.fold[examples.answer] == fold
-        doubts[unseen] = trainer.doubts(member, unseen)
-    examples = with_doubts(examples, doubts)
-    fit_quick.cross_validate(examples, examples.names)
-    model = fit(examples, examples.names, np.ones(len(examples.task), bool))
-    fit_quick.write(MODEL_FILE, {"written_by": "bench/fit_deep.py", **asdict(model)})
-    save_file(trainer.weights(members), DOUBT_HEAD, {"format": "1"})
-    print(f"Set MODEL_HASH in hallu_core/inference.py to {recipe_hash()}, then run `hallu models`.")
-
-
-def leave_out(names: Sequence[str], examples: Examples, trainer: Trainer) -> None:
-    print(f"{'left out':20} AUROC without the head, and with it")
-    for name in names:
-        kept = ~np.char.startswith(examples.task, name)
-        # As in the real fit, the combination sees only doubts about documents that the head did not.
-        for_head = kept & (examples.fold > 0)
-        doubts = trainer.doubts(trainer.train(for_head, seed=0), np.ones(len(examples.answer), bool))
-        both = examples, with_doubts(examples, doubts)
-        risks = [predict(each, fit(each, each.names, kept & ~for_head))[0] for each in both]
-        for task in sorted(set(examples.task[~kept])):
-            rows = examples.task == task
-            print(
-                f"{task:20}",
-                *(f"{roc_auc_score(examples.hallucinated[rows], each[rows]):.3f}" for each in risks),
-            )
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 #: Names the models' pinned files and the way they are prepared. It goes into a deep report's signature.
-MODEL_HASH = "7c3621809c3e"
+MODEL_HASH = "764d468e8725"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +35,11 @@ class Embed:
 
 @dataclass(frozen=True, slots=True)
 class Entailment:
-    """The NLI model's three probabilities, and a second opinion from the same pass."""
+    """The NLI model's three probabilities."""
 
     entailment: float
     contradiction: float
     neutral: float
-    #: Uncalibrated log-odds that people would mark some of the hypothesis as unsupported, from a small head
-    #: that was fitted on labelled answers and reads the model's states word by word.
-    doubt: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,6 @@ from hallu_core.claims import Claim, Engine
 from hallu_core.text import asides
 from hallu_core.text.lexicon import FUNCTION_WORDS
 
-ACCURACY_FILE = "quick_accuracy.json"
-
 _NOT_TRUTH = (
     "“Not found” does not mean false, and “supported” does not mean true: the answer is compared with your "
     "sources and nothing else."
@@ -92,12 +90,12 @@ def source_warnings(grounding: Grounding, index: SourceIndex) -> list[str]:
 def caveats(grounding: Grounding) -> tuple[str, ...]:
     if grounding.engine != "quick":
         return (*grounding.caveats, _NOT_TRUTH)
-    return (track_record("quick", ACCURACY_FILE), *_QUICK_LIMITS, _NOT_TRUTH, *grounding.caveats)
+    return (track_record("quick"), *_QUICK_LIMITS, _NOT_TRUTH, *grounding.caveats)
 
 
-def track_record(engine: Engine, file: str) -> str:
+def track_record(engine: Engine) -> str:
     """How often an engine is right, from the file that bench/accuracy.py writes for it."""
-    measured = read_data(file)
+    measured = read_data(f"{engine}_accuracy.json")
     return (
         f"On {measured['answers']} chatbot answers that people had checked (RAGTruth), the {engine} engine "
         f"agreed with them on {measured['agreement']:.0%}. It flagged {measured['recall']:.0%} of those that "

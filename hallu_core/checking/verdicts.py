@@ -4,7 +4,6 @@ Both engines end here. Two rules bound the model: a hard finding always flags, a
 Each enters as one more term, so a claim's risk stays the logistic function of its terms.
 """
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -151,7 +150,8 @@ def assemble(
 
 def floor(threshold: float, among: int, lone: float = LONE_FINDING) -> float:
     """The least risk of a claim that a rule flags. The more claims, the more chances it has to err."""
-    return threshold + _MARGIN + max(lone - threshold, 0) / math.sqrt(among)
+    root: float = among**0.5  # Not math.sqrt: the fitting scripts pass arrays.
+    return threshold + _MARGIN + max(lone - threshold, 0) / root
 
 
 def raised(risk: float, least: float) -> float:

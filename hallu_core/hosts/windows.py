@@ -41,7 +41,7 @@ class Call:
 class Output:
     """`values` is empty when the input has more tokens than the call's limit.
 
-    Otherwise it is the embedding, or the logits of entailment, contradiction and neutral, and the doubt.
+    Otherwise it is the embedding, or the logits of entailment, contradiction and neutral.
     """
 
     tokens: int
@@ -109,11 +109,9 @@ def _break_near(text: str, place: int, reach: int) -> int:
     return place
 
 
-def _reading(values: Sequence[float]) -> Entailment:
-    logits = values[:3]
+def _reading(logits: Sequence[float]) -> Entailment:
     odds = [math.exp(logit - max(logits)) for logit in logits]
-    shares = [value / math.fsum(odds) for value in odds]
-    return Entailment(*(round(value, 6) for value in (*shares, *values[3:])))
+    return Entailment(*(round(value / math.fsum(odds), 6) for value in odds))
 
 
 def _tidy(text: str) -> str:

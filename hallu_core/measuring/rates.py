@@ -6,7 +6,7 @@ bootstrap over rows. Every rate counts the checker's flags, and is only as right
 
 from collections.abc import Sequence
 
-from hallu_core.checking.grounding_words import ACCURACY_FILE, track_record
+from hallu_core.checking.grounding_words import track_record
 from hallu_core.claims import FLAGGED, ErrorType
 from hallu_core.measuring.accounting import left_out
 from hallu_core.measuring.groups import Groups
@@ -80,7 +80,7 @@ def hallucination_report(tally: Tally, options: MeasureOptions) -> Report:
         higher_is_worse=True,
         advice=_advice(tally, rows, flagged, groups),
         warnings=left_out(tally),
-        caveats=(track_record("quick", ACCURACY_FILE), *_CAVEATS) if tally.engine == "quick" else _CAVEATS,
+        caveats=(track_record(tally.engine), *_CAVEATS),
         tables=tuple(tables),
         charts=bars(tables[0], "Rate"),
         settings={**tally.signature, "seed": options.seed, "by": groups.column if groups else None},

@@ -13,7 +13,6 @@ from hallu_core.claims import Term
 QUICK = "quick"
 LABELS = {
     BASE: "Starting point of the deep engine",
-    "doubt": "Doubt about its worst words (fitted on the NLI model’s states)",
     "not_entailed": "NLI: log-odds against entailment",
     "contradiction": "NLI: probability of contradiction",
 }
@@ -21,11 +20,7 @@ LABELS = {
 
 def deep_signals(opinion: Opinion) -> dict[str, float]:
     nli = opinion.nli
-    return {
-        "doubt": nli.doubt,
-        "not_entailed": -logit(nli.entailment),
-        "contradiction": nli.contradiction,
-    }
+    return {"not_entailed": -logit(nli.entailment), "contradiction": nli.contradiction}
 
 
 def quick_terms(reading: Reading) -> tuple[Term, ...]:

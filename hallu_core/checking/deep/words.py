@@ -7,8 +7,6 @@ from hallu_core.checking.evidence import SourceIndex
 from hallu_core.checking.grounding_words import track_record
 from hallu_core.claims import Claim
 
-ACCURACY_FILE = "deep_accuracy.json"
-
 _LIMITS = (
     "The deep engine reads each claim against a few passages with a small NLI model. It can miss a subtle "
     "change of meaning, and can flag a correct sum or a conclusion drawn from many passages. Its models know "
@@ -24,7 +22,7 @@ _LONG_SOURCES = (
 
 def caveats(index: SourceIndex) -> tuple[str, ...]:
     long = [_LONG_SOURCES] if len(index.passages) > SEARCHED_WHOLE else []
-    return (track_record("deep", ACCURACY_FILE), *_LIMITS, *long)
+    return (track_record("deep"), *_LIMITS, *long)
 
 
 def cosine_warnings(whole: float, claims: Sequence[Claim], threshold: float) -> tuple[str, ...]:

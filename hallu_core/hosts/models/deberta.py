@@ -40,13 +40,12 @@ class _Positions:
     skewed_shape: str
 
 
-def add_deberta(g: Graph, weights: Mapping[str, Floats], config: Mapping[str, Any]) -> tuple[str, list[str]]:
-    """The logits of entailment, contradiction and neutral, in that order, and each layer's states."""
+def add_deberta(g: Graph, weights: Mapping[str, Floats], config: Mapping[str, Any]) -> str:
+    """The logits of entailment, contradiction and neutral, in that order."""
     parts = _Parts(g, weights, config)
     positions = _positions(parts)
     words = g.rows(weights["deberta.embeddings.word_embeddings.weight"], "input_ids")
     hidden = _normalised(parts, "deberta.embeddings", words)
-    layers = []
     for number in range(config["num_hidden_layers"]):
         layer = f"deberta.encoder.layer.{number}"
         context = _attention(parts, f"{layer}.attention.self", hidden, positions)
@@ -55,11 +54,10 @@ def add_deberta(g: Graph, weights: Mapping[str, Floats], config: Mapping[str, An
         attended = g.dense(context, *parts.pair(f"{layer}.attention.output.dense"))
         hidden = _normalised(parts, f"{layer}.attention.output", g("Add", attended, hidden))
         hidden = _normalised(parts, f"{layer}.output", g("Add", _feed_forward(parts, layer, hidden), hidden))
-        layers.append(hidden)
     weight, bias = parts.pair("pooler.dense")
     pooled = g("BiasGelu", g("Gemm", g("Reshape", hidden, [1, -1]), weight, transB=1), bias)
     order = [config["label2id"][label] for label in _LABELS]
-    return g("Gemm", pooled, *(part[order] for part in parts.pair("classifier")), transB=1), layers
+    return g("Gemm", pooled, *(part[order] for part in parts.pair("classifier")), transB=1)
 
 
 def _normalised(parts: _Parts, name: str, states: str) -> str:

@@ -24,12 +24,9 @@ def infer(call: Call) -> Output:
 
 @cache
 def _load(model: str) -> tuple[Encode, Any]:
-    require_extra()
-    return open_model(read_prepared(f"{model}.onnx"), read_prepared(f"{model}.tokenizer.json"))
-
-
-def open_model(graph: bytes, tokenizer: bytes) -> tuple[Encode, Any]:
     """The function that tokenises, and the session."""
+    require_extra()
+    graph, tokenizer = read_prepared(f"{model}.onnx"), read_prepared(f"{model}.tokenizer.json")
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

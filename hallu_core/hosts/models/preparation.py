@@ -12,18 +12,15 @@ from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
 from hallu_core.hosts.models.deberta import add_deberta
-from hallu_core.hosts.models.doubt import add_doubt
 from hallu_core.hosts.models.graph import Graph
-from hallu_core.hosts.models.sources import DOUBT_HEAD
 
 
 def prepared_files(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content, from the paths of `sources.SOURCES`."""
     config = json.loads(sources["nli_config"].read_bytes())
     g = Graph()
-    logits, layers = add_deberta(g, load_file(sources["nli_weights"]), config)
-    doubt = add_doubt(g, layers, load_file(DOUBT_HEAD))
-    yield "nli.onnx", g.model(g("Concat", logits, doubt, axis=1)).SerializeToString()
+    logits = add_deberta(g, load_file(sources["nli_weights"]), config)
+    yield "nli.onnx", g.model(logits).SerializeToString()
     yield "nli.tokenizer.json", _whole_text_tokenizer(sources["nli_tokenizer"])
     embedder = onnx.load_from_string(sources["embedding_graph"].read_bytes())
     yield "embedding.onnx", _mean_pooled(embedder).SerializeToString()

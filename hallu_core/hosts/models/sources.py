@@ -11,8 +11,6 @@ from hallu_core.hosts.files import file_error
 
 #: Raise it with any change to what `preparation` writes, so that old folders are not taken for new ones.
 RECIPE = 1
-#: The one part of the models that is ours, and so comes with the package.
-DOUBT_HEAD = Path(__file__).with_name("doubt.safetensors")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +54,7 @@ SOURCES = {
 
 def recipe_hash() -> str:
     """What `inference.MODEL_HASH` must be."""
-    pins = [str(RECIPE), _sha256_of(DOUBT_HEAD), *(source.sha256 for source in SOURCES.values())]
+    pins = [str(RECIPE), *(source.sha256 for source in SOURCES.values())]
     return hashlib.sha256(" ".join(pins).encode()).hexdigest()[:12]
 
 

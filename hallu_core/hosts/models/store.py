@@ -73,7 +73,7 @@ def require_extra() -> None:
     if missing := [package for package in _EXTRA if find_spec(package) is None]:
         raise HalluError(
             f"The deep engine needs packages that are not installed ({', '.join(missing)}). "
-            "Install Hallu with its “deep” extra: pip install 'hallu-core[deep]'."
+            "Install Hallu with its “deep” extra: in its clone, run pip install '.[deep]'."
         )
 
 

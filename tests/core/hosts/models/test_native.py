@@ -25,16 +25,7 @@ CRATES = " ".join(f"Crate {n} was shipped to the northern depot." for n in range
     ids=["entailment", "contradiction", "neutral", "long"],
 )
 def test_the_int8_graph_gives_the_published_models_logits(premise, hypothesis, in_pytorch):
-    assert infer(Call("nli", premise, hypothesis, NLI_TOKENS)).values[:3] == pytest.approx(
-        in_pytorch, abs=0.5
-    )
-
-
-def test_the_doubt_rises_with_an_unsupported_detail():
-    source = "The council opened a new library in the old town hall last spring."
-    claims = ["A library opened in the old town hall.", "A library opened in the old town hall after a fire."]
-    plain, embellished = run(entail((source, claim) for claim in claims), "deep")
-    assert embellished.doubt > plain.doubt + 1
+    assert infer(Call("nli", premise, hypothesis, NLI_TOKENS)).values == pytest.approx(in_pytorch, abs=0.5)
 
 
 def test_the_end_of_a_long_text_reaches_both_models():
