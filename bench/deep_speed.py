@@ -31,20 +31,19 @@ class UsualRecipe:
         source = SOURCES["nli_weights"]
         self.tokenizer = AutoTokenizer.from_pretrained(source.repository, revision=source.revision)
         self.model = AutoModelForSequenceClassification.from_pretrained(
-            source.repository, revision=source.revision
+            source.repository, revision=source.revision, dtype=torch.float32
         )
-        self.order = [self.model.config.label2id[name] for name in ("entailment", "contradiction", "neutral")]
 
     @torch.inference_mode()
     def logits(self, premise: str, hypothesis: str) -> list[torch.Tensor]:
-        """One row of logits for each window of the premise."""
+        """The logits of entailed and not entailed, for each window of the premise."""
         source, claim = (
             self.tokenizer.encode(text, add_special_tokens=False) for text in (premise, hypothesis)
         )
         first, last = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
         room = NLI_TOKENS - len(claim) - 3
         windows = ([first, *source[at : at + room], last, *claim, last] for at in range(0, len(source), room))
-        return [self.model(torch.tensor([ids])).logits[0, self.order] for ids in windows]
+        return [self.model(torch.tensor([ids])).logits[0] for ids in windows]
 
     def check(self, row: Record) -> None:
         for start, end in split_sentences(row["response"]):
@@ -59,13 +58,13 @@ def compare_logits(usual: UsualRecipe, data: Path) -> None:
     errors, same = [], []
     for row in labelled.load(data, "dialogue", "report")[::30]:
         pair = " ".join(row["sources"][0].split()), " ".join(row["response"].split())
-        expected = usual.logits(*pair)[0]
-        found = torch.tensor(native.infer(Call("nli", *pair, NLI_TOKENS)).values[:3])
-        errors.append(float((expected.softmax(0) - found.softmax(0)).abs().max()))
-        same.append(bool(expected.argmax() == found.argmax()))
+        expected = float(usual.logits(*pair)[0].softmax(0)[0])
+        found = float(torch.tensor(native.infer(Call("nli", *pair, NLI_TOKENS)).values).softmax(0)[0])
+        errors.append(abs(expected - found))
+        same.append((expected > 0.5) == (found > 0.5))
     print(
         f"Our int8 graph against PyTorch on {len(same)} pairs: the same label on {sum(same)}; "
-        f"probabilities differ by {mean(errors):.3f} on average and {max(errors):.3f} at most"
+        f"entailment differs by {mean(errors):.3f} on average and {max(errors):.3f} at most"
     )
 
 

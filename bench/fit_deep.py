@@ -37,7 +37,7 @@ from hallu_core.inference import MODEL_HASH
 from hallu_core.text.claims import split_claims
 
 #: How many answers are taken from the larger tasks, to keep a first run under half an hour on one core.
-MOST_ANSWERS = {"dialogue/dialogue": 1200, "quintd/data2text": 150}
+MOST_ANSWERS = {"ragtruth/qa": 1000, "dialogue/dialogue": 1200, "quintd/data2text": 150}
 
 
 class Judged(NamedTuple):

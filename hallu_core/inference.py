@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 #: Names the models' pinned files and the way they are prepared. It goes into a deep report's signature.
-MODEL_HASH = "764d468e8725"
+MODEL_HASH = "626516596097"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ is entailed, with no hard finding, is not flagged.
 from dataclasses import replace
 
 from hallu_core.checking.deep.opinion import Opinion
+from hallu_core.checking.deep.parties import exchanged_parties
 from hallu_core.checking.deep.signals import deep_terms
-from hallu_core.checking.deep.voice import exchanged_parties
 from hallu_core.checking.findings.finding import Finding
 from hallu_core.checking.model import Model, log_odds, logit
 from hallu_core.checking.quick import LONE_NEW
@@ -33,7 +33,8 @@ _ABOUT_WORDING = ("negation", "opposite")
 
 def with_opinion(reading: Reading, opinion: Opinion, citation: Finding | None = None) -> Reading:
     """The reading with what the models add to it: passages and findings."""
-    added = [finding for finding in (citation, exchanged_parties(reading)) if finding]
+    exchanged = exchanged_parties(reading, entailed=opinion.nli.entailment >= _FOLLOWS)
+    added = [finding for finding in (citation, exchanged) if finding]
     if opinion.nli.contradiction >= SURE and opinion.cosine >= _NEAR_COPY and not reading.hard:
         reason = "A passage has nearly the same words, and the NLI model reads it as saying otherwise."
         added.append(Finding("opposite", reason, (), True, opinion.nearest.evidence))

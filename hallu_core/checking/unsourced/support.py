@@ -108,7 +108,7 @@ def _pair(reading: Reading, index: SourceIndex, question: str | None) -> tuple[s
 def _by_meaning(support: Support, reading: Entailment) -> Support:
     """Entailment counts in full. What NLI leaves neutral counts in part: by its leaning, and by the words."""
     leaning = reading.entailment / max(reading.entailment + reading.contradiction, 1e-9)
-    share = reading.entailment + reading.neutral * (leaning / 4 + support.share / 2)
+    share = reading.entailment + reading.neutral * min(leaning / 2 + 3 * support.share / 4, 1)
     differs = support.differs or reading.contradiction > 0.5
     return replace(support, share=min(share, _DOUBTED if support.differs else 1), differs=differs)
 

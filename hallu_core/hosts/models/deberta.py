@@ -14,8 +14,6 @@ import numpy as np
 
 from hallu_core.hosts.models.graph import Floats, Graph
 
-_LABELS = ("entailment", "contradiction", "neutral")
-
 
 @dataclass(frozen=True, slots=True)
 class _Parts:
@@ -40,8 +38,9 @@ class _Positions:
     skewed_shape: str
 
 
-def add_deberta(g: Graph, weights: Mapping[str, Floats], config: Mapping[str, Any]) -> str:
-    """The logits of entailment, contradiction and neutral, in that order."""
+def add_deberta(g: Graph, published: Mapping[str, Floats], config: Mapping[str, Any]) -> tuple[str, str]:
+    """The first token's last state, and the logits in the order of the config's labels. Each is one row."""
+    weights = {name: values.astype(np.float32, copy=False) for name, values in published.items()}
     parts = _Parts(g, weights, config)
     positions = _positions(parts)
     words = g.rows(weights["deberta.embeddings.word_embeddings.weight"], "input_ids")
@@ -55,9 +54,9 @@ def add_deberta(g: Graph, weights: Mapping[str, Floats], config: Mapping[str, An
         hidden = _normalised(parts, f"{layer}.attention.output", g("Add", attended, hidden))
         hidden = _normalised(parts, f"{layer}.output", g("Add", _feed_forward(parts, layer, hidden), hidden))
     weight, bias = parts.pair("pooler.dense")
-    pooled = g("BiasGelu", g("Gemm", g("Reshape", hidden, [1, -1]), weight, transB=1), bias)
-    order = [config["label2id"][label] for label in _LABELS]
-    return g("Gemm", pooled, *(part[order] for part in parts.pair("classifier")), transB=1)
+    state = g("Reshape", hidden, [1, -1])
+    pooled = g("BiasGelu", g("Gemm", state, weight, transB=1), bias)
+    return state, g("Gemm", pooled, *parts.pair("classifier"), transB=1)
 
 
 def _normalised(parts: _Parts, name: str, states: str) -> str:

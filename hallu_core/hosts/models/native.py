@@ -14,19 +14,20 @@ _loading = threading.Lock()
 
 
 def infer(call: Call) -> Output:
-    with _loading:
-        encode, session = _load(call.model)
-    ids = encode(call.text, call.pair)
+    ids = encode(call)
     if len(ids) > call.limit:
         return Output(len(ids), ())
+    _, session = _load(call.model)
     return Output(len(ids), session.run(None, {"input_ids": [ids]})[0][0].tolist())
 
 
-@cache
-def _load(model: str) -> tuple[Encode, Any]:
-    """The function that tokenises, and the session."""
-    require_extra()
-    graph, tokenizer = read_prepared(f"{model}.onnx"), read_prepared(f"{model}.tokenizer.json")
+def encode(call: Call) -> list[int]:
+    with _loading:
+        tokenise, _ = _load(call.model)
+    return tokenise(call.text, call.pair)
+
+
+def start_session(graph: bytes) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -35,8 +36,15 @@ def _load(model: str) -> tuple[Encode, Any]:
     options.intra_op_num_threads = 1
     # On x86 without VNNI the fast int8 kernel can overflow, which would change results by machine.
     options.add_session_config_entry("session.x64quantprecision", "1")
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    return _encoder(tokenizer.decode()), session
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _load(model: str) -> tuple[Encode, Any]:
+    """The function that tokenises, and the session."""
+    require_extra()
+    graph, tokenizer = read_prepared(f"{model}.onnx"), read_prepared(f"{model}.tokenizer.json")
+    return _encoder(tokenizer.decode()), start_session(graph)
 
 
 def _encoder(definition: str) -> Encode:

@@ -1,6 +1,7 @@
 """The published files that the models are made from, pinned by revision and hash, and how they are got."""
 
 import hashlib
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,8 @@ from hallu_core.hosts.files import file_error
 
 #: Raise it with any change to what `preparation` writes, so that old folders are not taken for new ones.
 RECIPE = 1
+#: Tells contradiction from neutral. bench/fit_head.py writes it.
+HEAD_FILE = Path(__file__).with_name("contradiction_head.json")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,20 +25,20 @@ class Source:
     sha256: str
 
 
-_NLI = ("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
+_NLI = ("MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33", "262ae02f29173eec1c250f90804dc7edc677dcff")
 _EMBEDDING = ("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
 SOURCES = {
     "nli_config": Source(
-        *_NLI, "config.json", 1_053, "8d9f07bf7ba54a6fc3b1962483056f94c39dcf188db4cf61843e1c88f94b2342"
+        *_NLI, "config.json", 1_017, "dc6de98193d85d4c45f96724e6dd3672b897af3f1592e02625b9a71be795887b"
     ),
     "nli_tokenizer": Source(
-        *_NLI, "tokenizer.json", 8_656_624, "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964"
+        *_NLI, "tokenizer.json", 8_656_646, "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"
     ),
     "nli_weights": Source(
         *_NLI,
         "model.safetensors",
-        283_353_172,
-        "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+        141_685_964,
+        "56b89067a4e60362f498f39b7067020911618fad37d64fa23a5f959a04fd4080",
     ),
     "embedding_tokenizer": Source(
         *_EMBEDDING,
@@ -52,9 +55,14 @@ SOURCES = {
 }
 
 
+def read_head() -> dict[str, Any]:
+    head: dict[str, Any] = json.loads(HEAD_FILE.read_bytes())
+    return head
+
+
 def recipe_hash() -> str:
     """What `inference.MODEL_HASH` must be."""
-    pins = [str(RECIPE), *(source.sha256 for source in SOURCES.values())]
+    pins = [str(RECIPE), json.dumps(read_head()), *(source.sha256 for source in SOURCES.values())]
     return hashlib.sha256(" ".join(pins).encode()).hexdigest()[:12]
 
 

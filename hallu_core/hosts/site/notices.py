@@ -68,11 +68,16 @@ def _python_notice(name: str) -> str:
 
 
 def _deep_notices() -> list[str]:
-    models = """cross-encoder/nli-deberta-v3-xsmall, and Xenova/all-MiniLM-L6-v2 (an export of
-sentence-transformers/all-MiniLM-L6-v2), both from Hugging Face. They are shipped as ONNX graphs with 8-bit
-weights."""
-    # The npm package omits the notices of what is compiled into it; the native build of it has them.
-    return [_python_notice("onnxruntime"), _section("Models (Apache-2.0)", models, _licence("Apache-2.0"))]
+    nli = """MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33, by Moritz Laurer from Microsoft's
+DeBERTa-v3. It is shipped as an ONNX graph with 8-bit weights, with one more output that Hallu fitted."""
+    embedding = """Xenova/all-MiniLM-L6-v2, an export of sentence-transformers/all-MiniLM-L6-v2. It is
+shipped as an ONNX graph with 8-bit weights, followed by a mean over its tokens."""
+    return [
+        # The npm package omits the notices of what is compiled into it; the native build of it has them.
+        _python_notice("onnxruntime"),
+        _section("The NLI model (MIT)", nli, _licence("MIT")),
+        _section("The embedding model (Apache-2.0)", embedding, _licence("Apache-2.0")),
+    ]
 
 
 def _notice_files(paths: Iterable[Path]) -> list[str]:

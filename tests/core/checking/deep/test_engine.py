@@ -68,6 +68,9 @@ def test_a_paraphrase_is_supported(source, answer, around):
         ("Ostrava Mills bought Kestrel Dyes in 2016.", "Ostrava Mills was bought by Kestrel Dyes in 2016."),
         ("The tenant sued the landlord last spring.", "The landlord sued the tenant last spring."),
         ("Portugal beat Wales in the final.", "Wales beat Portugal in the final."),
+        ("The supplier must pay the customer a penalty.", "The customer must pay the supplier a penalty."),
+        ("Ostrava Mills bought Kestrel Dyes last year.", "Kestrel Dyes acquired Ostrava Mills last year."),
+        ("The night bus goes from Oslo to Bergen.", "The night bus goes from Bergen to Oslo."),
         (
             "The jury acquitted the driver after a short trial.",
             "The jury convicted the driver after a short trial.",
@@ -84,6 +87,22 @@ def test_exchanged_parties_and_opposites_are_contradicted(source, answer, around
     [claim] = check(answer, f"{around} {source}").claims
     assert claim.verdict == "contradicted"
     assert claim.evidence[0].text == source
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("Ines married Pavel in June.", "Pavel married Ines in June."),
+        ("Peru borders Chile.", "Chile borders Peru."),
+        ("Ines and Pavel wrote the report.", "Pavel and Ines wrote the report."),
+        ("The stall sells apples, pears, plums and figs.", "The stall sells plums, pears, apples and figs."),
+        ("The shop sells chairs carved by monks.", "The shop's chairs were carved by monks."),
+        ("A new report from Arden Bank warns of floods.", "A new report by Arden Bank warns of floods."),
+        ("The waste is broken down by bacteria.", "Bacteria break down the waste."),
+    ],
+)
+def test_another_order_of_the_same_parties_is_supported(source, answer):
+    assert check(answer, source).claims[0].verdict == "supported"
 
 
 @pytest.mark.parametrize(

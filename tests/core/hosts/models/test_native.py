@@ -1,10 +1,10 @@
 """The prepared models themselves."""
 
+import math
+
 import pytest
 
 from hallu_core.hosts.drivers import run
-from hallu_core.hosts.models.native import infer
-from hallu_core.hosts.windows import NLI_TOKENS, Call
 from hallu_core.inference import cosine, embed, entail
 
 pytestmark = pytest.mark.deep
@@ -15,17 +15,19 @@ CRATES = " ".join(f"Crate {n} was shipped to the northern depot." for n in range
 
 
 @pytest.mark.parametrize(
-    ("premise", "hypothesis", "in_pytorch"),
+    ("premise", "hypothesis", "label", "in_pytorch"),
     [
-        (HERON, "A bird was in the water.", [2.68, -3.61, -0.35]),
-        (HERON, "The pond was empty.", [-3.40, 4.55, -1.37]),
-        (HERON, "The heron was hungry.", [-2.38, -1.53, 4.07]),
-        (f"{HERON} {CRATES}", "A bird was in the water.", [2.21, -3.02, -0.24]),
+        (HERON, "A bird was in the water.", "entailment", 4.64),
+        (HERON, "The pond was empty.", "contradiction", -6.81),
+        (HERON, "The heron was hungry.", "neutral", -8.06),
+        (f"{HERON} {CRATES}", "A bird was in the water.", "entailment", 3.10),
     ],
     ids=["entailment", "contradiction", "neutral", "long"],
 )
-def test_the_int8_graph_gives_the_published_models_logits(premise, hypothesis, in_pytorch):
-    assert infer(Call("nli", premise, hypothesis, NLI_TOKENS)).values == pytest.approx(in_pytorch, abs=0.5)
+def test_the_int8_graph_gives_the_published_models_log_odds(premise, hypothesis, label, in_pytorch):
+    [nli] = run(entail([(premise, hypothesis)]), "deep")
+    assert math.log(nli.entailment / (1 - nli.entailment)) == pytest.approx(in_pytorch, abs=0.5)
+    assert getattr(nli, label) > 0.5
 
 
 def test_the_end_of_a_long_text_reaches_both_models():
