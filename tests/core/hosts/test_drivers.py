@@ -16,7 +16,7 @@ class Lengths:
 
     def __call__(self, call):
         self.texts.append(call.text)
-        return Output(1, [len(call.text), 1, 0, 0])
+        return Output(1, [len(call.text), 1, 0])
 
 
 def embedding(*texts):

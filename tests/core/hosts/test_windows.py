@@ -19,8 +19,8 @@ def word_model(call):
     if call.model == "embedding":
         return Output(tokens, [premise.count(word) / tokens for word in ("red", "blue")])
     if f"never {call.pair}" in call.text:
-        return Output(tokens, [0, 9, 0, 4])
-    return Output(tokens, [9, 0, 0, -4] if set(hypothesis) <= set(premise) else [0, 0, 9, 4])
+        return Output(tokens, [0, 9, 0])
+    return Output(tokens, [9, 0, 0] if set(hypothesis) <= set(premise) else [0, 0, 9])
 
 
 def read(premise, hypothesis, model=word_model):
@@ -59,7 +59,7 @@ def test_text_with_no_spaces_is_read_whole(seed):
             return Output(tokens, ())
         premises.update(call.text)
         hypotheses.update(call.pair)
-        return Output(tokens, [0, 0, 1, 0])
+        return Output(tokens, [0, 0, 1])
 
     read(premise, hypothesis, character_model)
     assert (premises, hypotheses) == (set(premise), set(hypothesis))

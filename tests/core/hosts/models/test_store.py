@@ -131,5 +131,5 @@ def test_a_missing_folder_is_named(hub, tmp_path):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(HalluError, match=r"onnxruntime.*hallu-core\[deep\]"):
+    with pytest.raises(HalluError, match=r"onnxruntime.*pip install '\.\[deep\]"):
         prepare_models()
