@@ -53,7 +53,7 @@ class Examples:
     hallucinated: np.ndarray
     task: np.ndarray
     fold: np.ndarray
-    new: np.ndarray | None = None  # claims: mostly new, which the quick engine flags by rule
+    new: np.ndarray  # claims: mostly new, which the quick engine flags by rule
 
 
 def row_weights(examples: Examples) -> np.ndarray:
@@ -84,9 +84,8 @@ def claim_risks(examples: Examples, weights: Mapping[str, float], threshold: flo
     risks = expit(examples.signals @ [weights[name] for name in examples.names] + weights[BASE])
     risks = np.where(examples.copied, np.minimum(risks, COPIED_CEILING), risks)
     among = np.bincount(examples.answer)[examples.answer]
-    new = examples.new if examples.new is not None else False
     least = np.where(examples.hard, floor(threshold, among), floor(threshold, among, LONE_NEW))
-    return np.where(examples.hard | new, np.maximum(risks, raised(risks, least)), risks)
+    return np.where(examples.hard | examples.new, np.maximum(risks, raised(risks, least)), risks)
 
 
 def predict(examples: Examples, model: Model) -> tuple[np.ndarray, np.ndarray]:

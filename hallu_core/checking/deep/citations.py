@@ -1,13 +1,12 @@
 """Checks by NLI that the cited source, and not only some other source, bears a claim out."""
 
-from hallu_core.checking.deep.figures import respelled
-from hallu_core.checking.deep.opinion import Opinion
+from hallu_core.checking.deep.opinion import Opinion, read_against
 from hallu_core.checking.deep.premise import choose_premise
 from hallu_core.checking.evidence import SourceIndex
 from hallu_core.checking.findings.finding import Finding
 from hallu_core.checking.reading import Reading
 from hallu_core.claims import Cue
-from hallu_core.inference import Job, entail
+from hallu_core.inference import Job
 
 # Both ours. The gap between them leaves a citation alone when the model is unsure.
 _BORNE_OUT = 0.8
@@ -22,7 +21,7 @@ def misplaced_citation(reading: Reading, opinion: Opinion, index: SourceIndex) -
         return None
     own = yield from choose_premise(reading, index, cited)
     if own.passages:
-        [nli] = yield from entail([(own.text, respelled(reading.hypothesis, own))])
+        nli = yield from read_against(own, reading)
         if nli.entailment > _NOT_BORNE_OUT:
             return None
     names = f"source{'s' * (len(cited) > 1)} {', '.join(map(str, cited))}"

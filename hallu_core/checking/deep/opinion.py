@@ -12,8 +12,6 @@ from hallu_core.inference import Entailment, Job, cosine, embed, entail
 @dataclass(frozen=True, slots=True)
 class Opinion:
     premise: Premise
-    #: The claim as the NLI model read it.
-    hypothesis: str
     nli: Entailment
     #: The passage of the premise that is nearest to the claim in meaning, and its cosine.
     nearest: Passage
@@ -22,12 +20,16 @@ class Opinion:
 
 def form_opinion(reading: Reading, index: SourceIndex) -> Job[Opinion]:
     premise = yield from choose_premise(reading, index)
-    hypothesis = respelled(reading.hypothesis, premise)
-    [nli] = yield from entail([(premise.text, hypothesis)])
+    nli = yield from read_against(premise, reading)
     rivals = [premise.passages[0], *premise.by_meaning[:1]]
     claim, *vectors = yield from embed([reading.hypothesis, *(passage.sentence for passage in rivals)])
     cosines = [cosine(claim, vector) for vector in vectors]
-    return Opinion(premise, hypothesis, nli, rivals[cosines.index(max(cosines))], max(cosines))
+    return Opinion(premise, nli, rivals[cosines.index(max(cosines))], max(cosines))
+
+
+def read_against(premise: Premise, reading: Reading) -> Job[Entailment]:
+    [nli] = yield from entail([(premise.text, respelled(reading.hypothesis, premise))])
+    return nli
 
 
 def repeated_passage(reading: Reading) -> Passage | None:
