@@ -8,7 +8,16 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
-from support.browsing import PATIENCE_MS, SUB_PATH, Served, Watch, launch_chromium, shared_folder, wait_ready
+from support.browsing import (
+    PATIENCE_MS,
+    SUB_PATH,
+    Served,
+    Watch,
+    framing_page,
+    launch_chromium,
+    shared_folder,
+    wait_ready,
+)
 
 from hallu_core.hosts.site.build import build
 from hallu_core.hosts.site.npm import install
@@ -87,6 +96,28 @@ def open_page(site, new_page):
         if ready:
             wait_ready(page)
         return page
+
+    return open_
+
+
+@pytest.fixture
+def wiki(tmp_path):
+    """Another site: two ports of one host would count as the same."""
+    (tmp_path / "wiki").mkdir()
+    with Served(tmp_path / "wiki") as served:
+        served.origin = f"http://localhost:{served.port}"
+        yield served
+
+
+@pytest.fixture
+def open_sandbox(site, wiki, new_page):
+    """open_sandbox("?embed#check", site=site): the app in the wiki's sandboxed frame, once Python is up."""
+
+    def open_(path, site=site):
+        page = new_page(site.origin, wiki.origin)
+        page.goto(framing_page(wiki, site.url + path, 'sandbox="allow-scripts"'))
+        wait_ready(page.frames[1])
+        return page.frames[1]
 
     return open_
 

@@ -5,7 +5,7 @@ from http.server import SimpleHTTPRequestHandler
 
 import pytest
 from playwright.sync_api import expect
-from support.browsing import PATIENCE_MS, Served, framing_page, wait_for, wait_ready
+from support.browsing import PATIENCE_MS, Served, wait_for, wait_ready
 from support.views import run_check, saved, settle, verdicts
 
 import hallu_core
@@ -123,15 +123,11 @@ def test_a_full_disk_is_named(deep_site, open_page):
     expect(note(page)).to_contain_text("not enough space")
 
 
-def test_a_sandboxed_frame_runs_the_models_from_memory(deep_site, new_page, tmp_path):
-    with Served(tmp_path) as wiki:
-        page = new_page(wiki.origin, deep_site.origin)
-        page.goto(framing_page(wiki, f"{deep_site.url}index.html?embed#check", 'sandbox="allow-scripts"'))
-        frame = page.frames[1]
-        wait_ready(frame)
-        use_deep(frame)
-        expect(note(frame)).to_contain_text("will not store")
-        assert verdicts(frame) == VERDICTS
+def test_a_sandboxed_frame_runs_the_models_from_memory(deep_site, open_sandbox):
+    frame = open_sandbox("index.html?embed#check", site=deep_site)
+    use_deep(frame)
+    expect(note(frame)).to_contain_text("will not store")
+    assert verdicts(frame) == VERDICTS
 
 
 def test_a_site_without_models_says_so(open_page):

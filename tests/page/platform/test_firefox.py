@@ -74,8 +74,6 @@ def test_the_one_file_app_works_from_disk(firefox, site):
     change_the_estimate(firefox)
 
 
-def test_the_app_works_in_a_sandbox(firefox, site, tmp_path):
-    with Served(tmp_path) as wiki:
-        wiki.origin = f"http://localhost:{wiki.port}"
-        firefox.goto(framing_page(wiki, site.url + "?embed", 'sandbox="allow-scripts"'))
-        change_the_estimate(firefox, firefox.frame())
+def test_the_app_works_in_a_sandbox(firefox, site, wiki):
+    firefox.goto(framing_page(wiki, site.url + "?embed", 'sandbox="allow-scripts"'))
+    change_the_estimate(firefox, firefox.frame())

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from playwright.sync_api import expect
-from support.browsing import Served, framing_page, launch_chromium, launch_with_profile, wait_for, wait_ready
+from support.browsing import framing_page, launch_chromium, launch_with_profile, wait_for, wait_ready
 
 DENIED = """() => {
   try { localStorage.length; } catch { return true; }
@@ -20,15 +20,6 @@ def check_an_answer(page):
     claim = page.get_by_test_id("claim")
     expect(claim).to_contain_text(["512 metres"])
     expect(claim).not_to_have_attribute("data-verdict", "supported")
-
-
-@pytest.fixture
-def wiki(tmp_path):
-    """Another site: two ports of one host would count as the same."""
-    (tmp_path / "wiki").mkdir()
-    with Served(tmp_path / "wiki") as served:
-        served.origin = f"http://localhost:{served.port}"
-        yield served
 
 
 @pytest.fixture
@@ -56,11 +47,10 @@ def test_with_storage_denied_in_a_cross_site_frame_and_at_top_level(site, wiki, 
 
 
 @pytest.mark.parametrize("path", ["?embed#check", "hallu.html?embed#check"])
-def test_in_a_sandbox(site, wiki, new_page, path):
-    page = new_page(site.origin, wiki.origin)
-    page.goto(framing_page(wiki, site.url + path, 'sandbox="allow-scripts"'))
-    assert page.frames[1].evaluate("origin") == "null"
-    check_an_answer(page.frames[1])
+def test_in_a_sandbox(open_sandbox, path):
+    frame = open_sandbox(path)
+    assert frame.evaluate("origin") == "null"
+    check_an_answer(frame)
 
 
 def test_on_an_intranet_host_without_https(site, playwright, watch):

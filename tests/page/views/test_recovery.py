@@ -1,7 +1,7 @@
 """What is on show, and what was typed, while Python starts, fails, dies or is slow."""
 
 from playwright.sync_api import expect
-from support.browsing import Served, framing_page, wait_for, wait_ready
+from support.browsing import wait_for, wait_ready
 from support.views import choose, go_to, run_check, settle, unfold, verdicts
 
 ANSWER, SOURCE = "The lock is 30 metres long.", "The lock is 45 metres long."
@@ -62,13 +62,9 @@ def test_typed_text_outlasts_methods_and_folds_outlast_an_error(open_page):
     expect(page.get_by_text("Every step, as it was computed")).to_be_visible()
 
 
-def test_a_sandbox_that_blocks_printing_and_saving_is_explained(site, new_page, tmp_path):
-    with Served(tmp_path) as wiki:
-        page = new_page(wiki.origin, site.origin)
-        page.goto(framing_page(wiki, f"{site.url}index.html?embed#estimate", 'sandbox="allow-scripts"'))
-        frame = page.frames[1]
-        wait_ready(frame)
-        frame.get_by_role("button", name="Print").click()
-        expect(frame.locator("#toast")).to_contain_text("may not print")
-        frame.get_by_role("button", name="JSON").click()
-        assert '"design_risk"' in frame.get_by_role("dialog").get_by_role("textbox").input_value()
+def test_a_sandbox_that_blocks_printing_and_saving_is_explained(open_sandbox):
+    frame = open_sandbox("index.html?embed#estimate")
+    frame.get_by_role("button", name="Print").click()
+    expect(frame.locator("#toast")).to_contain_text("may not print")
+    frame.get_by_role("button", name="JSON").click()
+    assert '"design_risk"' in frame.get_by_role("dialog").get_by_role("textbox").input_value()
