@@ -17,7 +17,7 @@ from labelled import GROUNDED, Record, load_tasks, parser
 from sklearn.metrics import roc_auc_score
 
 import hallu_core
-from hallu_core.checking.model import FORMAT
+from hallu_core.checking.grounding.weights import FORMAT
 
 _RESAMPLES = 500
 _BINS = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 1)

@@ -20,15 +20,15 @@ import numpy as np
 from fitting import Examples, fit
 from labelled import Record, load_tasks, parser
 
-from hallu_core.checking import quick
-from hallu_core.checking.deep.engine import MODEL_FILE
-from hallu_core.checking.deep.opinion import Opinion, form_opinion
-from hallu_core.checking.deep.signals import QUICK, deep_signals
-from hallu_core.checking.deep.verdict import lacks_support, with_opinion
-from hallu_core.checking.evidence import index_sources
-from hallu_core.checking.model import BASE, load_model
-from hallu_core.checking.reading import Reading, read_claims
-from hallu_core.checking.vocabulary import word_weights
+from hallu_core.checking.grounding.engines.deep.engine import MODEL_FILE
+from hallu_core.checking.grounding.engines.deep.opinion import Opinion, form_opinion
+from hallu_core.checking.grounding.engines.deep.signals import QUICK, deep_signals
+from hallu_core.checking.grounding.engines.deep.verdict import lacks_support, with_opinion
+from hallu_core.checking.grounding.engines.quick import engine as quick
+from hallu_core.checking.grounding.evidence.index import index_sources
+from hallu_core.checking.grounding.reading import Reading, read_claims
+from hallu_core.checking.grounding.vocabulary import word_weights
+from hallu_core.checking.grounding.weights import BASE, load_model
 from hallu_core.documents import Document
 from hallu_core.hosts.drivers import Backend, run
 from hallu_core.hosts.models import native

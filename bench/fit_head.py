@@ -23,9 +23,9 @@ from scipy.special import softmax
 from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
-from hallu_core.checking.deep.opinion import form_opinion
-from hallu_core.checking.evidence import index_sources
-from hallu_core.checking.reading import read_claims
+from hallu_core.checking.grounding.engines.deep.opinion import form_opinion
+from hallu_core.checking.grounding.evidence.index import index_sources
+from hallu_core.checking.grounding.reading import read_claims
 from hallu_core.checking.unsourced.support import read_supports
 from hallu_core.documents import Document
 from hallu_core.hosts.drivers import Backend, run

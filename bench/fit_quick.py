@@ -19,12 +19,12 @@ from labelled import Record, fold, in_marked_span, load_tasks, parser
 from sklearn.metrics import roc_auc_score
 
 from hallu_core import checking
-from hallu_core.checking.evidence import SourceIndex, index_sources
-from hallu_core.checking.model import FORMAT, read_data
-from hallu_core.checking.quick import MODEL_FILE, TELLING, mostly_new
-from hallu_core.checking.reading import Reading, read_claims
-from hallu_core.checking.signals import DOUBTS, SETTING, novelty
-from hallu_core.checking.vocabulary import LEVELS, WORDS_FILE, word_weights
+from hallu_core.checking.grounding.engines.quick.engine import MODEL_FILE, TELLING, mostly_new
+from hallu_core.checking.grounding.engines.quick.signals import DOUBTS, SETTING, novelty
+from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
+from hallu_core.checking.grounding.reading import Reading, read_claims
+from hallu_core.checking.grounding.vocabulary import LEVELS, WORDS_FILE, word_weights
+from hallu_core.checking.grounding.weights import FORMAT, read_data
 from hallu_core.documents import Document
 from hallu_core.text.claims import split_claims
 from hallu_core.text.words import Word, term_of

@@ -13,9 +13,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from hallu_core.checking.model import BASE, Model, answer_signals
-from hallu_core.checking.quick import LONE_NEW
-from hallu_core.checking.verdicts import COPIED_CEILING, floor, raised
+from hallu_core.checking.grounding.decide import COPIED_CEILING, floor, raised
+from hallu_core.checking.grounding.engines.quick.engine import LONE_NEW
+from hallu_core.checking.grounding.weights import BASE, Model, answer_signals
 
 #: How much each task counts, whatever its number of rows.
 TASK_WEIGHTS = {

@@ -6,7 +6,7 @@ from typing import Literal
 Verdict = Literal["supported", "contradicted", "not_found", "skipped"]
 ErrorType = Literal["factual", "unfaithful", "incoherent", "fabricated_entity"]
 Severity = Literal["critical", "major", "minor"]
-Engine = Literal["quick", "deep"]
+EngineName = Literal["quick", "deep"]
 
 FLAGGED: tuple[Verdict, ...] = ("contradicted", "not_found")
 
@@ -18,7 +18,15 @@ class Evidence:
     source: int
     name: str
     place: str | None
+    #: As the source has it. A table's cell or a record's field comes with its labels.
     text: str
+    #: What it stands under: its headings, caption, lead-in or speaker.
+    context: str | None = None
+    #: Where it stands in the source's text as Hallu read it.
+    start: int | None = None
+    end: int | None = None
+    #: The page of a PDF, or the slide, counted from 1.
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +64,7 @@ class Claim:
     terms: tuple[Term, ...] = ()
     error_type: ErrorType | None = None
     severity: Severity | None = None
-    engine: Engine = "quick"
+    engine: EngineName = "quick"
     #: The deep engine's readings; None where it did not run.
     entailment: float | None = None
     contradiction: float | None = None
@@ -64,6 +72,12 @@ class Claim:
     cosine: float | None = None
     #: The checker's own verdict, where the user has put theirs in `verdict`.
     overruled_from: Verdict | None = None
+    #: What it was read under: its headings, lead-in, row and column labels, or a pronoun's referent.
+    context: str | None = None
+    #: The sums behind its figures, such as "14 + 22 = 36".
+    working: tuple[str, ...] = ()
+    #: Its risk is near the threshold, on either side, so the verdict could well be wrong.
+    worth_a_look: bool = False
 
     @property
     def flagged(self) -> bool:

@@ -9,11 +9,15 @@ class Part:
 
     text: str
     place: str | None = None
+    #: The page of a PDF, or the slide, counted from 1.
+    page: int | None = None
+    #: The number printed on that page, such as "iv" or "12", where it has one.
+    printed_page: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A source. JSON and tables stay as text (JSON, or a Markdown table): the checker reads them as facts."""
+    """A source. Readers write its headings, lists and tables as Markdown, and `text.blocks` reads them."""
 
     name: str
     parts: tuple[Part, ...]

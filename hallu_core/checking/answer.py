@@ -6,15 +6,15 @@ The methods stay apart: their figures are never blended into one score.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from hallu_core.checking.engines import COSINE_THRESHOLD, ground
-from hallu_core.checking.evidence import SourceIndex, index_sources
-from hallu_core.checking.grounding import Overrule, grounding_report
+from hallu_core.checking.grounding.check import COSINE_THRESHOLD, ground
+from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
+from hallu_core.checking.grounding.report.figures import Overrule, grounding_report
 from hallu_core.checking.unsourced.consistency_report import consistency_report
 from hallu_core.checking.unsourced.critic import critic_report
 from hallu_core.checking.unsourced.ensemble import ensemble_report
 from hallu_core.checking.unsourced.tokens import tokens_report
 from hallu_core.checking.unsourced.verification import Replies, verify
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.documents import Document
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job
@@ -47,7 +47,7 @@ class CheckInput:
     critic: str | None = None
     ensemble: str | None = None
     replies: Replies | None = None
-    engine: Engine = "quick"
+    engine: EngineName = "quick"
     cosine_threshold: float = COSINE_THRESHOLD
     #: By a claim's position in the report.
     overrules: Mapping[int, Overrule] = field(default_factory=dict)

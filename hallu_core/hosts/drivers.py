@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Generic, TypeVar
 
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.hosts.windows import Call, Calls, Output, calls_for
 from hallu_core.inference import Entailment, Job, Progress, Request, Vector
 
@@ -54,7 +54,10 @@ class Backend(Generic[T]):
 
 
 def run(
-    job: Job[T], engine: Engine, on_progress: OnProgress | None = None, backend: Backend[Output] | None = None
+    job: Job[T],
+    engine: EngineName,
+    on_progress: OnProgress | None = None,
+    backend: Backend[Output] | None = None,
 ) -> T:
     """The job's result. The native models load at the first request; `on_progress` cancels by raising."""
     if backend is None and engine == "deep":

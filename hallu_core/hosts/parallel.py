@@ -7,14 +7,14 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import replace
 from itertools import chain, islice
 
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.drivers import run
 from hallu_core.measuring.scoring import ScoredRow, score_row
 from hallu_core.rows import Row
 
 # A batch is about a tenth of a second's work for the quick engine, and a few seconds' for the deep one.
-_BATCH_CHARACTERS: dict[Engine, int] = {"quick": 60_000, "deep": 15_000}
+_BATCH_CHARACTERS: dict[EngineName, int] = {"quick": 60_000, "deep": 15_000}
 _BATCH_ROWS = 200
 #: A file with no more batches than this is done before a pool would have started.
 _SMALL_FILE = 8
@@ -24,7 +24,10 @@ _NO_ROW = Row("", "")
 
 
 def score_rows(
-    rows: Iterable[Row], engine: Engine = "quick", jobs: int | None = None, executor: Executor | None = None
+    rows: Iterable[Row],
+    engine: EngineName = "quick",
+    jobs: int | None = None,
+    executor: Executor | None = None,
 ) -> Generator[ScoredRow, None, None]:
     """Uses `executor`, which stays open, or else `jobs` processes (by default one for each core).
 
@@ -38,11 +41,11 @@ def score_rows(
         yield from _pooled(_batches(rows, engine), engine, jobs)
 
 
-def _here(rows: Iterable[Row], engine: Engine) -> Iterator[ScoredRow]:
+def _here(rows: Iterable[Row], engine: EngineName) -> Iterator[ScoredRow]:
     return (run(score_row(row, engine), engine) for row in rows)
 
 
-def _score_batch(rows: Sequence[Row], engine: Engine) -> list[ScoredRow]:
+def _score_batch(rows: Sequence[Row], engine: EngineName) -> list[ScoredRow]:
     # The caller still has the rows, so their text need not travel back.
     return [replace(scored, row=_NO_ROW) for scored in _here(rows, engine)]
 
@@ -51,7 +54,7 @@ def _size(row: Row) -> int:
     return len(row.response or "") + sum(map(len, chain(row.sources, row.gold, row.samples)))
 
 
-def _batches(rows: Iterable[Row], engine: Engine) -> Iterator[list[Row]]:
+def _batches(rows: Iterable[Row], engine: EngineName) -> Iterator[list[Row]]:
     batch: list[Row] = []
     size = 0
     for row in rows:
@@ -64,7 +67,7 @@ def _batches(rows: Iterable[Row], engine: Engine) -> Iterator[list[Row]]:
         yield batch
 
 
-def _pooled(batches: Iterator[list[Row]], engine: Engine, jobs: int | None) -> Iterator[ScoredRow]:
+def _pooled(batches: Iterator[list[Row]], engine: EngineName, jobs: int | None) -> Iterator[ScoredRow]:
     """Stays in this process while there is too little text to be worth sending anywhere."""
     while first := list(islice(batches, _SMALL_FILE + 1)):
         if len(first) > _SMALL_FILE and any(map(_size, chain(*first))):
@@ -73,7 +76,7 @@ def _pooled(batches: Iterator[list[Row]], engine: Engine, jobs: int | None) -> I
             yield from _here(chain(*first), engine)
 
 
-def _on_own_pool(batches: Iterator[list[Row]], engine: Engine, jobs: int | None) -> Iterator[ScoredRow]:
+def _on_own_pool(batches: Iterator[list[Row]], engine: EngineName, jobs: int | None) -> Iterator[ScoredRow]:
     # Unlike multiprocessing, loky neither copies a process that has threads nor reruns the caller's script.
     import loky
 
@@ -97,7 +100,9 @@ def _on_own_pool(batches: Iterator[list[Row]], engine: Engine, jobs: int | None)
         pool.shutdown(kill_workers=True)
 
 
-def _on(executor: Executor, batches: Iterable[list[Row]], engine: Engine, ahead: int) -> Iterator[ScoredRow]:
+def _on(
+    executor: Executor, batches: Iterable[list[Row]], engine: EngineName, ahead: int
+) -> Iterator[ScoredRow]:
     waiting: deque[tuple[list[Row], Future[list[ScoredRow]]]] = deque()
 
     def oldest() -> list[ScoredRow]:

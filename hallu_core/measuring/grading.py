@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from hallu_core.checking.matching.answer import gives_answer, is_literally
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.inference import Job, entail
 from hallu_core.text.claims import is_refusal, split_claims
 from hallu_core.text.quantities import find_quantities
@@ -29,7 +29,7 @@ _ALIASES = 2
 
 
 def grade(
-    response: str, gold: Sequence[str], question: str | None, answerable: bool | None, engine: Engine
+    response: str, gold: Sequence[str], question: str | None, answerable: bool | None, engine: EngineName
 ) -> Job[Grade]:
     """Where `answerable` is false, a refusal is correct and any attempt wrong."""
     refused = not response.strip() or is_refusal(response)

@@ -8,9 +8,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hallu_core.checking.engines import ground
-from hallu_core.checking.evidence import SourceIndex, index_sources
-from hallu_core.claims import Claim, Engine
+from hallu_core.checking.grounding.check import ground
+from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
+from hallu_core.claims import Claim, EngineName
 from hallu_core.documents import Document
 from hallu_core.inference import Job
 from hallu_core.measuring.grading import Grade
@@ -53,7 +53,7 @@ def average_precision(relevant: Sequence[bool]) -> float:
 
 
 def judge_retrieval(
-    row: Row, index: SourceIndex | None, claims: Sequence[Claim], graded: Grade | None, engine: Engine
+    row: Row, index: SourceIndex | None, claims: Sequence[Claim], graded: Grade | None, engine: EngineName
 ) -> Job[Retrieval | None]:
     wanted = set(row.relevant_ids)
     ranking = [name in wanted for name in dict.fromkeys(row.retrieved_ids)] if wanted else []
@@ -91,7 +91,7 @@ def judge_retrieval(
     )
 
 
-def _gold_support(row: Row, index: SourceIndex, engine: Engine) -> Job[_Support]:
+def _gold_support(row: Row, index: SourceIndex, engine: EngineName) -> Job[_Support]:
     """Of the gold answer that is best supported, since any one of them will do."""
     found: list[_Support] = []
     passages: list[set[str]] = []
@@ -114,7 +114,7 @@ def _gold_support(row: Row, index: SourceIndex, engine: Engine) -> Job[_Support]
     return best._replace(passages=frozenset().union(*(one.passages for one in found)))
 
 
-def _not_in_gold(row: Row, claims: Sequence[Claim], engine: Engine) -> Job[int]:
+def _not_in_gold(row: Row, claims: Sequence[Claim], engine: EngineName) -> Job[int]:
     gold = index_sources([Document.from_text(text, "gold answer") for text in row.gold])
     wrong = 0
     for claim in claims:

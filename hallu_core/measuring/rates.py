@@ -6,7 +6,7 @@ bootstrap over rows. Every rate counts the checker's flags, and is only as right
 
 from collections.abc import Sequence
 
-from hallu_core.checking.grounding_words import track_record
+from hallu_core.checking.grounding.report.wording import track_record
 from hallu_core.claims import FLAGGED, ErrorType
 from hallu_core.measuring.accounting import left_out
 from hallu_core.measuring.groups import Groups

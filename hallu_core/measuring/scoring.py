@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
 
-from hallu_core.checking.engines import ground
-from hallu_core.checking.evidence import SourceIndex, index_sources
+from hallu_core.checking.grounding.check import ground
+from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
 from hallu_core.checking.unsourced.consistency import Consistency, check_consistency
-from hallu_core.claims import Claim, Engine
+from hallu_core.claims import Claim, EngineName
 from hallu_core.documents import Document
 from hallu_core.errors import Cancelled, HalluError
 from hallu_core.inference import Job, embed
@@ -72,7 +72,7 @@ class ScoredRow:
         }
 
 
-def score_row(row: Row, engine: Engine = "quick") -> Job[ScoredRow]:
+def score_row(row: Row, engine: EngineName = "quick") -> Job[ScoredRow]:
     """A row at fault, or one that trips the checker, gets the status "error" and so cannot end a run."""
     if row.error is not None:
         return ScoredRow(row, "error", error=row.error)
@@ -89,7 +89,7 @@ def score_row(row: Row, engine: Engine = "quick") -> Job[ScoredRow]:
         )
 
 
-def _score(row: Row, engine: Engine) -> Job[ScoredRow]:
+def _score(row: Row, engine: EngineName) -> Job[ScoredRow]:
     answer = row.response
     if answer is None and not _usable_without_answer(row):
         return ScoredRow(row, "error", error="The row has no answer to check.")
@@ -127,7 +127,7 @@ def _index(sources: tuple[str, ...]) -> SourceIndex:
 
 
 def _against_sources(
-    row: Row, answer: str | None, index: SourceIndex | None, engine: Engine
+    row: Row, answer: str | None, index: SourceIndex | None, engine: EngineName
 ) -> Job[ScoredRow]:
     if answer is None:
         return ScoredRow(row, "no_source")
@@ -137,7 +137,7 @@ def _against_sources(
     return ScoredRow(row, found.status, found.risk, found.flagged, found.claims)
 
 
-def _options(row: Row, consistency: Consistency | None, engine: Engine) -> Job[Options | None]:
+def _options(row: Row, consistency: Consistency | None, engine: EngineName) -> Job[Options | None]:
     """The row's own option probabilities, or else how often each meaning was sampled."""
     if not row.gold:
         return None
@@ -157,7 +157,7 @@ def _options(row: Row, consistency: Consistency | None, engine: Engine) -> Job[O
     return Options(tuple(consistency.shares), best)
 
 
-def _vector(text: str | None, engine: Engine) -> Job[PackedVector | None]:
+def _vector(text: str | None, engine: EngineName) -> Job[PackedVector | None]:
     if not text:
         return None
     if engine == "deep":

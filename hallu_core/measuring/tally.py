@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
-from hallu_core.claims import Engine, ErrorType, Verdict
+from hallu_core.claims import EngineName, ErrorType, Verdict
 from hallu_core.inference import MODEL_HASH
 from hallu_core.measuring import records
 from hallu_core.measuring.groups import Columns
@@ -47,7 +47,7 @@ class Tally:
     The column `by`, as the file spells it, is kept for grouping however many values it has.
     """
 
-    def __init__(self, engine: Engine = "quick", by: str | None = None) -> None:
+    def __init__(self, engine: EngineName = "quick", by: str | None = None) -> None:
         self.engine = engine
         self.columns = Columns(by)
         # One entry for each row.

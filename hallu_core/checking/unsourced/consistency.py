@@ -14,7 +14,7 @@ from typing import Any
 from hallu_core.checking.unsourced.entropy import entropy
 from hallu_core.checking.unsourced.meaning import group_by_meaning
 from hallu_core.checking.unsourced.support import Support, read_supports
-from hallu_core.claims import Claim, Cue, Engine, Evidence, Verdict
+from hallu_core.claims import Claim, Cue, EngineName, Evidence, Verdict
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job, Progress, announce
 from hallu_core.limits import MAX_SAMPLES
@@ -66,7 +66,7 @@ def check_consistency(
     answer: str,
     samples: Sequence[str],
     question: str | None,
-    engine: Engine,
+    engine: EngineName,
     sample_logprobs: Sequence[float] | None = None,
 ) -> Job[Consistency]:
     """`sample_logprobs` has the log-probability of the whole answer, and then of each sample."""
@@ -101,7 +101,7 @@ def _of_whole(support: Support, claim: str, sample: str, same_meaning: bool) -> 
     return replace(support, differs=support.differs or bare)
 
 
-def _claim(segment: Segment, supports: dict[int, Support], engine: Engine) -> Claim:
+def _claim(segment: Segment, supports: dict[int, Support], engine: EngineName) -> Claim:
     if segment.skip:
         return Claim(
             segment.start, segment.end, segment.text, "skipped", None, (segment.skip,), engine=engine

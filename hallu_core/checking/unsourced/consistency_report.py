@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hallu_core.checking.unsourced.consistency import THRESHOLD, Consistency, check_consistency
 from hallu_core.checking.unsourced.entropy import record_entropy
 from hallu_core.checking.unsourced.signature import engine_settings
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.inference import Job
 from hallu_core.report import Chart, Column, Report, Table
 from hallu_core.text.claims import count_claims, is_refusal
@@ -13,11 +13,11 @@ from hallu_core.trace import Trace, stable
 
 _ENOUGH_SAMPLES = 4
 _SHOWN_CHARACTERS = 120
-_SUPPORT: dict[Engine, str] = {
+_SUPPORT: dict[EngineName, str] = {
     "quick": "1 − mean support in the samples, by words and values",
     "deep": "1 − mean support in the samples, by NLI, words and values",
 }
-_GROUPING: dict[Engine, str] = {
+_GROUPING: dict[EngineName, str] = {
     "quick": "The quick engine compares words and values, not meanings. It takes a paraphrase for a "
     "different answer, so its risk and entropy err on the high side.",
     "deep": "Two answers share a meaning when a small NLI model finds that each implies the other. It can "
@@ -29,7 +29,7 @@ def consistency_report(
     answer: str,
     samples: Sequence[str],
     question: str | None,
-    engine: Engine,
+    engine: EngineName,
     sample_logprobs: Sequence[float] | None = None,
 ) -> Job[Report]:
     """`sample_logprobs` has the log-probability of the whole answer, and then of each sample."""
@@ -72,7 +72,7 @@ def consistency_report(
     )
 
 
-def _record_risk(trace: Trace, found: Consistency, engine: Engine) -> None:
+def _record_risk(trace: Trace, found: Consistency, engine: EngineName) -> None:
     samples = trace.count("samples", "Other samples", sum(map(len, found.meanings)) - 1)
     risks = [claim.risk for claim in found.claims if claim.risk is not None]
     steps = [

@@ -13,7 +13,7 @@ from hallu_core.checking.matching.answer import yes_or_no
 from hallu_core.checking.matching.likeness import QUALIFIERS
 from hallu_core.checking.matching.reply import Sentence, read_phrase
 from hallu_core.checking.matching.values import has_rival, new_values
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.inference import Entailment, Job, Progress, announce, entail
 from hallu_core.text.claims import is_refusal
 from hallu_core.text.lexicon import listed
@@ -51,7 +51,7 @@ class _Answer:
     forms: tuple[str, ...]
 
 
-def group_by_meaning(texts: Sequence[str], question: str | None, engine: Engine) -> Job[list[list[int]]]:
+def group_by_meaning(texts: Sequence[str], question: str | None, engine: EngineName) -> Job[list[list[int]]]:
     """The positions of the texts in each group, in order. The groups do not depend on the texts' order."""
     asked = read_phrase(question or "")
     counts = Counter(text.strip() for text in texts)
@@ -73,7 +73,7 @@ def entailed(reading: Entailment) -> bool:
     return reading.entailment > max(reading.contradiction, reading.neutral)
 
 
-def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: Engine) -> Job[bool]:
+def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: EngineName) -> Job[bool]:
     # "Smith" is like "John Smith" and like "Adam Smith", and must not bring those two together.
     by_rule = all(_alike(answer, member, question) for member in group)
     if engine == "quick" or answer.refusal or group[0].refusal:

@@ -16,7 +16,7 @@ from hallu_core.checking.matching.reply import Sentence, read_phrase, read_reply
 from hallu_core.checking.matching.values import has_rival, is_among, new_values
 from hallu_core.checking.unsourced.meaning import entailed
 from hallu_core.checking.unsourced.replies import Question
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.inference import Job, entail
 from hallu_core.text.claims import is_refusal, split_claims
 
@@ -47,7 +47,7 @@ class Finding:
         return self.outcome != "confirmed"
 
 
-def compare(draft: str, pairs: Sequence[tuple[Question, str]], engine: Engine) -> Job[list[Finding]]:
+def compare(draft: str, pairs: Sequence[tuple[Question, str]], engine: EngineName) -> Job[list[Finding]]:
     """A finding for each question and its answer."""
     claims = [read_phrase(segment.text) for segment in split_claims(draft) if segment.skip is None]
     findings = []
@@ -60,7 +60,7 @@ def compare(draft: str, pairs: Sequence[tuple[Question, str]], engine: Engine) -
     return findings
 
 
-def _outcome(question: str, drafted: str, quoted: bool, answer: str, engine: Engine) -> Job[Outcome]:
+def _outcome(question: str, drafted: str, quoted: bool, answer: str, engine: EngineName) -> Job[Outcome]:
     if is_refusal(answer):
         return "unknown"
     asked, said, ours = read_phrase(question), read_phrase(answer), read_phrase(drafted)

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from hallu_core.checking.evidence import SourceIndex, index_sources
+from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
+from hallu_core.checking.grounding.reading import Reading, read_claims
 from hallu_core.checking.matching.answer import yes_or_no
 from hallu_core.checking.matching.values import has_rival
-from hallu_core.checking.reading import Reading, read_claims
-from hallu_core.claims import Cue, Engine
+from hallu_core.claims import Cue, EngineName
 from hallu_core.documents import Document
 from hallu_core.inference import Entailment, Job, entail
 from hallu_core.text.claims import Segment
@@ -48,7 +48,7 @@ class Support:
 
 
 def read_supports(
-    claims: Sequence[Segment], sample: str, question: str | None, engine: Engine
+    claims: Sequence[Segment], sample: str, question: str | None, engine: EngineName
 ) -> Job[list[Support]]:
     """The sample's support for each claim."""
     index = index_sources([Document.from_text(sample, "sample")])

@@ -12,7 +12,7 @@ from hallu_core.checking.unsourced.outcomes import OUTCOMES, Finding, compare
 from hallu_core.checking.unsourced.prompts import answers_prompt, plan_prompt, revision_prompt
 from hallu_core.checking.unsourced.replies import read_answers, read_questions
 from hallu_core.checking.unsourced.signature import engine_settings
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job
 from hallu_core.report import Column, Report, Table
@@ -52,7 +52,7 @@ class Stage:
         return _INSTRUCTIONS[self.name]
 
 
-def verify(answer: str, question: str | None, replies: Replies, engine: Engine) -> Job[Stage]:
+def verify(answer: str, question: str | None, replies: Replies, engine: EngineName) -> Job[Stage]:
     """The next prompt for the draft `answer`, and the report when the replies allow one."""
     _require_order(answer, replies)
     if not replies.plan.strip():
@@ -80,7 +80,7 @@ def _require_order(answer: str, replies: Replies) -> None:
         )
 
 
-def _report(findings: Sequence[Finding], revision: str, engine: Engine) -> Report:
+def _report(findings: Sequence[Finding], revision: str, engine: EngineName) -> Report:
     failed = sum(finding.failed for finding in findings)
     trace = Trace()
     counts = (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 
 #: The name of a file or folder.
@@ -31,7 +31,7 @@ def expect_callback(field: str, value: object) -> None:
 
 
 def expect_engine(engine: object) -> None:
-    if engine not in get_args(Engine):
+    if engine not in get_args(EngineName):
         raise HalluError(f"{engine!r} is not an engine. Choose quick or deep.", "engine")
 
 

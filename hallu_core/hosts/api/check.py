@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from hallu_core.checking.answer import CheckInput, check_answer
-from hallu_core.checking.engines import COSINE_THRESHOLD
-from hallu_core.checking.grounding import Overrule
+from hallu_core.checking.grounding.check import COSINE_THRESHOLD
+from hallu_core.checking.grounding.report.figures import Overrule
 from hallu_core.checking.unsourced.verification import Replies, verify
-from hallu_core.claims import Engine, Verdict
+from hallu_core.claims import EngineName, Verdict
 from hallu_core.errors import HalluError
 from hallu_core.hosts.api.arguments import OnProgress, Text, as_list, expect, expect_engine
 from hallu_core.hosts.api.inputs import Inputs
@@ -24,7 +24,7 @@ def check(
     sources: Text | Iterable[Text] = (),
     samples: Text | Iterable[Text] = (),
     question: str | None = None,
-    engine: Engine = "quick",
+    engine: EngineName = "quick",
     cosine_threshold: float = COSINE_THRESHOLD,
     overrules: Mapping[int, Verdict] | None = None,
     sample_logprobs: Iterable[float] | None = None,

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.hosts.api.arguments import OnProgress, as_list, expect, expect_callback
 from hallu_core.hosts.api.runs import Scoring, compare_rows, measure_rows
 from hallu_core.hosts.api.tables import ColumnMapping, Rows
@@ -18,7 +18,7 @@ _DEFAULT = MeasureOptions()
 def measure(
     rows: Rows,
     *,
-    engine: Engine = "quick",
+    engine: EngineName = "quick",
     mapping: ColumnMapping | None = None,
     by: str | None = None,
     max_rate: float | None = None,
@@ -93,7 +93,7 @@ def compare(
     a: Rows,
     b: Rows,
     *,
-    engine: Engine = "quick",
+    engine: EngineName = "quick",
     mapping: ColumnMapping | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.api.arguments import OnProgress, expect, expect_callback, expect_engine
 from hallu_core.hosts.api.inputs import short_names
@@ -30,7 +30,7 @@ OnScored = Callable[[ScoredRow], object]
 class Scoring:
     """How rows are read and scored."""
 
-    engine: Engine
+    engine: EngineName
     mapping: ColumnMapping | None
     jobs: int | None
     executor: Executor | None

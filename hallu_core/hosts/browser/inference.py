@@ -6,7 +6,7 @@ from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.drivers import Backend, OnProgress, Replies, run_async
@@ -32,7 +32,7 @@ class _Models:
 _MODELS = _Models()
 
 
-async def run_job(job: Job[T], engine: Engine, host: Host, on_progress: OnProgress | None = None) -> T:
+async def run_job(job: Job[T], engine: EngineName, host: Host, on_progress: OnProgress | None = None) -> T:
     """The job's result. The models load at the first request, so a quick result can be shown before that.
 
     If they cannot be had, the HalluError's field is "engine".

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, get_args
 
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def add_command(commands: Commands, name: str, about: str, *examples: str) -> Pa
 def add_engine(parser: Parser) -> None:
     parser.add_argument(
         "--engine",
-        choices=get_args(Engine),
+        choices=get_args(EngineName),
         default="quick",
         help="quick (the default) is built in; deep reads meaning too, after 'hallu models'",
     )

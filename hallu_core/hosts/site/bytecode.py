@@ -21,7 +21,7 @@ Sources = Mapping[str, bytes]
 
 # The packages in each zip. The page loads "core" at once, and the others when a file of their kind is chosen.
 BUNDLES = {
-    "core": ("defusedxml", "markupsafe", "snowballstemmer"),
+    "core": ("defusedxml", "markdown_it", "markupsafe", "mdurl", "snowballstemmer"),
     "documents": ("pypdf",),
     "sheets": ("et_xmlfile", "openpyxl"),
 }

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from hallu_core.checking.engines import COSINE_THRESHOLD
+from hallu_core.checking.grounding.check import COSINE_THRESHOLD
 from hallu_core.estimating import answer, design, options
 from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.views import examples, handle

@@ -5,9 +5,9 @@ import pytest
 from support.grounded import flagged_texts, grounded, indexed
 from support.replay import assert_replays
 
-from hallu_core.checking.evidence import index_sources
-from hallu_core.checking.grounding import Overrule, grounding_report, supported_only
-from hallu_core.checking.quick import ground_quickly
+from hallu_core.checking.grounding.engines.quick.engine import ground_quickly
+from hallu_core.checking.grounding.evidence.index import index_sources
+from hallu_core.checking.grounding.report.figures import Overrule, grounding_report, supported_only
 from hallu_core.documents import Document, Part
 from hallu_core.errors import HalluError
 

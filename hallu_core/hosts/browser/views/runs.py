@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 
-from hallu_core.claims import Engine
+from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.inference import run_job
@@ -33,7 +33,7 @@ _HASH_BYTES = 1 << 20
 
 
 class Run:
-    def __init__(self, origin: Origin, engine: Engine) -> None:
+    def __init__(self, origin: Origin, engine: EngineName) -> None:
         self.origin = origin
         self.tally = Tally(engine)
         self._rows = origin.table.rows()
@@ -86,7 +86,7 @@ class Run:
 
 # By a file's description: its `key`, its `name`, and the user's `overrides` of its mapping.
 _origins: dict[str, Origin] = {}
-_runs: dict[tuple[str, Engine], Run] = {}
+_runs: dict[tuple[str, EngineName], Run] = {}
 
 
 async def origin_of(file: Form, host: Host) -> Origin:
@@ -104,7 +104,7 @@ async def origin_of(file: Form, host: Host) -> Origin:
     return _origins[identity]
 
 
-async def finished_run(file: Form, engine: Engine, host: Host) -> Run:
+async def finished_run(file: Form, engine: EngineName, host: Host) -> Run:
     identity, origin = json.dumps(file), await origin_of(file, host)
     if (identity, engine) not in _runs:
         _runs[identity, engine] = Run(origin, engine)
@@ -123,7 +123,7 @@ def example_run() -> Run:
     return run
 
 
-def kept_run(file: Form | None, engine: Engine) -> Run | None:
+def kept_run(file: Form | None, engine: EngineName) -> Run | None:
     """The file's run if it is finished, or the example's if there is no file."""
     run = _runs.get((json.dumps(file), engine)) if file else example_run()
     return run if run and run.waiting is None else None

@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass, field
 
-from hallu_core.checking.evidence import SourceIndex, index_sources
+from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
 from hallu_core.documents import Document
 from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.host import Host

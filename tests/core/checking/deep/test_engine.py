@@ -6,9 +6,9 @@ import pytest
 from support.grounded import indexed
 from support.replay import assert_replays
 
-from hallu_core.checking.deep.premise import SEARCHED_WHOLE
-from hallu_core.checking.engines import ground
-from hallu_core.checking.grounding import grounding_report
+from hallu_core.checking.grounding.check import ground
+from hallu_core.checking.grounding.evidence.premise import SEARCHED_WHOLE
+from hallu_core.checking.grounding.report.figures import grounding_report
 from hallu_core.errors import HalluError
 from hallu_core.hosts.drivers import Backend, run
 from hallu_core.hosts.models import native

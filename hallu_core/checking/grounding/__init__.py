@@ -1,0 +1,1 @@
+"""An answer against its sources: claims and passages, evidence, findings and readings, one decision."""

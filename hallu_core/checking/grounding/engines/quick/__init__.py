@@ -1,0 +1,1 @@
+"""The quick engine: the overlap of words, with no model to download."""

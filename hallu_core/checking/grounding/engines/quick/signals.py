@@ -1,0 +1,204 @@
+"""The numbers that the fitted model sees for one claim. Each is a count or a share that a person can redo.
+
+Counts enter as log(1 + count), and shares of a claim that lie outside a passage as square roots: the first
+word out of place says more than the tenth.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from hallu_core.checking.grounding.findings.finding import Case, Finding, Kind, share
+from hallu_core.checking.grounding.findings.names import is_abbreviated, proper_names
+from hallu_core.checking.grounding.findings.schedule import timetabled
+from hallu_core.checking.grounding.vocabulary import is_ordinary, word_weights
+from hallu_core.checking.grounding.weights import BASE
+from hallu_core.text.lexicon import listed
+from hallu_core.text.thesaurus import alike
+from hallu_core.text.words import Word
+
+_FINDINGS: dict[Kind, str] = {
+    "figure_differs": "another figure in the source",
+    "figure_missing": "a figure not in the sources",
+    "name_differs": "another name in the source",
+    "name_missing": "a name not in the sources",
+    "negation": "a “not” added or dropped",
+    "opposite": "a word in place of its opposite",
+    "field_differs": "a yes-or-no field says otherwise",
+    "field_unknown": "a field left empty",
+    "days_differ": "other days or hours in the source",
+    "quote": "a failed quotation",
+    "citation": "a failed citation",
+    "reference": "a reference not in the sources",
+}
+#: Signals of doubt, whose weights are never negative.
+DOUBTS = {
+    "new_words": "Its words that are not in the sources, weighted (log)",
+    "new_share": "Their share of its words",
+    "new_rare": "Uncommon words among them (log)",
+    "outside_best": "Its words outside the best passage (root of share)",
+    "outside_clause": "The same in its worst clause (share)",
+    "scattered": "Its source words far from the best passage (root of share)",
+    "new_pairs": "Its word pairs that the best passages lack (root of share)",
+    "apart": "Its neighbouring words that the sources keep apart (share)",
+    "spliced": "Copied stretches joined from different passages (log)",
+    "replaced": "Words changed inside a copied phrase (log)",
+    "names_apart": "Its names that stand away from the best passage (log)",
+    "new_negation": "A negation that the best passages lack",
+    "stronger": "A word such as “all” or “only” that they lack",
+    "length": "Its content words (log)",
+    "near_copy": "A contradiction found in a claim that is otherwise the source’s (share)",
+    **{kind: f"Found: {words}" for kind, words in _FINDINGS.items()},
+    **{f"maybe_{kind}": f"Suspected: {words}" for kind, words in _FINDINGS.items()},
+}
+#: Signals of the setting, whose weights may go either way.
+SETTING = {
+    "passage_used": "Share of the best passage that it repeats",
+    "lead_in": "It leads into a list",
+    "claims": "Claims in the answer (log)",
+    "position": "How far into the answer it stands",
+    "record": "The sources are records or tables",
+}
+LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
+
+_ZEROS = dict.fromkeys((*DOUBTS, *SETTING), 0.0)
+_SWEEPING = listed("all only always never every must most entirely completely")
+_PASSAGES_COMPARED = 4
+_NEIGHBOURHOODS = 4
+_REACH = 4
+_STEM_START = 5
+_RECORD_SHARE = 0.1
+
+
+class Place(NamedTuple):
+    """Where a claim stands among the answer's claims, counted from 0."""
+
+    number: int
+    among: int
+
+
+def missing_words(case: Case) -> list[Word]:
+    """The claim's content words that the sources have in no form, nor a word of like meaning."""
+    postings = case.index.postings
+    new = [word for word in case.claim.content if word.term not in postings]
+    new = [word for word in new if not _has_relative(case, word.term) and not case.knows(word)]
+    named = (name for name in proper_names(case.claim) if any(word in new for word in name.words))
+    shortened = [word for name in named if is_abbreviated(case, name) for word in name.words]
+    new = [word for word in new if word not in shortened and not timetabled(case, word)]
+    return sorted({*new, *_far_words(case)}) if case.index.long_prose else new
+
+
+def _far_words(case: Case) -> list[Word]:
+    """A long source has nearly every word somewhere, so there a word counts only near the best passages."""
+    index = case.index
+    best = [
+        each
+        for each in case.passages[:_NEIGHBOURHOODS]
+        if 3 * len(each.terms & case.content) >= len(case.content) + 3
+    ]
+    near = [other.terms for each in best or case.passages[:1] for other in index.around(each, _REACH)]
+    held = case.with_alike(frozenset[str]().union(*near)) | case.question.terms
+    present = (word for word in case.claim.content if word.term in index.postings)
+    return [word for word in present if word.term not in held]
+
+
+def read_signals(
+    case: Case, findings: Sequence[Finding], missing: Sequence[Word], place: Place
+) -> dict[str, float]:
+    """Every signal of `DOUBTS` and `SETTING`."""
+    signals = dict(_ZEROS)
+    signals |= novelty(missing, len(case.claim.content), word_weights())
+    signals |= _spread(case) | _order(case)
+    for kind in {finding.kind for finding in findings}:
+        hard = any(finding.hard for finding in findings if finding.kind == kind)
+        signals[kind if hard else f"maybe_{kind}"] = 1.0
+    if any(finding.hard and finding.contradicts for finding in findings) and case.passages:
+        signals["near_copy"] = share(case.content, case.shared_with(case.passages[0]))
+    return signals | {
+        "new_rare": math.log1p(len({word.term for word in missing if not is_ordinary(word.term)})),
+        "length": math.log1p(len(case.content)),
+        "lead_in": float(case.claim.text.rstrip().endswith(":")),
+        "claims": math.log(place.among),
+        "position": place.number / place.among,
+        "record": float(case.index.structured_share > _RECORD_SHARE),
+    }
+
+
+def novelty(missing: Sequence[Word], content_words: int, weights: Mapping[str, float]) -> dict[str, float]:
+    """The two signals that depend on the fitted word weights."""
+    total = math.fsum(weights.get(term, 0.5) for term in {word.term for word in missing})
+    return {"new_words": math.log1p(2 * total), "new_share": 2 * total / (content_words + 1)}
+
+
+def _has_relative(case: Case, term: str) -> bool:
+    index = case.index
+    if not index.postings.keys().isdisjoint(alike().get(term, ())):
+        return True
+    close = index.by_prefix.get(term[:4], ()) if len(term) >= _STEM_START else ()
+    return any(other[:_STEM_START] == term[:_STEM_START] or term.startswith(other) for other in close)
+
+
+def _spread(case: Case) -> dict[str, float]:
+    """How far the claim's words are from standing together in the sources."""
+    index, content = case.index, case.content
+    held = [case.shared_with(passage) for passage in case.passages] or [frozenset()]
+    known = frozenset(index.postings.keys() & content)
+    windows = map(index.terms_around, case.passages[:3])
+    window = max((known & terms for terms in windows), key=len, default=frozenset())
+    far = math.fsum(map(index.rarity, known - window))
+    clauses = (
+        min(map(len, map(clause.terms.difference, held))) / (len(clause.terms) + 1)
+        for clause in case.claim.clauses
+    )
+    names = frozenset(term for name in proper_names(case.claim) for term in name.terms)
+    return {
+        "outside_best": math.sqrt(1 - share(content, held[0])),
+        "outside_clause": max(clauses, default=0.0),
+        "scattered": math.sqrt(far / math.fsum(map(index.rarity, known))) if far else 0.0,
+        "names_apart": math.log1p(len((names & known) - window)),
+        "passage_used": share(case.passages[0].terms, case.claim.terms) if case.passages else 0.0,
+    }
+
+
+def _order(case: Case) -> dict[str, float]:
+    """How far the claim keeps the wording of the best passages."""
+    claim = case.claim
+    sources = [passage.statement for passage in case.passages[:_PASSAGES_COMPARED]]
+    held: dict[tuple[str, str], list[int]] = {pair: [] for pair in pairwise(claim.keys)}
+    for at, source in enumerate(sources):
+        for pair in source.pairs.intersection(held):
+            held[pair].append(at)
+    holders = [held[pair] for pair in pairwise(claim.keys)]
+    known = [word.term for word in claim.content if word.term in case.index.postings]
+    apart = {pair for pair in pairwise(known) if pair[0] != pair[1]}
+    for passage in case.passages:
+        apart = {pair for pair in apart if not passage.terms.issuperset(pair)}
+    sweeping = _SWEEPING.intersection(claim.keys).difference(*(source.keys for source in sources))
+    return {
+        "new_pairs": math.sqrt(holders.count([]) / len(holders)) if holders else 0.0,
+        "apart": len(apart) / max(len(claim.content), 1),
+        "spliced": math.log1p(_splices(holders)),
+        "replaced": math.log1p(_replacements(case, holders)),
+        "new_negation": float(claim.negated and not any(source.negated for source in sources[:2])),
+        "stronger": float(bool(sweeping)),
+    }
+
+
+def _splices(holders: list[list[int]]) -> float:
+    """How often copying jumps to another passage, scaled down where little of the claim is copied at all."""
+    jumps, current = -1, set[int]()
+    for passages in filter(None, holders):
+        current = current.intersection(passages)
+        if not current:
+            jumps, current = jumps + 1, set(passages)
+    return max(jumps, 0) * (1 - holders.count([]) / len(holders)) ** 3 if holders else 0.0
+
+
+def _replacements(case: Case, holders: list[list[int]]) -> int:
+    """Words that break a copied phrase: the pairs on both sides are a source's, and their own are not."""
+    count = 0
+    for at in range(1, len(holders) - 2):
+        if not holders[at] and not holders[at + 1] and not set(holders[at - 1]).isdisjoint(holders[at + 2]):
+            count += bool(case.claim.words[at + 1].term)
+    return count

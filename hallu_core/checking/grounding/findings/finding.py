@@ -1,0 +1,115 @@
+"""What a rule is given, and what it finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
+from hallu_core.claims import Cue, Evidence
+from hallu_core.text.statement import Statement
+from hallu_core.text.thesaurus import alike
+from hallu_core.text.words import Word
+
+Kind = Literal[
+    "figure_differs", "figure_missing", "name_differs", "name_missing", "negation", "opposite",
+    "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference",
+]  # fmt: skip
+
+_CONTRADICTING = ("figure_differs", "name_differs", "negation", "opposite", "field_differs", "days_differ")
+_LONGEST_QUOTED = 160
+_WIDEST_SEARCH = 150
+_LONGEST_HALF = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Kind
+    #: A plain sentence for the user.
+    reason: str
+    #: Offsets into the claim's own text.
+    cues: tuple[Cue, ...]
+    #: A hard finding flags its claim whatever the model says; a soft one is only a signal.
+    hard: bool
+    #: The passage that shows it, if one does.
+    evidence: Evidence | None = None
+
+    @property
+    def contradicts(self) -> bool:
+        return self.kind in _CONTRADICTING
+
+
+@dataclass(frozen=True)
+class Case:
+    """A claim with all that bears on it."""
+
+    #: The claim with Markdown and citation marks blanked out.
+    claim: Statement
+    #: The terms that it is looked up by: its own, and for a bare answer the question's too.
+    topic: frozenset[str]
+    question: Statement
+    index: SourceIndex
+    #: The best first.
+    passages: Sequence[Passage]
+    _shared: dict[int, frozenset[str]] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return frozenset([word.term for word in self.claim.content])
+
+    @cached_property
+    def wider(self) -> Sequence[Passage]:
+        """Where to look before calling something missing: in a long source, where the claim's words are."""
+        passages = self.index.passages
+        return passages if len(passages) <= _WIDEST_SEARCH else self.index.search(self.topic, _WIDEST_SEARCH)
+
+    def knows(self, word: Word) -> bool:
+        """Whether the sources or the question have this word, alone or as half of a compound."""
+        return word.term in self.index.postings or word.term in self._asked or self._is_half(word)
+
+    @cached_property
+    def _asked(self) -> frozenset[str]:
+        """A claim may repeat its question's words, if it adds something from the sources."""
+        asked = self.question.terms
+        adds = any(term in self.index.postings for term in self.claim.terms - asked)
+        return asked if adds or self.claim.text.rstrip().endswith(":") else frozenset()
+
+    def _is_half(self, word: Word) -> bool:
+        near = self.claim.words_between(word.start - _LONGEST_HALF, word.end + 2)[-3:]
+        pairs = (pair for pair in pairwise(near) if word in pair and pair[1].start - pair[0].end <= 1)
+        return any(
+            first.form + (second.term or second.form) in self.index.postings for first, second in pairs
+        )
+
+    def shared_with(self, passage: Passage) -> frozenset[str]:
+        """The terms of the topic that a passage has, itself or in a word of like meaning."""
+        if passage.id not in self._shared:
+            context = passage.context
+            like = [term for term, others in self._alike if not others.isdisjoint(context)]
+            self._shared[passage.id] = (self.topic & context).union(like)
+        return self._shared[passage.id]
+
+    @cached_property
+    def _alike(self) -> list[tuple[str, frozenset[str]]]:
+        table = alike()
+        return [(term, table[term]) for term in self.topic if term in table]
+
+    def with_alike(self, held: frozenset[str]) -> frozenset[str]:
+        """These terms, and those of like meaning."""
+        table = alike()
+        return held.union(*(table[term] for term in held if term in table))
+
+    def written(self, start: int, end: int) -> str:
+        return quoted(self.claim.text[start:end])
+
+
+def quoted(text: str) -> str:
+    """Someone's words, for use inside a reason."""
+    words = " ".join(text.split())
+    return f"“{words}”" if len(words) <= _LONGEST_QUOTED else f"“{words[:_LONGEST_QUOTED].rstrip()}…”"
+
+
+def share(wanted: frozenset[str], held: frozenset[str]) -> float:
+    """How much of `wanted` is in `held`; 1 if nothing is wanted."""
+    return len(wanted & held) / len(wanted) if wanted else 1.0
