@@ -18,10 +18,10 @@ from pathlib import Path
 from labelled import Record, load, parser
 
 from hallu_core.hosts.parallel import score_rows
-from hallu_core.measuring.abstention import abstention_lab
 from hallu_core.measuring.options import MeasureOptions
+from hallu_core.measuring.reports.abstention import abstention_lab
+from hallu_core.measuring.rows.tally import Tally
 from hallu_core.measuring.summary import summarise
-from hallu_core.measuring.tally import Tally
 from hallu_core.readers.tables import rows_from_records
 
 MOST_TIME, MOST_MEMORY = 12, 2

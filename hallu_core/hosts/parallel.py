@@ -10,7 +10,7 @@ from itertools import chain, islice
 from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.drivers import run
-from hallu_core.measuring.scoring import ScoredRow, score_row
+from hallu_core.measuring.rows.scoring import ScoredRow, score_row
 from hallu_core.rows import Row
 
 # A batch is about a tenth of a second's work for the quick engine, and a few seconds' for the deep one.

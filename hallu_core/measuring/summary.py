@@ -6,24 +6,29 @@ from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
 
-from hallu_core.measuring.abstention import abstention_lab
-from hallu_core.measuring.accounting import rows_report
-from hallu_core.measuring.accuracy import grading_report
-from hallu_core.measuring.agreement import agreement_report, corrected_report, grader_report, read_labels
-from hallu_core.measuring.calibration import calibration_report
-from hallu_core.measuring.certified import certified_report
-from hallu_core.measuring.conformal import conformal_report
-from hallu_core.measuring.drift import FEWEST_ROWS, drift_report
-from hallu_core.measuring.gate import gate_report
+from hallu_core.measuring.gates.limits import gate_report
 from hallu_core.measuring.options import MeasureOptions
-from hallu_core.measuring.origin import origin_report
-from hallu_core.measuring.rates import hallucination_report
-from hallu_core.measuring.records import UNKNOWN
-from hallu_core.measuring.retrieval import retrieval_report
-from hallu_core.measuring.sampling import consistency_report
-from hallu_core.measuring.shares import counted
-from hallu_core.measuring.singleton import singleton_report
-from hallu_core.measuring.tally import Tally
+from hallu_core.measuring.reports.abstention import abstention_lab
+from hallu_core.measuring.reports.accounting import rows_report
+from hallu_core.measuring.reports.accuracy import grading_report
+from hallu_core.measuring.reports.agreement import (
+    agreement_report,
+    corrected_report,
+    grader_report,
+    read_labels,
+)
+from hallu_core.measuring.reports.calibration import calibration_report
+from hallu_core.measuring.reports.certified import certified_report
+from hallu_core.measuring.reports.conformal import conformal_report
+from hallu_core.measuring.reports.drift import FEWEST_ROWS, drift_report
+from hallu_core.measuring.reports.origin import origin_report
+from hallu_core.measuring.reports.rates import hallucination_report
+from hallu_core.measuring.reports.retrieval import retrieval_report
+from hallu_core.measuring.reports.sampling import consistency_report
+from hallu_core.measuring.reports.shares import counted
+from hallu_core.measuring.reports.singleton import singleton_report
+from hallu_core.measuring.rows.records import UNKNOWN
+from hallu_core.measuring.rows.tally import Tally
 from hallu_core.report import NotRun, Report, Result
 
 _DEFAULTS = MeasureOptions()

@@ -7,9 +7,9 @@ from support.replay import assert_replays
 from hallu_core.claims import Claim
 from hallu_core.hosts.parallel import score_rows
 from hallu_core.measuring.options import MeasureOptions
-from hallu_core.measuring.scoring import ScoredRow
+from hallu_core.measuring.rows.scoring import ScoredRow
+from hallu_core.measuring.rows.tally import Tally
 from hallu_core.measuring.summary import summarise
-from hallu_core.measuring.tally import Tally
 from hallu_core.rows import Row
 
 SOURCE = "The bridge at Varna opened in 1932. It is 503 metres long. Eight lanes of traffic cross it."

@@ -14,12 +14,12 @@ from hallu_core.hosts.api.arguments import OnProgress, expect, expect_callback, 
 from hallu_core.hosts.api.inputs import short_names
 from hallu_core.hosts.api.tables import ColumnMapping, Rows, opened, path_of
 from hallu_core.hosts.parallel import score_rows
-from hallu_core.measuring.compare import compare_runs
+from hallu_core.measuring.compare.comparison import compare_runs
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.provenance import with_origins
-from hallu_core.measuring.scoring import ScoredRow
+from hallu_core.measuring.rows.scoring import ScoredRow
+from hallu_core.measuring.rows.tally import Tally
 from hallu_core.measuring.summary import summarise
-from hallu_core.measuring.tally import Tally
 from hallu_core.readers.tables import RowFile
 from hallu_core.report import Result
 

@@ -18,7 +18,7 @@ from hallu_core.measuring.options import MeasureOptions, Window
 from hallu_core.render.csv import CSV_HEADER, csv_line
 
 if TYPE_CHECKING:
-    from hallu_core.measuring.scoring import ScoredRow
+    from hallu_core.measuring.rows.scoring import ScoredRow
 
 _DEFAULT = MeasureOptions()
 _WEIGHTS = ",".join(map(str, _DEFAULT.severity_weights))
@@ -93,7 +93,7 @@ def _add_scoring(parser: Parser) -> None:
 def _measure(args: Namespace) -> str | None:
     # Imported here so that the other verbs, and --help, start without the checker.
     from hallu_core.hosts.api.runs import Scoring, measure_rows
-    from hallu_core.measuring.gate import gate_failed
+    from hallu_core.measuring.gates.limits import gate_failed
 
     options = MeasureOptions(**given(args, *(option.name for option in fields(MeasureOptions))))
     check_target("rows", args.rows, [args.file, args.output])

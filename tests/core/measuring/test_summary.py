@@ -18,11 +18,11 @@ from support.measured import (
 
 from hallu_core.errors import HalluError
 from hallu_core.hosts.parallel import score_rows
-from hallu_core.measuring.gate import gate_failed
-from hallu_core.measuring.groups import MOST_GROUPS_SHOWN, MOST_VALUES
+from hallu_core.measuring.gates.limits import gate_failed
 from hallu_core.measuring.options import MeasureOptions
+from hallu_core.measuring.rows.groups import MOST_GROUPS_SHOWN, MOST_VALUES
+from hallu_core.measuring.rows.tally import BAD_ROWS_LISTED
 from hallu_core.measuring.summary import summarise
-from hallu_core.measuring.tally import BAD_ROWS_LISTED
 
 MIXED = [
     row("a", response=SOUND, sources=(SOURCE,)),

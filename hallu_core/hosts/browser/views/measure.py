@@ -13,11 +13,11 @@ from hallu_core.hosts.browser.views.exports import export
 from hallu_core.hosts.browser.views.forms import Form, Reply, error_entry, number, optional_text
 from hallu_core.hosts.browser.views.labelling import labels_for, next_to_label
 from hallu_core.hosts.browser.views.mapping import mapping_html
-from hallu_core.measuring.abstention import abstention_lab
-from hallu_core.measuring.compare import compare_runs
+from hallu_core.measuring.compare.comparison import compare_runs
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.provenance import with_origins
-from hallu_core.measuring.singleton import singleton_report
+from hallu_core.measuring.reports.abstention import abstention_lab
+from hallu_core.measuring.reports.singleton import singleton_report
 from hallu_core.measuring.summary import summarise
 from hallu_core.render.html.markup import join
 from hallu_core.render.html.result import folded_report_html, loose_ends_html, notices_html, report_html

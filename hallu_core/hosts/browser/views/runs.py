@@ -21,8 +21,8 @@ from hallu_core.hosts.browser.views.forms import Form
 from hallu_core.hosts.browser.views.sources import load_reader
 from hallu_core.inference import finish
 from hallu_core.measuring.provenance import Origin
-from hallu_core.measuring.scoring import ScoredRow, score_row
-from hallu_core.measuring.tally import Tally
+from hallu_core.measuring.rows.scoring import ScoredRow, score_row
+from hallu_core.measuring.rows.tally import Tally
 from hallu_core.readers.tables import inspect_table, open_table
 from hallu_core.render.csv import CSV_HEADER, csv_line
 from hallu_core.report import InputFile

@@ -13,7 +13,7 @@ from hallu_core.checking.unsourced.ensemble import ensemble_report
 from hallu_core.checking.unsourced.verification import Replies, verify
 from hallu_core.errors import HalluError
 from hallu_core.inference import finish
-from hallu_core.measuring.grading import grade
+from hallu_core.measuring.rows.grading import grade
 from hallu_core.readers.vectors import read_vectors
 from hallu_core.readers.verdicts import read_verdicts
 

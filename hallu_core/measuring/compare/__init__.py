@@ -1,0 +1,1 @@
+"""Two runs of the same questions: pairing their rows, and what got better or worse."""

@@ -1,0 +1,1 @@
+"""A pass or a fail for a build pipeline."""

@@ -1,0 +1,119 @@
+import pytest
+from scipy import stats
+from support.measured import checked, column, graded, row, sound, stated, tally_of
+
+from hallu_core.errors import HalluError
+from hallu_core.measuring.compare.comparison import compare_runs
+
+
+def run(marks, ids=None, **fields):
+    """A row for each mark: x flagged, . sound, ? declined, ! bad."""
+    makers = {
+        "x": lambda **f: checked(1, **f),
+        ".": lambda **f: checked(0, **f),
+        "?": lambda **f: graded("abstained", **f),
+        "!": lambda **f: row(error="Bad.", **f),
+    }
+    ids = ids or [f"q{n}" for n in range(len(marks))]
+    return [
+        makers[mark](id=ids[n], **{name: values[n] for name, values in fields.items()})
+        for n, mark in enumerate(marks)
+    ]
+
+
+def compared(a, b):
+    return sound(compare_runs(tally_of(a), tally_of(b)))
+
+
+def test_rows_are_paired_by_id_whatever_their_order():
+    a, b = run("x" * 12 + "." * 8), run("." * 10 + "xxx" + "." * 7)
+    report = compared(a, b[::-1])["comparison"]
+    values = report.values
+    assert (values["fixed"], values["broken"], values["difference"]) == (10, 1, -0.45)
+    assert values["p_value"] == pytest.approx(stats.binomtest(1, 11).pvalue)
+    assert values["difference_low"] < -0.45 < values["difference_high"] < 0
+    assert report.table("broken").rows == (("q12", 13, 8),)
+    assert report.band == "Run B is better"
+    assert compared(b, a)["comparison"].band == "Run B is worse"
+
+
+def test_a_run_against_itself():
+    report = compared(run("x..x"), run("x..x"))["comparison"]
+    assert (report.values["difference"], report.values["p_value"], report.band) == (
+        0,
+        1,
+        "No clear difference",
+    )
+
+
+def test_declining_everything_does_not_win():
+    report = compared(run("xxxx...."), run("????????"))["comparison"]
+    assert (report.values["difference"], report.values["fixed"], report.values["abstention_b"]) == (
+        None,
+        0,
+        1,
+    )
+    assert "Run B declines clearly more" in report.advice[0]
+
+
+def test_fewer_errors_with_more_refusals_is_not_simply_better():
+    assert (
+        compared(run("x" * 20), run("." * 10 + "?" * 10))["comparison"].band
+        == "Run B errs less but declines more"
+    )
+
+
+def test_unmatched_repeated_and_bad_rows_are_listed():
+    result = compared(run("xx..!", ["a", "b", "b", "c", "e"]), run("....", ["a", "b", "d", "e"]))
+    pairing = result["pairing"]
+    assert pairing.values == {"paired": 2, "rows_a": 5, "rows_b": 4, "unmatched_a": 3, "unmatched_b": 2}
+    assert [(cells[0], *cells[2:]) for cells in pairing.table("unmatched").rows] == [
+        ("A", "b", "Its id repeats in this run"),
+        ("A", "b", "Its id repeats in this run"),
+        ("A", "c", "Its id is not in the other run"),
+        ("B", "b", "Its id repeats in the other run"),
+        ("B", "d", "Its id is not in the other run"),
+    ]
+    assert column(pairing.table("bad_rows"), "Id") == ["e"]
+    assert result["comparison"].step("judged").value == 1
+    assert len(result["comparison"].warnings) == 2
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "cause"),
+    [
+        (run("x", ["a"]), run("x", ["b"]), "no id in common"),
+        (run("xx", ["a", "a"]), run("x", ["a"]), "repeats"),
+        (run("x"), [], "Run B has no rows"),
+    ],
+)
+def test_runs_that_cannot_be_paired_are_an_error(a, b, cause):
+    with pytest.raises(HalluError, match=cause):
+        compared(a, b)
+
+
+def test_files_without_ids_are_paired_by_question_if_their_order_differs():
+    a, b = run("x..", "123", question=["p", "q", "r"]), run("..x", "123", question=["r", "q", "p"])
+    report = compared(a, b)["comparison"]
+    assert (report.values["fixed"], report.values["broken"]) == (0, 0)
+    assert "paired by their question" in report.warnings[0]
+
+
+def test_pairing_by_position_says_so():
+    assert "same order" in compared(run("x.", "12"), run("..", "12"))["comparison"].warnings[0]
+
+
+def test_a_shared_id_with_another_question_gets_a_warning():
+    assert (
+        "question differs"
+        in compared(run("x", question="p"), run(".", question="q"))["comparison"].warnings[0]
+    )
+
+
+def test_grades_and_marks_are_compared_too():
+    a = [graded("wrong", id="a"), graded("correct", id="b"), stated(None, False, id="c")]
+    b = [graded("correct", id="a"), graded("abstained", id="b"), stated(None, False, id="c")]
+    result = compared(a, b)
+    values = result["graded_comparison"].values
+    assert (values["difference"], values["fixed"], values["abstention_b"]) == (-0.5, 1, pytest.approx(1 / 3))
+    assert [part.method for part in result.not_run] == ["comparison"]
