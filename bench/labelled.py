@@ -7,6 +7,7 @@ Each is a file NAME.jsonl.gz in the folder given by `--data`. A row has `id`, `g
 
 import argparse
 import gzip
+import hashlib
 import json
 import zlib
 from collections import defaultdict
@@ -19,6 +20,8 @@ Split = Literal["fit", "report"]
 
 #: The sets whose rows hold an answer, its sources and a `hallucinated` label.
 GROUNDED = ("ragtruth", "summedits", "quintd", "dialogue", "wice")
+#: Sets of the same shape that have `fit` rows only.
+FIT_ONLY = ("ragbench", "expertqa", "bump", "defacto", "factcg", "contractnli", "infotabs")
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -45,6 +48,14 @@ def load_tasks(data: Path, split: Split, names: Iterable[str] = GROUNDED) -> dic
 def fold(row: Record, folds: int = 5) -> int:
     """A row's cross-validation fold. Rows that share a source document share a fold."""
     return zlib.crc32(str(row["group"]).encode()) % folds
+
+
+def held_out(group: str) -> bool:
+    """Whether the deep model never trains on this source document: a row's `group`, or a drill's name.
+
+    It is true of one fifth. The hash is not `fold`'s, so that these rows still spread over all the folds.
+    """
+    return hashlib.sha256(str(group).encode()).digest()[0] % 5 == 0
 
 
 def in_marked_span(row: Record, start: int, end: int) -> bool:
