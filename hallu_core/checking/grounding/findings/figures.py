@@ -4,8 +4,10 @@ A figure can be missing, can differ from the one that the sources give for the s
 sources but said of something else. A sum or a count that the sources leave implicit is reported as missing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.finding import Case, Finding, share
 from hallu_core.checking.grounding.findings.mentions import Figure, Mention, mentions_in
 from hallu_core.text.quantities import agrees
@@ -18,6 +20,31 @@ _SMALL_COUNT = 10
 _SCALE_TOPS = (5, 10, 100)
 _MOST_RIVALS = 30
 _ROLES = {"from": "to", "to": "from"}
+
+
+@dataclass(frozen=True, slots=True)
+class Worked:
+    """A figure of a claim that follows from the sources' figures. Offsets are into the claim."""
+
+    start: int
+    end: int
+    #: Such as "14 + 22 = 36".
+    working: str
+    #: The same in words, for a model's premise.
+    sentence: str
+    #: Where its operands stand.
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    findings: tuple[Finding, ...] = ()
+    worked: tuple[Worked, ...] = ()
+
+
+def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
+    """`earlier` holds what was made of the answer's claims before this one."""
+    return Figures(tuple(figure_findings(case)))
 
 
 def figure_findings(case: Case) -> Iterator[Finding]:
