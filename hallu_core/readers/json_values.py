@@ -6,6 +6,7 @@ from typing import Any
 
 from hallu_core.errors import HalluError
 from hallu_core.limits import MAX_JSON_CONTAINERS, MAX_NESTING, TooDeep, bracket_depth, too_deep
+from hallu_core.text.literals import python_literal
 
 # Not strict: line breaks typed inside a string have only one meaning.
 DECODER = json.JSONDecoder(strict=False)
@@ -71,3 +72,9 @@ def json_or_none(text: str) -> Any:
         raise
     except HalluError:
         return None
+
+
+def parse_value(text: str) -> Any:
+    """`text` as JSON or, failing that, as Python prints a value; None if it is neither."""
+    value = json_or_none(text)
+    return python_literal(text) if value is None else value

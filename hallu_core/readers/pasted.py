@@ -11,7 +11,7 @@ from typing import Any
 from hallu_core.errors import HalluError
 from hallu_core.readers.fields.values import read_number
 from hallu_core.readers.json_values import DECODER, check_shape, without_last_commas
-from hallu_core.readers.literals import python_literal
+from hallu_core.text.literals import python_literal
 
 _FENCED = re.compile(r"^[ \t]*```[\w-]*[ \t]*\n(.*?)\n[ \t]*```", re.DOTALL | re.MULTILINE)
 _TABLE_RULE = re.compile(r"[\s|:-]*")

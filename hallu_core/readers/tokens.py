@@ -13,8 +13,8 @@ from typing import Any
 from hallu_core.errors import HalluError
 from hallu_core.limits import MAX_TOKENS, check_text_length
 from hallu_core.readers.decoding import clean_text
-from hallu_core.readers.json_values import json_or_none, parse_json, skip_filler
-from hallu_core.readers.literals import parse_value, python_literal
+from hallu_core.readers.json_values import json_or_none, parse_json, parse_value, skip_filler
+from hallu_core.text.literals import python_literal
 
 _SUBJECT = "The reply with token probabilities"
 #: OpenAI writes -9999 where it did not compute a probability.

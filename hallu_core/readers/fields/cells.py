@@ -11,8 +11,7 @@ from hallu_core.limits import MAX_LIST_ITEMS, MAX_TEXT_CHARS
 from hallu_core.readers.column_names import names_of, squash
 from hallu_core.readers.decoding import clean_text
 from hallu_core.readers.fields.bars import split_bars
-from hallu_core.readers.json_values import json_or_none
-from hallu_core.readers.literals import parse_value
+from hallu_core.readers.json_values import json_or_none, parse_value
 
 _MISSING = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n"))
 #: Of those, the spellings that programs and spreadsheets write. "None" or "Na" may be a right answer.

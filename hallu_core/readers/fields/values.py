@@ -13,7 +13,7 @@ from typing import Any, cast, get_args
 from hallu_core.claims import Severity
 from hallu_core.errors import HalluError
 from hallu_core.readers.fields.cells import as_list, as_text, is_missing
-from hallu_core.readers.literals import parse_value
+from hallu_core.readers.json_values import parse_value
 
 # No share reaches a thousand, so a comma is always a decimal comma.
 _NUMBER = re.compile(

@@ -8,7 +8,7 @@ from typing import Any
 from hallu_core.limits import TooDeep
 from hallu_core.readers.column_names import is_container, meaning_of, squash
 from hallu_core.readers.decoding import clean_text
-from hallu_core.readers.literals import parse_value
+from hallu_core.readers.json_values import parse_value
 from hallu_core.readers.records.grid import is_blank
 from hallu_core.readers.records.promptfoo import by_prompt
 from hallu_core.readers.records.record import Notes, Record

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hallu_core.readers.column_names import meaning_of, names_of, squash
-from hallu_core.readers.json_values import json_or_none
-from hallu_core.readers.literals import parse_value
+from hallu_core.readers.json_values import json_or_none, parse_value
 from hallu_core.readers.records.grid import is_blank
 from hallu_core.readers.records.record import Record
 

@@ -10,9 +10,9 @@ from support.tables import as_csv, as_lines, rows_of, table_of
 from hallu_core import limits
 from hallu_core.errors import HalluError
 from hallu_core.readers.documents import pasted_document, read_document
-from hallu_core.readers.literals import python_literal
 from hallu_core.readers.tables import rows_from_records
 from hallu_core.readers.tokens import read_tokens
+from hallu_core.text.literals import python_literal
 
 ENTITIES = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'
 PADDING = " " * 20_000

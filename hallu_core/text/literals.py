@@ -6,7 +6,6 @@ import warnings
 from typing import Any
 
 from hallu_core.limits import bracket_depth
-from hallu_core.readers.json_values import json_or_none
 
 _STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _STRINGS = re.compile(_STRING, re.DOTALL)
@@ -17,12 +16,6 @@ _MAX_SKELETON = 400_000
 _MAX_ITEM = 150
 _MAX_DEPTH = 20
 _SKELETON = re.compile(r"[\w\s'\[\]{}(),:=.+-]*")
-
-
-def parse_value(text: str) -> Any:
-    """`text` as JSON or, failing that, as Python prints a value; None if it is neither."""
-    value = json_or_none(text)
-    return python_literal(text) if value is None else value
 
 
 def python_literal(text: str) -> Any:
@@ -56,7 +49,7 @@ def _on_one_line(string: str) -> str:
 
 def _value(node: ast.expr | None) -> Any:
     match node:
-        case ast.List(items) | ast.Tuple(items):
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
             return [_value(item) for item in items]
         case ast.Dict(keys, values):
             return {str(_value(key)): _value(value) for key, value in zip(keys, values, strict=True)}
