@@ -7,6 +7,7 @@ compiles only what changed.
 
 import base64
 import io
+import re
 import zipfile
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -38,6 +39,8 @@ DROPPED = frozenset(
 )
 
 _HOSTS_IN_BROWSER = ("__init__.py", "browser", "drivers.py", "windows.py")
+# The packages' own commands, and notes on how they were made.
+_UNUSED = re.compile(r"(markdown_it|chardet)/(cli\b|__main__|.*\.yaml$)")
 _NOT_SHIPPED = {".c", ".pyc", ".pyd", ".pyi", ".so", ".typed"}
 
 
@@ -84,7 +87,7 @@ def _package_sources(packages: tuple[str, ...]) -> dict[str, bytes]:
         assert spec and spec.origin, f"{package} is a dependency"
         tree = _read_tree(Path(spec.origin).parent)
         files |= _english_only(tree) if package == "snowballstemmer" else tree
-    return files
+    return {name: data for name, data in files.items() if not _UNUSED.match(name)}
 
 
 def _english_only(stemmers: Sources) -> dict[str, bytes]:

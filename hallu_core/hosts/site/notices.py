@@ -15,6 +15,8 @@ from hallu_core.hosts.site.bytecode import BUNDLES
 _LICENCES = Path(__file__).parent / "licences"
 _NOTICE_FILE = re.compile(r"(licen[cs]e|copying|notice|thirdpartynotices)(\.(?!pyc?$)\w+)?$", re.IGNORECASE)
 _RULE = "=" * 78
+#: Packages that are installed under another name than they are imported by.
+_DISTRIBUTIONS = {"markdown_it": "markdown-it-py"}
 
 _PREFACE = """\
 Hallu bundles the software below. Its build makes small changes to PyScript, polyscript, coincident
@@ -40,7 +42,7 @@ XZ Utils' liblzma and SQLite: public domain"""
 
 
 def notices(npm_packages: Iterable[Path], deep: bool) -> str:
-    python_packages = sorted(package for packages in BUNDLES.values() for package in packages)
+    python_packages = sorted(_DISTRIBUTIONS.get(name, name) for names in BUNDLES.values() for name in names)
     sections = [
         *sorted(set(map(_npm_notice, npm_packages))),
         *(_section("Inside Pyodide", holders, _licence(name)) for name, holders in _IN_PYODIDE.items()),
