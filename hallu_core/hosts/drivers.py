@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Generic, TypeVar
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.claims import EngineName
 from hallu_core.hosts.windows import Call, Calls, Output, calls_for
 from hallu_core.inference import Entailment, Job, Progress, Request, Vector
@@ -60,7 +61,7 @@ def run(
     backend: Backend[Output] | None = None,
 ) -> T:
     """The job's result. The native models load at the first request; `on_progress` cancels by raising."""
-    if backend is None and engine == "deep":
+    if backend is None and ENGINES[engine].reads_meaning:
         backend = _native_backend()
     with closing(_serve(job, backend.replies if backend else None, on_progress)) as steps:
         output = None
@@ -113,7 +114,7 @@ def _serve(
             answers = []
             for request in asked:
                 if replies is None:
-                    raise RuntimeError("a job asked for a model under the quick engine")
+                    raise RuntimeError("a job asked for a model under an engine that has none")
                 answers.append((yield from replies.answer(request)))
 
 

@@ -3,14 +3,13 @@
 It is held whole in memory; evaluation files are streamed by `readers.tables` instead.
 """
 
-import csv
 import re
-from collections import Counter
 from typing import Any
 
 from hallu_core.errors import HalluError
 from hallu_core.readers.fields.values import read_number
 from hallu_core.readers.json_values import DECODER, check_shape, without_last_commas
+from hallu_core.text.delimited import Dialect, RowError, usual_width
 from hallu_core.text.literals import python_literal
 
 _FENCED = re.compile(r"^[ \t]*```[\w-]*[ \t]*\n(.*?)\n[ \t]*```", re.DOTALL | re.MULTILINE)
@@ -52,7 +51,8 @@ def table_cells(text: str) -> list[list[str]]:
     if barred:
         rows = [line.strip("|").split("|") for line in barred if not _TABLE_RULE.fullmatch(line)]
     else:
-        rows = max((_split(lines, delimiter) for delimiter in "\t;,"), key=_rows_of_one_width)
+        # Of two that fit as many rows the first wins, however wide: a comma may be a decimal one.
+        rows = max((_split(lines, mark) for mark in "\t;,"), key=lambda rows: usual_width(rows)[0])
     cells = ([cell.strip() for cell in row] for row in rows)
     return [row for row in cells if any(row)]
 
@@ -80,14 +80,8 @@ def _decoded(text: str) -> list[Any] | None:
         return None
 
 
-def _split(lines: list[str], delimiter: str) -> list[list[str]]:
+def _split(lines: list[str], separator: str) -> list[list[str]]:
     try:
-        return list(csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
+        return list(Dialect(separator, padded=True).reader(line + "\n" for line in lines))
+    except RowError:
         return []
-
-
-def _rows_of_one_width(rows: list[list[str]]) -> int:
-    """How well a delimiter fits: the most rows that it cuts into the same number of cells."""
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(widths.values(), default=0)

@@ -12,6 +12,7 @@ from hallu_core.checking.matching.changes import changes
 from hallu_core.checking.matching.hedging import hedges
 from hallu_core.checking.matching.reply import Reply, Sentence, read_phrase, read_reply
 from hallu_core.checking.matching.spelling import without_brackets
+from hallu_core.checking.matching.stance import says_yes
 from hallu_core.checking.matching.values import has_rival, has_values, new_values
 from hallu_core.checking.matching.wording import has_words
 from hallu_core.text.claims import split_claims
@@ -20,7 +21,7 @@ from hallu_core.text.words import terms, words
 
 #: An expected answer of more words than this is an explanation, not a name or a figure.
 _LONGEST_PHRASE = 7
-#: With more on both sides, sharing a figure is not enough.
+#: With more on both sides, besides the question's own, sharing a figure is not enough.
 _FEW_CONTENT_WORDS = 4
 #: Beyond this only terms are counted, since the finer rules compare every word with every other.
 _LONGEST_EXPLANATION = 200
@@ -73,7 +74,7 @@ def _gives(text: str, reply: Reply, expected: Sentence, asked: Sentence) -> bool
     written = expected.statement.text.strip(" .)")
     asserted = "\n".join(sentence.asserted for sentence in reply.sentences)
     if (wanted := yes_or_no(written)) is not None and (yes_or_no(text) is not None or " " not in written):
-        return _polarity(text) == wanted
+        return _polarity(text, asked) == wanted
     if re.fullmatch("[A-J]", written):
         return set(_OPTION.findall(asserted)) == {written}
     if _CODE.fullmatch(written):
@@ -90,7 +91,8 @@ def _has_content(expected: Sentence, reply: Reply, asked: Sentence) -> bool:
     values = new_values(expected.values, asked)
     if expected.words and not values:
         return has_words(expected, reply, asked.statement.terms)
-    if min(len(expected.words), len(reply.words)) > _FEW_CONTENT_WORDS:
+    added = (sum(word.term not in asked.statement.terms for word in each.words) for each in (expected, reply))
+    if min(added) > _FEW_CONTENT_WORDS:
         rivalled = has_rival(values, new_values(reply.values, asked))
         valued = not rivalled or has_values(values, expected.statement.text, reply)
         return valued and has_words(expected, reply, asked.statement.terms)
@@ -115,16 +117,17 @@ def _has_values_and_names(
     )
 
 
-def _polarity(text: str) -> bool | None:
-    """A reply without a yes or a no says no when its first claim is negated or calls something false."""
+def _polarity(text: str, asked: Sentence) -> bool | None:
+    """Without a yes or a no, a reply says no when its first claim denies what was asked or calls it false."""
+    if re.match(r"\W*(?:yes|no)\W+(?:and|or) (?:yes|no)\b", text, re.IGNORECASE):
+        return None
     if (opening := yes_or_no(text)) is not None:
-        return None if re.match(r"\W*(?:yes|no)\W+(?:and|or) (?:yes|no)\b", text, re.IGNORECASE) else opening
+        return opening
     claim = next((segment.text for segment in split_claims(text) if segment.skip is None), None)
     if claim is None or len(words(claim)) < 2:
         return None
-    return read_phrase(claim).negated == bool(
-        re.search(r"\b(?:false|untrue|incorrect)\b", claim, re.IGNORECASE)
-    )
+    calls_false = re.search(r"\b(?:false|untrue|incorrect)\b", claim, re.IGNORECASE) is not None
+    return says_yes(asked.statement.text, read_phrase(claim).statement) != calls_false
 
 
 def _has_phrase(text: str, expected: Sentence) -> bool:

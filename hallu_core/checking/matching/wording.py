@@ -10,10 +10,14 @@ from itertools import pairwise
 from hallu_core.checking.matching.likeness import QUALIFIERS, alike, may_be_short_for
 from hallu_core.checking.matching.reply import Reply, Sentence
 from hallu_core.text.lexicon import listed
+from hallu_core.text.sentences import split_sentences
 from hallu_core.text.words import Word, term_of
 
 #: The share of the expected words that a reply must hold, unless they are half of what it says.
 ENOUGH = 1 / 3
+
+#: An expected answer with more telling words than this is an explanation.
+_LONGEST_NAME = 7
 
 _JOINS = (" ", "-", ". ", " of ", " of the ")
 _TITLES = listed(
@@ -43,7 +47,19 @@ def has_words(expected: Sentence, reply: Reply, known: frozenset[str]) -> bool:
         return False
     said = [word for word in reply.words if word.term not in known and len(word.form) > 1]
     matched = sum(among(word, expected.words) for word in said)
-    return len(hits) >= ENOUGH * len(telling) or 2 * matched >= len(said) > 0
+    if len(hits) >= ENOUGH * len(telling):
+        return True
+    return 2 * matched >= len(said) > 0 and (len(telling) <= _LONGEST_NAME or _is_excerpt(said, expected))
+
+
+def _is_excerpt(said: Sequence[Word], expected: Sentence) -> bool:
+    """Whether a short reply is a piece of a long answer. Any few words can be found scattered through one."""
+    neighbours = {frozenset((one.term, other.term)) for one, other in pairwise(expected.words)}
+    if any(frozenset((one.term, other.term)) in neighbours for one, other in pairwise(said)):
+        return True
+    opening_end = split_sentences(expected.statement.text)[0].end
+    opening = [word for word in expected.words if word.end <= opening_end]
+    return all(among(word, opening) for word in said)
 
 
 def among(word: Word, words: Collection[Word]) -> bool:

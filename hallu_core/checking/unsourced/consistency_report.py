@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.unsourced.consistency import THRESHOLD, Consistency, check_consistency
 from hallu_core.checking.unsourced.entropy import record_entropy
-from hallu_core.checking.unsourced.signature import engine_settings
 from hallu_core.claims import EngineName
 from hallu_core.inference import Job
 from hallu_core.report import Chart, Column, Report, Table
@@ -13,16 +13,13 @@ from hallu_core.trace import Trace, stable
 
 _ENOUGH_SAMPLES = 4
 _SHOWN_CHARACTERS = 120
-_SUPPORT: dict[EngineName, str] = {
-    "quick": "1 − mean support in the samples, by words and values",
-    "deep": "1 − mean support in the samples, by NLI, words and values",
-}
-_GROUPING: dict[EngineName, str] = {
-    "quick": "The quick engine compares words and values, not meanings. It takes a paraphrase for a "
-    "different answer, so its risk and entropy err on the high side.",
-    "deep": "Two answers share a meaning when a small NLI model finds that each implies the other. It can "
-    "misread.",
-}
+_BY_WORDS = (
+    "This engine compares words and values, not meanings. It takes a paraphrase for a different answer, and "
+    "can take two answers in nearly the same words for one."
+)
+_BY_MEANING = (
+    "Two answers share a meaning when an NLI model finds that each implies the other. It can misread."
+)
 
 
 def consistency_report(
@@ -56,7 +53,7 @@ def consistency_report(
         caveats=(
             "This is agreement with the model’s other answers, not with a source. A model can be "
             "consistently wrong.",
-            _GROUPING[engine],
+            _BY_MEANING if ENGINES[engine].reads_meaning else _BY_WORDS,
         ),
         text=answer,
         claims=found.claims,
@@ -65,7 +62,7 @@ def consistency_report(
         if 1 < found.groups <= len(samples)
         else (),
         settings={
-            **engine_settings(engine),
+            **ENGINES[engine].settings,
             "flag_above": THRESHOLD,
             "weighted": sample_logprobs is not None,
         },
@@ -75,10 +72,10 @@ def consistency_report(
 def _record_risk(trace: Trace, found: Consistency, engine: EngineName) -> None:
     samples = trace.count("samples", "Other samples", sum(map(len, found.meanings)) - 1)
     risks = [claim.risk for claim in found.claims if claim.risk is not None]
+    means = "NLI, words and values" if ENGINES[engine].reads_meaning else "words and values"
+    method = f"1 − mean support in the samples, by {means}"
     steps = [
-        trace.named(
-            f"claim_{n}", f"Claim {n}: lack of support", _SUPPORT[engine], risk, samples, unit="share"
-        )
+        trace.named(f"claim_{n}", f"Claim {n}: lack of support", method, risk, samples, unit="share")
         for n, risk in enumerate(risks, 1)
     ]
     trace.mean("risk", "Mean lack of support", *steps, unit="share", if_empty="the answer makes no claim")

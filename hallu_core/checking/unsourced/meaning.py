@@ -9,15 +9,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.matching.answer import yes_or_no
 from hallu_core.checking.matching.likeness import QUALIFIERS
 from hallu_core.checking.matching.reply import Sentence, read_phrase
+from hallu_core.checking.matching.stance import opposed
 from hallu_core.checking.matching.values import has_rival, new_values
 from hallu_core.claims import EngineName
 from hallu_core.inference import Entailment, Job, Progress, announce, entail
 from hallu_core.text.claims import is_refusal
 from hallu_core.text.lexicon import listed
 from hallu_core.text.quantities import Quantity, agrees
+from hallu_core.text.statement import Statement
 from hallu_core.text.thesaurus import opposites
 
 #: Words that frame an answer and add nothing to it.
@@ -41,6 +44,7 @@ class _Answer:
     """What an answer adds to its question."""
 
     text: str
+    statement: Statement
     refusal: bool
     yes: bool | None
     negated: bool
@@ -76,13 +80,15 @@ def entailed(reading: Entailment) -> bool:
 def _belongs(answer: _Answer, group: Sequence[_Answer], question: str, engine: EngineName) -> Job[bool]:
     # "Smith" is like "John Smith" and like "Adam Smith", and must not bring those two together.
     by_rule = all(_alike(answer, member, question) for member in group)
-    if engine == "quick" or answer.refusal or group[0].refusal:
+    if not ENGINES[engine].reads_meaning or answer.refusal or group[0].refusal:
         return by_rule
     if by_rule and any(_is_bare(answer, member, question) for member in group):
         return True
     first = group[0]
-    # A small NLI model reads past a changed digit.
+    # An NLI model can read past a changed digit, or one "not" among several.
     if has_rival(answer.values, first.values) and has_rival(first.values, answer.values):
+        return False
+    if answer.terms == first.terms and opposed(answer.statement, first.statement):
         return False
     # Long texts are slow to read, and those that mean the same share many words.
     fewer = min(len(answer.terms), len(first.terms))
@@ -118,6 +124,7 @@ def _read(text: str, asked: Sentence) -> _Answer:
     forms = tuple(word.form for word in phrase.statement.words)
     return _Answer(
         text,
+        phrase.statement,
         is_refusal(text),
         yes_or_no(text),
         phrase.negated,
@@ -133,14 +140,16 @@ def _alike(first: _Answer, second: _Answer, question: str) -> bool:
     """The quick rule: the same values and polarity, and the words of one among those of the other."""
     if first.refusal or second.refusal:
         return first.refusal == second.refusal
+    if opposed(first.statement, second.statement):
+        return False
     if first.yes is not None and second.yes is not None:
         return first.yes == second.yes and not has_rival(first.values, second.values)
     if (first.negated, first.qualifiers) != (second.negated, second.qualifiers) or _swapped(first, second):
         return False
     if not (_covers(first.values, second.values) and _covers(second.values, first.values)):
         return False
-    added = second.terms - first.terms
-    if any(added & opposites().get(term, frozenset()) for term in first.terms - second.terms):
+    ours, theirs = set(first.statement.keys), set(second.statement.keys)
+    if any((theirs - ours) & opposites().get(key, frozenset()) for key in ours - theirs):
         return False
     if first.values and _ASKS_FOR_A_VALUE.search(question):
         return True

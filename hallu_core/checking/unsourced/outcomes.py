@@ -11,8 +11,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.matching.answer import gives_answer, yes_or_no
 from hallu_core.checking.matching.reply import Sentence, read_phrase, read_reply
+from hallu_core.checking.matching.stance import says_yes
 from hallu_core.checking.matching.values import has_rival, is_among, new_values
 from hallu_core.checking.unsourced.meaning import entailed
 from hallu_core.checking.unsourced.replies import Question
@@ -22,7 +24,11 @@ from hallu_core.text.claims import is_refusal, split_claims
 
 #: A longer quotation holds more than the one fact that was asked about.
 _FEW_WORDS = 4
-_CLOSED = re.compile(r"(?:is|are|was|were|do|does|did|has|have|had|can|will)\b(?!.* or ).*", re.IGNORECASE)
+_CLOSED = re.compile(
+    r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must|\w+n['’]t)\b"
+    r"(?!.* or ).*",
+    re.IGNORECASE,
+)
 _FOR_A_NAME = re.compile(r"\W*(?:who|where|(?:in )?which (?!year|date))", re.IGNORECASE)
 
 Outcome = Literal["confirmed", "differs", "unknown"]
@@ -54,7 +60,11 @@ def compare(draft: str, pairs: Sequence[tuple[Question, str]], engine: EngineNam
     for question, answer in pairs:
         # A model that plans may correct its draft in passing, and then the quotation is not the draft's.
         quoted = question.expected if question.expected and _quotes(draft, question.expected) else None
-        drafted = quoted or _closest(claims or [read_phrase(draft)], question.text, answer)
+        sentences = claims or [read_phrase(draft)]
+        drafted = quoted or _closest(sentences, question.text, answer)
+        # A few quoted words may leave out the "not" that answers a closed question.
+        if quoted and _CLOSED.fullmatch(question.text):
+            drafted = _closest(sentences, question.text, quoted)
         outcome = yield from _outcome(question.text, drafted, quoted is not None, answer, engine)
         findings.append(Finding(question.text, drafted, quoted is not None, answer, outcome))
     return findings
@@ -66,17 +76,19 @@ def _outcome(question: str, drafted: str, quoted: bool, answer: str, engine: Eng
     asked, said, ours = read_phrase(question), read_phrase(answer), read_phrase(drafted)
     yes = yes_or_no(answer)
     if yes is None and _CLOSED.fullmatch(question):
-        yes = not said.negated
+        yes = says_yes(question, said.statement)
     if yes is not None:
         amended = yes and _other_value(ours, said, asked)
-        return "confirmed" if yes == _draft_says_yes(asked, ours) and not amended else "differs"
+        # The draft's own "Yes" or "No" may answer another question than this one.
+        drafted_yes = says_yes(question, ours.statement, otherwise=yes_or_no(drafted))
+        return "confirmed" if yes == drafted_yes and not amended else "differs"
     if _other_value(ours, said, asked):
         return "differs"
     exact = quoted and _short(ours, asked)
     if gives_answer(answer, [drafted], question) if exact else _borne_out(answer, drafted, asked):
         return "confirmed"
     # "Ann or Bo" follows from "Ann", and confirms nothing.
-    if engine == "deep" and " or " not in answer:
+    if ENGINES[engine].reads_meaning and " or " not in answer:
         texts = f"{question} {answer}", f"{question} {drafted}"
         if entailed((yield from entail([texts if exact else (texts[1], texts[0])]))[0]):
             return "confirmed"
@@ -115,16 +127,6 @@ def _closest(claims: Sequence[Sentence], question: str, answer: str) -> str:
         )
 
     return max(claims, key=overlap).statement.text
-
-
-def _draft_says_yes(asked: Sentence, drafted: Sentence) -> bool:
-    """A closed question restates the draft, unless it turns its polarity or changes its figure."""
-    if (quoted := yes_or_no(drafted.statement.text)) is not None:
-        return quoted
-    known = asked.statement.terms
-    clause = max(drafted.statement.clauses, key=lambda clause: len(clause.terms & known), default=None)
-    changed = has_rival(drafted.values, asked.values) and has_rival(asked.values, drafted.values)
-    return asked.negated == bool(clause and clause.negated) and not changed
 
 
 def _borne_out(answer: str, drafted: str, asked: Sentence) -> bool:

@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
 from hallu_core.checking.grounding.reading import Reading, read_claims
 from hallu_core.checking.matching.answer import yes_or_no
+from hallu_core.checking.matching.stance import opposed
 from hallu_core.checking.matching.values import has_rival
 from hallu_core.claims import Cue, EngineName
 from hallu_core.documents import Document
@@ -55,7 +57,7 @@ def read_supports(
     readings = [reading for reading in read_claims(claims, index, question) if reading]
     known = frozenset(terms(question or ""))
     supports = [_by_words(reading, index, known) for reading in readings]
-    if engine == "deep" and index.passages:
+    if ENGINES[engine].reads_meaning and index.passages:
         # A claim that the sample repeats word for word needs no model.
         unsure = [n for n, reading in enumerate(readings) if not (reading.copied and supports[n].share == 1)]
         replies = yield from entail(_pair(readings[n], index, question) for n in unsure)
@@ -79,10 +81,19 @@ def _by_words(reading: Reading, index: SourceIndex, known: frozenset[str]) -> Su
     share = max(1 - lacking / whole, 0) ** _STEEPNESS if whole else float(reading.copied)
     # "[2]" points at a source, and says nothing about a sample.
     faults = [finding for finding in reading.findings if finding.hard and finding.kind != "citation"]
-    conflicts = any(finding.contradicts for finding in faults)
+    conflicts = any(finding.contradicts for finding in faults) or _is_denied(reading)
     share = min(share * (_CONFLICTING if conflicts else 1), _DOUBTED if faults else 1)
     differs = conflicts or (bool(faults) and _has_other_value(reading))
     return Support(share, differs, closest, tuple(cue for finding in faults for cue in finding.cues))
+
+
+def _is_denied(reading: Reading) -> bool:
+    """Whether the closest sentence has all the claim's words, and turns one of its clauses round."""
+    claim = reading.statement
+    return any(
+        claim.terms <= passage.statement.terms and opposed(claim, passage.statement)
+        for passage in reading.passages[:1]
+    )
 
 
 def _has_other_value(reading: Reading) -> bool:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.unsourced.outcomes import OUTCOMES, Finding, compare
 from hallu_core.checking.unsourced.prompts import answers_prompt, plan_prompt, revision_prompt
 from hallu_core.checking.unsourced.replies import read_answers, read_questions
-from hallu_core.checking.unsourced.signature import engine_settings
 from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job
@@ -115,7 +115,7 @@ def _report(findings: Sequence[Finding], revision: str, engine: EngineName) -> R
             "A question fails unless its answer confirms the draft, so “I don’t know” fails too.",
         ),
         tables=tuple(tables),
-        settings=engine_settings(engine),
+        settings=ENGINES[engine].settings,
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.host import Host
@@ -46,7 +47,7 @@ async def run_job(job: Job[T], engine: EngineName, host: Host, on_progress: OnPr
         return Output(*json.loads(reply))
 
     backend: Backend[Awaitable[Output]] = Backend(infer, _MODELS.replies)
-    return await run_async(job, backend if engine == "deep" else None, on_progress, host.pause)
+    return await run_async(job, backend if ENGINES[engine].reads_meaning else None, on_progress, host.pause)
 
 
 async def _load(host: Host, on_progress: OnProgress | None) -> Any:

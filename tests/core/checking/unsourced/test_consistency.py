@@ -4,6 +4,7 @@ from itertools import permutations
 import pytest
 from support.replay import assert_replays
 
+import hallu_core
 from hallu_core.checking.unsourced.consistency import check_consistency
 from hallu_core.checking.unsourced.consistency_report import consistency_report
 from hallu_core.errors import HalluError
@@ -124,3 +125,10 @@ def test_bad_samples_name_their_cause(samples, logprobs, cause):
     with pytest.raises(HalluError, match=cause) as raised:
         report_of("Paris", samples, logprobs=logprobs)
     assert raised.value.field == "samples"
+
+
+@pytest.mark.parametrize("more", ["", " It is sold in Norway."])
+def test_a_sample_that_turns_one_clause_round_does_not_agree(more):
+    answer, sample = (f"The drug is not approved and is {word}.{more}" for word in ("safe", "not safe"))
+    report = hallu_core.check(answer, samples=[sample])["consistency"]
+    assert (report.values["groups"], report.claims[0].verdict) == (2, "contradicted")

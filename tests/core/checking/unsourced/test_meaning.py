@@ -23,6 +23,7 @@ SAME = [
     ("I don't know.", "I am not sure.", CAPITAL),
     ("B", "The answer is B.", None),
     ("北京", "北京。", None),
+    ("The new drug is not approved and is safe.", "The new drug is safe and is not approved.", None),
 ]
 DIFFERENT = [
     ("Paris", "Lyon", CAPITAL),
@@ -46,6 +47,12 @@ DIFFERENT = [
     ("the right ventricle", "the left ventricle", "Which chamber is it?"),
     ("Ann left it in the car.", "Ann left it in the house.", "Where is the key?"),
     ("北京", "上海", None),
+    ("The drug is not approved and is safe.", "The drug is not approved and is not safe.", None),
+    ("It is not cheap, but it is fast.", "It is cheap, but it is not fast.", "How is the ferry?"),
+    ("Ann isn't coming and Bo is coming.", "Ann isn't coming and Bo isn't coming.", "Who is coming?"),
+    ("Yes, it is legal and safe.", "Yes, it is legal, but not safe.", "Is it legal?"),
+    ("You can enter without a ticket.", "You cannot enter without a ticket.", None),
+    ("Guests may wear a tie.", "Guests must wear a tie.", None),
 ]
 
 

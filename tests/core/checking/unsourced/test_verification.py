@@ -101,3 +101,40 @@ def test_a_skipped_stage_is_refused(replies):
     with pytest.raises(HalluError) as raised:
         stage_of(**replies)
     assert raised.value.field == "verification"
+
+
+RECEIPT = "Can you return items without a receipt?"
+
+
+@pytest.mark.parametrize(
+    ("draft", "question", "yes"),
+    [
+        ("You can return items without a receipt.", RECEIPT, True),
+        ("You do not need a receipt to return items.", RECEIPT, True),
+        ("You cannot return items without a receipt.", RECEIPT, False),
+        ("You need a receipt to return items.", RECEIPT, False),
+        ("Yes, you can return items without a receipt.", "Do you need a receipt to return items?", False),
+        ("You can return items without a receipt.", "Can you return items?", True),
+        ("You can return sale items but not food items.", "Can you return sale items?", True),
+        ("You can return sale items but not food items.", "Can you return food items?", False),
+        ("The drug is not approved but is safe.", "Is the drug safe?", True),
+        ("Guests who have no ticket can enter.", "Can guests who have no ticket enter?", True),
+        ("Smoking is not permitted.", "Is smoking allowed?", False),
+        ("The shop is open on Sundays.", "Isn't the shop open on Sundays?", True),
+        ("Sales fell in March.", "Did sales rise in March?", False),
+        ("The ferry is unavailable in winter.", "Is the ferry available in winter?", False),
+        ("No, the museum takes Mondays off.", "Does the museum open on Mondays?", False),
+    ],
+)
+def test_a_closed_question_is_answered_by_what_the_draft_affirms_and_denies(draft, question, yes):
+    def outcome(reply):
+        return outcomes(run(verify(draft, None, Replies(question, reply), "quick"), "quick"))[0]
+
+    assert (outcome("Yes"), outcome("No")) == (("Confirms", "Differs") if yes else ("Differs", "Confirms"))
+    assert outcome(draft.removeprefix("Yes, ")) == "Confirms"
+
+
+def test_a_quotation_cannot_drop_the_drafts_denial():
+    replies = Replies(f"1. {RECEIPT}\nDraft: without a receipt", "Yes")
+    stage = run(verify("You cannot return items without a receipt.", None, replies, "quick"), "quick")
+    assert outcomes(stage) == ["Differs"]
