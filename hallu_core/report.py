@@ -42,12 +42,16 @@ class Step:
     origin: Origin | None = None
     #: Why the value is None.
     reason: str | None = None
+    #: Shown with all its digits, as a threshold must be: a rounded one lets other rows through.
+    exact: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Column:
     name: str
     unit: Unit = "text"
+    #: As for a step.
+    exact: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,10 @@ class Trace:
         """A number that the user supplied."""
         return self._keep(Step(id, label, "input", value, unit=unit))
 
+    def threshold(self, id: str, label: str, value: float) -> Step:
+        """A given number that rows are compared with, and which is therefore never shown rounded."""
+        return self._keep(Step(id, label, "input", value, exact=True))
+
     def count(self, id: str, label: str, value: int) -> Step:
         """A tally of rows or claims."""
         return self.given(id, label, value, "count")

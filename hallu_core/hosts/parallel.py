@@ -7,14 +7,15 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import replace
 from itertools import chain, islice
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.drivers import run
 from hallu_core.measuring.rows.scoring import ScoredRow, score_row
 from hallu_core.rows import Row
 
-# A batch is about a tenth of a second's work for the quick engine, and a few seconds' for the deep one.
-_BATCH_CHARACTERS: dict[EngineName, int] = {"quick": 60_000, "deep": 15_000}
+# A batch is about a tenth of a second's work without a model, and a few seconds' with one.
+_BATCH_CHARACTERS, _BATCH_CHARACTERS_FOR_A_MODEL = 60_000, 15_000
 _BATCH_ROWS = 200
 #: A file with no more batches than this is done before a pool would have started.
 _SMALL_FILE = 8
@@ -56,11 +57,11 @@ def _size(row: Row) -> int:
 
 def _batches(rows: Iterable[Row], engine: EngineName) -> Iterator[list[Row]]:
     batch: list[Row] = []
-    size = 0
+    size, most = 0, _BATCH_CHARACTERS_FOR_A_MODEL if ENGINES[engine].reads_meaning else _BATCH_CHARACTERS
     for row in rows:
         batch.append(row)
         size += _size(row)
-        if size >= _BATCH_CHARACTERS[engine] or len(batch) >= _BATCH_ROWS:
+        if size >= most or len(batch) >= _BATCH_ROWS:
             yield batch
             batch, size = [], 0
     if batch:

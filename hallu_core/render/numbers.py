@@ -3,14 +3,16 @@
 from hallu_core.report import Cell, Unit
 
 
-def show(value: Cell, unit: Unit = "number") -> str:
-    """A figure or a table cell, short enough to read at a glance."""
+def show(value: Cell, unit: Unit = "number", exact: bool = False) -> str:
+    """A figure or a table cell, short enough to read at a glance unless it must be `exact`."""
     if value is None:
         return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
         return value
+    if exact:
+        return repr(value).removesuffix(".0")
     return _percent(value) if unit == "share" else _decimal(value, 4)
 
 
@@ -32,4 +34,7 @@ def _decimal(value: float, places: int) -> str:
     tiny = 0 < abs(value) < 10 ** (1 - places)
     if tiny or abs(value) >= 1e15:
         return f"{value:.2g}".replace("-", "−", 1 if value < 0 else 0)
+    # As with a percentage, "nearly 1" must not read as 1.
+    while value < 1 and round(value, places) == 1 and places > 1:
+        places += 1
     return f"{value + 0:,.{places}f}".rstrip("0").rstrip(".").replace("-", "−")

@@ -120,7 +120,7 @@ def _figures(report: Report) -> Iterator[Block]:
 
 
 def _figure(step: Step, footnote: str) -> str:
-    return f"{step.label}: {show(step.value, step.unit)}" + (f" ({footnote})" if footnote else "")
+    return f"{step.label}: {show(step.value, step.unit, step.exact)}" + (f" ({footnote})" if footnote else "")
 
 
 def _claims(report: Report, every: bool) -> Iterator[Block]:
@@ -166,14 +166,16 @@ def _table(table: Table) -> Iterator[Block]:
     if not table.rows:
         return
     yield Heading(table.title, 2)
-    units = [column.unit for column in table.columns]
     yield Grid(
         tuple(column.name for column in table.columns),
         tuple(
-            tuple("" if cell is None and unit == "text" else show(cell, unit) for cell, unit in cells)
-            for cells in (zip(row, units, strict=True) for row in table.rows)
+            tuple(
+                "" if cell is None and of.unit == "text" else show(cell, of.unit, of.exact)
+                for cell, of in cells
+            )
+            for cells in (zip(row, table.columns, strict=True) for row in table.rows)
         ),
-        tuple(unit != "text" for unit in units),
+        tuple(column.unit != "text" for column in table.columns),
     )
     if table.note:
         yield Paragraph(table.note)

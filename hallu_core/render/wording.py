@@ -120,4 +120,6 @@ def signature_line(report: Report) -> str:
 
 
 def _outcome(step: Step) -> str:
-    return f"none: {step.reason}" if step.value is None else show_exactly(step.value)
+    if step.value is None:
+        return f"none: {step.reason}"
+    return show(step.value, exact=True) if step.exact else show_exactly(step.value)

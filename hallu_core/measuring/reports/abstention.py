@@ -83,11 +83,12 @@ def _report(cuts: Levels, options: MeasureOptions, groups: Groups[Level] | None)
         "best": ("The best threshold", best or Level(1, 0, 0)),
     }
     if options.threshold is not None:
-        trace.given("threshold", "Your threshold", options.threshold)
+        trace.threshold("threshold", "Your threshold", options.threshold)
         policies["chosen"] = ("Your threshold", _at(cuts, options.threshold))
     scores = {id: _score(trace, id, label, cut, cost, rows) for id, (label, cut) in policies.items()}
+    written = {"theory": round(theory, 12), "best": best.confidence if best else None}
     compared = tuple(
-        (label, None if id == "best" and not best else round(cut.confidence, 12), *_cells(cut, everything, k))
+        (label, written.get(id, cut.confidence), *_cells(cut, everything, k))
         for id, (label, cut) in policies.items()
     )
     marks = [("Formula", theory), ("Best", best.confidence if best else None), ("Yours", options.threshold)]
@@ -95,7 +96,7 @@ def _report(cuts: Levels, options: MeasureOptions, groups: Groups[Level] | None)
         Table(
             "policies",
             "What each threshold gives",
-            (Column("Policy"), Column("Threshold", "number"), *_COLUMNS),
+            (Column("Policy"), Column("Threshold", "number", exact=True), *_COLUMNS),
             compared,
         ),
         _curve(cuts, k, [at for _, at in marks if at is not None]),
@@ -116,7 +117,7 @@ def _report(cuts: Levels, options: MeasureOptions, groups: Groups[Level] | None)
                 "curve",
                 "Threshold",
                 tuple(column.name for column in _COLUMNS),
-                tuple((name, round(at, 12)) for name, at in marks if at is not None),
+                tuple((name, at) for name, at in marks if at is not None),
             ),
         ),
         settings={"wrong_cost": k, "threshold": options.threshold, "by": groups.column if groups else None},
@@ -127,7 +128,7 @@ def observed_threshold(trace: Trace, id: str, label: str, cut: Level | None, why
     """Not a named step, whose rounding could move rows across the threshold."""
     if cut is None:
         return trace.named(id, label, "search over the confidences", None, reason=why_none)
-    return trace.given(id, label, cut.confidence)
+    return trace.threshold(id, label, cut.confidence)
 
 
 def _at(cuts: Levels, threshold: float) -> Level:
@@ -165,9 +166,12 @@ def _cells(cut: Level, everything: Level, k: float) -> tuple[Cell, ...]:
 
 def _curve(cuts: Levels, k: float, marked: Sequence[float]) -> Table:
     thresholds = sorted({*(step / _CURVE_POINTS for step in range(_CURVE_POINTS + 1)), *marked})
-    rows = tuple((round(at, 12), *_cells(_at(cuts, at), cuts[-1], k)) for at in thresholds)
+    rows = tuple((at, *_cells(_at(cuts, at), cuts[-1], k)) for at in thresholds)
     return Table(
-        "curve", "Score, errors and answers by threshold", (Column("Threshold", "number"), *_COLUMNS), rows
+        "curve",
+        "Score, errors and answers by threshold",
+        (Column("Threshold", "number", exact=True), *_COLUMNS),
+        rows,
     )
 
 
@@ -177,7 +181,11 @@ def _by(groups: Groups[Level], k: float) -> Table:
         best, always = _best(cuts, k), _cells(cuts[-1], cuts[-1], k)[-1]
         return best.confidence if best else None, *_cells(best or Level(1, 0, 0), cuts[-1], k), always
 
-    columns = (Column("Best threshold", "number"), *_COLUMNS, Column("Score if always answering", "number"))
+    columns = (
+        Column("Best threshold", "number", exact=True),
+        *_COLUMNS,
+        Column("Score if always answering", "number"),
+    )
     return groups.table("Best threshold", columns, map(cells, groups.members.values()))
 
 
@@ -201,13 +209,11 @@ def _summary(
         f"{show(theory)}. "
     )
     if best:
-        words += (
-            f"On these rows the best threshold is {show(best.confidence)}: it {_gives(best, everything)}."
-        )
+        words += f"On these rows the best threshold is {show(best.confidence, exact=True)}: it {_gives(best, everything)}."
     else:
         words += "On these rows no threshold scores as well as never answering."
     if chosen is not None:
-        words += f" Your threshold of {show(chosen)} {_gives(_at(cuts, chosen), everything)}."
+        words += f" Your threshold of {show(chosen, exact=True)} {_gives(_at(cuts, chosen), everything)}."
     return words
 
 
@@ -227,8 +233,8 @@ def _advice(best: Level | None, theory: Level, everything: Level, k: float) -> t
 
     if beats(theory):
         return (
-            f"Answer from a confidence of {show(best.confidence)}. The formula’s threshold scores clearly "
-            "less here, a sign that the confidence is not calibrated.",
+            f"Answer from a confidence of {show(best.confidence, exact=True)}. The formula’s threshold "
+            "scores clearly less here, a sign that the confidence is not calibrated.",
         )
     if beats(everything):
         return (

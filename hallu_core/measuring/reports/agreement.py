@@ -125,7 +125,7 @@ def agreement_report(tally: Tally, labels: Labels) -> Report:
             f"Do not trust an answer for having no flag: the checker caught {percent(recall.value)} of the "
             "errors."
         )
-    if advice and tally.engine == "quick":
+    if advice and not tally.reads_meaning:
         advice.append("Try the deep engine, which reads meaning as well as words.")
     picked = len(labels.every) - len(labels.random)
     return Report(

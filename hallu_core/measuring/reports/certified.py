@@ -56,8 +56,8 @@ def certified_report(tally: Tally, options: MeasureOptions) -> Report:
     if found:
         threshold, answers, wrong = found.cut
         summary = (
-            f"Answer only when the confidence is at least {threshold}, and {promise}. Here that "
-            f"answers {answers:,} of {counted(cuts[-1].answers, 'question')} "
+            f"Answer only when the confidence is at least {show(threshold, exact=True)}, and {promise}. "
+            f"Here that answers {answers:,} of {counted(cuts[-1].answers, 'question')} "
             f"({percent(answers / cuts[-1].answers)}), {wrong:,} of them wrongly."
         )
     else:
@@ -151,7 +151,7 @@ def _tests(trials: Sequence[Trial]) -> Table:
         "tests",
         "The tests, from strict to lax",
         (
-            Column("Threshold", "number"),
+            Column("Threshold", "number", exact=True),
             *counts,
             Column("p-value", "number"),
             Column("Passes up to", "number"),
@@ -182,7 +182,7 @@ def _by(groups: Groups[Level], options: MeasureOptions) -> Table:
     shares = (Column(name, "share") for name in ("Answered", "Wrong among answered", "Target within reach"))
     return groups.table(
         "Certified threshold",
-        (Column("Questions", "count"), Column("Threshold", "number"), *shares),
+        (Column("Questions", "count"), Column("Threshold", "number", exact=True), *shares),
         map(cells, groups.members.values()),
         "Each promise holds for its group alone; “none” cannot be certified. The target within reach is "
         "the lowest that these rows would pass, and is for planning only.",
@@ -218,9 +218,8 @@ def _what_it_takes(cuts: Levels, target: float, delta: float) -> tuple[str, ...]
     places = range(len(cuts) - 1, first - 1, -max(1, len(cuts) // _CUTS_TRIED))
     sizeable = packed(cuts[place] for place in reversed(places))
     best = min(sizeable, key=lambda cut: wilson(cut.wrong, cut.answers)[1])
-    seen = (
-        f"from a confidence of {show(best.confidence)}, {best.wrong:,} of {best.answers:,} answers are wrong"
-    )
+    seen = f"from a confidence of {show(best.confidence, exact=True)}, {best.wrong:,} of {best.answers:,} "
+        "answers are wrong"
     if needed := _rows_needed(sizeable, target, delta):
         advice = [f"Collect more rows: {seen}. If such rates hold, about {needed:,} rows in all would do."]
     else:

@@ -7,6 +7,7 @@ average over exchangeable questions, not for each answer.
 import random
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.reports.shares import bars, counted, exact_percent, percent, ratio, share
@@ -69,8 +70,8 @@ def conformal_report(tally: Tally, options: MeasureOptions) -> Report:
         figures += ["mean_size", "answered", *_held_out(trace, rows, options)]
         tables.append(_sizes(sizes, len(rows), options.max_set_size))
         summary = (
-            f"Sets of every option with a probability of at least {show(cutoff)} {promise}, on average. "
-            f"{percent(answered.value)} of the sets are small enough to answer with."
+            f"Sets of every option with a probability of at least {show(cutoff, exact=True)} {promise}, on "
+            f"average. {percent(answered.value)} of the sets are small enough to answer with."
         )
         advice = f"Abstain when a set is empty or has more than {counted(options.max_set_size, 'option')}."
     absent = sum(row.right == 0 for row in rows)
@@ -79,7 +80,7 @@ def conformal_report(tally: Tally, options: MeasureOptions) -> Report:
         "Conformal sets",
         "measured",
         summary,
-        trace.steps,
+        tuple(replace(step, exact=step.id == "cutoff") for step in trace.steps),
         tuple(figures),
         band=None if cutoff else "Cannot be formed",
         tone="neutral" if cutoff else "caution",

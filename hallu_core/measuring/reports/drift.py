@@ -80,9 +80,7 @@ def drift_report(tally: Tally, options: MeasureOptions) -> Report | None:
         advice=advice,
         warnings=_warnings(tally, periods),
         caveats=(
-            "An alert says that the answers’ "
-            + ("meaning" if tally.engine == "deep" else "vocabulary")
-            + " has "
+            f"An alert says that the answers’ {'meaning' if tally.reads_meaning else 'vocabulary'} has "
             "changed, perhaps only because the questions did. It does not say that they got worse.",
             f"If nothing has changed and the rows are independent, {percent(ALERT_LEVEL)} of files get any "
             "alert, however many windows they have.",

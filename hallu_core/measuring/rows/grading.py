@@ -7,6 +7,7 @@ sure of it. A gold list that misses a right answer makes that answer wrong.
 from collections.abc import Sequence
 from typing import Literal
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.matching.answer import gives_answer, is_literally
 from hallu_core.claims import EngineName
 from hallu_core.inference import Job, entail
@@ -39,7 +40,7 @@ def grade(
         return "abstained"
     if gives_answer(response, gold, question):
         return "correct"
-    reworded = engine == "deep" and (yield from _implies_gold(response, gold, question or ""))
+    reworded = ENGINES[engine].reads_meaning and (yield from _implies_gold(response, gold, question or ""))
     return "correct" if reworded else "wrong"
 
 

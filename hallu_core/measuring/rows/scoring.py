@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from hallu_core.checking.grounding.check import ground
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
 from hallu_core.checking.unsourced.consistency import Consistency, check_consistency
 from hallu_core.claims import Claim, EngineName
@@ -25,9 +26,12 @@ from hallu_core.text.words import terms
 
 Status = Literal["scored", "abstained", "no_source", "error"]
 
-#: The quick engine's term vectors are hashed down to this many dimensions.
+#: Without a model to embed with, term vectors are hashed down to this many dimensions.
 TERM_DIMENSIONS = 256
-_CLAIM_FIELDS = ("start", "end", "verdict", "risk", "text", "reasons", "evidence", "error_type", "severity")
+_CLAIM_FIELDS = (
+    *("start", "end", "verdict", "risk", "text", "reasons", "evidence", "error_type", "severity"),
+    *("context", "working", "worth_a_look"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +164,7 @@ def _options(row: Row, consistency: Consistency | None, engine: EngineName) -> J
 def _vector(text: str | None, engine: EngineName) -> Job[PackedVector | None]:
     if not text:
         return None
-    if engine == "deep":
+    if ENGINES[engine].reads_meaning:
         return pack((yield from embed([text]))[0])
     vector = [0.0] * TERM_DIMENSIONS
     for term in dict.fromkeys(terms(text) or text.split()):

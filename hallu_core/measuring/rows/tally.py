@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.claims import EngineName, ErrorType, Verdict
-from hallu_core.inference import MODEL_HASH
 from hallu_core.measuring.rows import records
 from hallu_core.measuring.rows.groups import Columns
 from hallu_core.measuring.rows.records import GRADES, STATUSES, code
@@ -140,7 +140,12 @@ class Tally:
     @property
     def signature(self) -> dict[str, Cell]:
         """What judged the rows."""
-        return {"engine": self.engine, **({"model_hash": MODEL_HASH} if self.engine == "deep" else {})}
+        return {**ENGINES[self.engine].settings}
+
+    @property
+    def reads_meaning(self) -> bool:
+        """Whether the engine that judged the rows has models, or compares words alone."""
+        return ENGINES[self.engine].reads_meaning
 
     def count(self, status: str) -> int:
         return self.statuses.count(STATUSES.index(status))

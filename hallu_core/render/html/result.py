@@ -93,9 +93,9 @@ def _body(report: Report, medium: Medium) -> Iterator[Content]:
 def _figures(report: Report, medium: Medium) -> Markup:
     (first, footnote), *others = figures_shown(report)
     hook = "score" if medium == "page" and report.method == "design_risk" else None
-    number = h("strong", show(first.value, first.unit), data_testid=hook)
+    number = h("strong", show(first.value, first.unit, first.exact), data_testid=hook)
     band = h("span", report.band, class_="band") if report.band else None
-    tiles = (_tile(step, show(step.value, step.unit), note) for step, note in others)
+    tiles = (_tile(step, show(step.value, step.unit, step.exact), note) for step, note in others)
     return h("dl", _tile(first, [number, " ", band], footnote, "headline"), tiles, class_="figures")
 
 

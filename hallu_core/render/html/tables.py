@@ -39,7 +39,7 @@ def table_html(table: Table, last_cells: Sequence[Content] = (), drawn: str | No
 
 
 def _cell(cell: Cell, column: Column) -> Markup:
-    text = show(cell, column.unit)
+    text = show(cell, column.unit, column.exact)
     width = "long" if _is_long(cell) else "wordy" if len(text) > _SHORT_CELL else None
     return h("td", text, class_=_alignment(column) or width)
 

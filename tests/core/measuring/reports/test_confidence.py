@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from sklearn.metrics import brier_score_loss
@@ -7,6 +8,8 @@ from support.measured import column, graded, measured, sound, stated, tally_of
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.reports.abstention import abstention_lab
 from hallu_core.measuring.reports.singleton import singleton_report
+from hallu_core.render.html.result import result_html
+from hallu_core.render.text import to_text
 from hallu_core.report import Result
 
 
@@ -151,3 +154,21 @@ def test_each_group_gets_what_its_own_file_would():
         assert column(result[method].table("by"), name) == pytest.approx(
             [one[method].values[value] for one in apart]
         )
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [(0.99999, 0.99996), (0.50004, 0.50001), (0.12345678, 0.12345671)]
+)
+def test_a_threshold_as_it_is_shown_lets_the_same_rows_through(right, wrong):
+    result = measured([stated(right, True)] * 200 + [stated(wrong, False)] * 100)
+    page = re.sub(r"</dt><dd>(<strong>)?", ": ", result_html(result))
+    for shown in (to_text(result, width=300), page):
+        found = re.findall(
+            r"(?:Certified threshold:|these rows:|at least|best threshold is) ([01][\d.]*\d|1)\b", shown
+        )
+        assert len(found) >= 4
+        assert all(wrong < float(number) <= right for number in found), found
+
+
+def test_a_threshold_near_certainty_does_not_read_as_certainty():
+    assert "a confidence of 0.99999." in abstention_lab(None, MeasureOptions(wrong_cost=99_999)).summary
