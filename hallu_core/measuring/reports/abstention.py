@@ -209,7 +209,8 @@ def _summary(
         f"{show(theory)}. "
     )
     if best:
-        words += f"On these rows the best threshold is {show(best.confidence, exact=True)}: it {_gives(best, everything)}."
+        threshold = show(best.confidence, exact=True)
+        words += f"On these rows the best threshold is {threshold}: it {_gives(best, everything)}."
     else:
         words += "On these rows no threshold scores as well as never answering."
     if chosen is not None:

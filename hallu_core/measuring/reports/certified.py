@@ -218,8 +218,8 @@ def _what_it_takes(cuts: Levels, target: float, delta: float) -> tuple[str, ...]
     places = range(len(cuts) - 1, first - 1, -max(1, len(cuts) // _CUTS_TRIED))
     sizeable = packed(cuts[place] for place in reversed(places))
     best = min(sizeable, key=lambda cut: wilson(cut.wrong, cut.answers)[1])
-    seen = f"from a confidence of {show(best.confidence, exact=True)}, {best.wrong:,} of {best.answers:,} "
-        "answers are wrong"
+    threshold = show(best.confidence, exact=True)
+    seen = f"from a confidence of {threshold}, {best.wrong:,} of {best.answers:,} answers are wrong"
     if needed := _rows_needed(sizeable, target, delta):
         advice = [f"Collect more rows: {seen}. If such rates hold, about {needed:,} rows in all would do."]
     else:
