@@ -1,7 +1,7 @@
 """Reads bare numbers, in digits of any script or in English or Chinese words. Units are left to `quantities`.
 
 A comma before three digits groups thousands, and one before one or two is a decimal comma. "1.500" keeps both
-of its readings.
+of its readings. A plain space groups thousands too, except in a run of numbers, which is a table's row.
 """
 
 import re
@@ -17,7 +17,8 @@ _DIGITS = re.compile(
     rf"(?=[\d.{_FRACTIONS}])(?:"
     r"(?:(?P<whole>\d{1,3})[ -])?(?<![/\d])(?P<top>[1-7])[/⁄](?P<bottom>[2348])(?![/\d])"
     rf"|(?:(?P<integer>\d{{1,3}}) ?)?(?P<glyph>[{_FRACTIONS}])"
-    r"|(?P<digits>\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}| [05]00|, 0\d\d| \d{3}(?= \d{3}\b))++(?!\d)"
+    r"|(?P<digits>(?<![\w.,:/-])(?<![\d%] )[1-9]\d{0,2}(?: \d{3})++(?:[.,]\d\d?)?(?![\w%-]|[.,]\d| [$€£]?\d)"
+    r"|\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}| [05]00|, 0\d\d| \d{3}(?= \d{3}\b))++(?:[.,]\d\d?)?(?!\d)"
     r"|\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)(?:(?:st|nd|rd|th)\b)?)"
 )
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
@@ -32,10 +33,17 @@ NUMBER_OPENINGS = frozenset(
 # "A multi-million business" and "several thousand" name no figure.
 _SOME = ("multi-", "several ", "few ", "many ")
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
-_MAYBE_SHARE = re.compile(r"(?:third|quarter|fifth|tenth)s? of")
+_PART = r"(a|one|two|three|four)[ -](half|third|quarter|fifth|tenth)s?\b"
+#: What adds to the number before it, as in "six and a quarter". `part_of` reads a match.
+AND_A_PART = re.compile(rf" and {_PART}")
+_MAYBE_SHARE = re.compile("half|third|quarter|fifth|tenth")
+# Without "of", "a third" is mostly an ordinal and "three quarters" a time.
 _SHARE = re.compile(
-    r"\b(?:(a|one|two|three|four)[ -](third|quarter|fifth|tenth)s?|(?<!first )(?<!second )(?<!the )half)"
-    r"(?= of (?!an? ))"
+    rf"\b(?<!and )(?<!first )(?<!last )(?<!past ){_PART}"
+    r"(?:(?= of (?!an? ))|(?<=thirds|fifths|tenths)|(?<=-quarters))"
+    r"|(?:(?<=by )|(?<=about )|(?<=nearly )|(?<=almost )|(?<=roughly )|(?<=than ))"
+    r"(a) (third|quarter|fifth|tenth)\b(?!-| of an? )"
+    r"|\b(?<!first )(?<!second )(?<!the )half(?= of (?!an? ))"
 )
 _CHINESE_SIZES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 # One character alone is as often part of a word, unless a counter follows it.
@@ -83,9 +91,14 @@ def in_words(lower: str) -> Iterator[Quantity]:
 
 def as_shares(lower: str) -> Iterator[Quantity]:
     """Reads "half of" and "two thirds of" as rough percentages."""
-    for found in _SHARE.finditer(lower) if "half of" in lower or _MAYBE_SHARE.search(lower) else ():
-        part = NUMBER_WORDS.get(found[1], 1) / _PARTS[found[2] or "half"]
+    for found in _SHARE.finditer(lower) if _MAYBE_SHARE.search(lower) else ():
+        part = part_of(found[1], found[2] or found[4] or "half")
         yield Quantity(*found.span(), "number", round(100 * part), UNITS["%"], 1, "about", True, part)
+
+
+def part_of(count: str | None, name: str) -> float:
+    """Two thirds for "two" and "third". The count of "a third" is one."""
+    return NUMBER_WORDS.get(count or "", 1) / _PARTS[name]
 
 
 def in_chinese(text: str) -> Iterator[Quantity]:
@@ -142,6 +155,6 @@ def _spelled(first: re.Match[str]) -> Quantity:
         else:
             break
         end = following.end()
-    if lower.startswith(" and a half", end):
-        group, end = group + 0.5, end + len(" and a half")
+    if part := AND_A_PART.match(lower, end):
+        group, end = group + part_of(*part.groups()), part.end()
     return Quantity(start, end, "number", total + group, step=step, spelled=True)

@@ -1,7 +1,6 @@
 """Finds numbers, measures, money, dates and times, so that they can be compared by value.
 
-Gives each number its scale ("2.5 million", "$5m"), its unit and its hedge ("about", "more than"). It does no
-arithmetic: a sum or a difference that the source leaves implicit is new.
+Gives each number its scale ("2.5 million", "$5m"), its unit and its hedge ("about", "more than").
 """
 
 import re
@@ -12,8 +11,17 @@ from dataclasses import replace
 from hallu_core.text.dates import find_dates, find_times
 from hallu_core.text.lexicon import MONTHS, listed
 from hallu_core.text.markup import blanked
-from hallu_core.text.numerals import NUMBER_OPENINGS, as_shares, in_chinese, in_digits, in_words
-from hallu_core.text.quantity import Hedge, Quantity, agrees, comparable
+from hallu_core.text.numerals import (
+    AND_A_PART,
+    NUMBER_OPENINGS,
+    as_shares,
+    in_chinese,
+    in_digits,
+    in_words,
+    part_of,
+)
+from hallu_core.text.qualifiers import NOT_RELATIVE, hedge_of, period_at
+from hallu_core.text.quantity import Quantity, agrees, comparable
 from hallu_core.text.units import CURRENCIES, SCALES, SHORT_SCALES, UNITS, Unit
 
 __all__ = ["Quantity", "agrees", "comparable", "find_quantities"]
@@ -21,39 +29,30 @@ __all__ = ["Quantity", "agrees", "comparable", "find_quantities"]
 _ANY_DIGIT = re.compile(r"[\d¼-¾⅓-⅛一二两三四五六七八九十]")
 _LETTERS = re.compile(r"[a-z]{3,}")
 _WITHOUT_DIGITS = NUMBER_OPENINGS.union(
-    MONTHS, listed("noon midday midnight hour day week fortnight month year decade half quarter")
+    MONTHS, listed("noon midday midnight hour day week fortnight month year decade half quarter thirds")
 )
 _CURRENCY_BEFORE = re.compile(
     r"(\b(?:us|c|a)\$|[$€£¥₹]|\b(?:usd|eur|gbp|jpy|cny|inr|chf|cad|aud|rs))\.? {0,3}$"
 )
 _NEXT = re.compile(
-    r"(?: {1,5}|[-\u00a0\u202f])?([°º] ?[cf]\b|[°º%％$€£¢℃℉]|[a-zµμа-я]+(?:/[hs]\b|[23²³]\b)?)"
+    r"(?: {1,5}|[-\u00a0\u202f])?([°º] ?[cf]\b|[°º%％¢℃℉]|[$€£](?!\d)|[a-zµμа-я]+(?:/[hs]\b|[23²³]\b)?)"
 )
 _NEXT_UNSPACED = re.compile(" ?([\u4e00-\u9fff])([\u4e00-\u9fff]?)")
 _ORDINAL = re.compile(r"(?:\d(?:st|nd|rd)|th|first|second|third)$")
-_ADVERBS = {
-    "hourly": "hour",
-    "daily": "day",
-    "weekly": "week",
-    "monthly": "month",
-    "yearly": "year",
-    "annually": "year",
-}
-_PERIOD = re.compile(
-    rf"(?:(?: (?:per|an?|each|every) | ?/ ?)(minute|hour|day|week|month|year)| ({'|'.join(_ADVERBS)}))\b"
-)
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|or) ?")
-_HEDGE = re.compile(
-    r"(?:\b(?:(?P<under>(?:no|not) more than|less than|fewer than|under|below|at most|up to)"
-    r"|(?P<over>(?:no|not) (?:less|fewer) than|more than|greater than|over|above|at least"
-    r"|exceed(?:s|ed|ing)?)"
-    r"|(?P<about>about|around|approximately|approx\.?|roughly|nearly|almost|some|close to|estimated|circa))"
-    r" {1,4}|(?P<tilde>[~≈] ?))$"
+_ONE_OF_A_UNIT = re.compile(
+    r"\b(?:(?P<half>half )|(?P<quarter>(?:a|three)[ -]quarters? of ))?(?:an? |(?<=half-))"
+    rf"(?P<unit>hour|day|week|fortnight|month|year|decade)\b(?!-){NOT_RELATIVE}",
+    re.IGNORECASE,
 )
-_HEDGES: dict[str | None, Hedge] = {"under": "under", "over": "over", "about": "about", "tilde": "about"}
-_ONE_OF_A_UNIT = re.compile(r" an? (hour|day|week|fortnight|month|year|decade)\b")
 # After other words, as in "$10 a month", the article means "per".
-_BEFORE_ONE = ("for", "within", "after", "about", "than", "takes", "lasts", "half", "over", "nearly", "is")
+_BEFORE_ONE = re.compile(
+    r"(?:^|[:|]|\b(?:for|within|after|about|around|roughly|than|takes?|took|last(?:s|ed)?|over|under|nearly"
+    r"|almost|is|was|least|up to|by|in)) *$"
+)
+# Letters that are a unit only where they touch the number: "35s", "2.4x".
+_TOUCHING = {"s": UNITS["second"], "x": UNITS["times"], "×": UNITS["times"]}
+_TOUCHING_UNIT = re.compile(r"(?<=\d)(?:(?<![1-9]0)s|[x×](?! ?\d))(?!\w)")
 
 
 def find_quantities(text: str) -> list[Quantity]:
@@ -66,13 +65,12 @@ def find_quantities(text: str) -> list[Quantity]:
     # Lower-casing lengthens the dotted capital I, which would shift the offsets.
     lower = blanked(text, _spans(found)).replace("İ", "I").lower()
     numbers = list(_completed(in_digits(lower), lower, text)) if _ANY_DIGIT.search(lower) else []
-    numbers += as_shares(lower)
-    rest = blanked(lower, _spans(numbers))
+    numbers += (_bounded(share, lower) for share in as_shares(lower))
     numbers += [
-        *_completed(in_words(rest), rest, text),
-        *_completed(in_chinese(rest), rest, text),
-        *_ones(rest),
+        one for one in _ones(lower) if not any(each.start <= one.start < each.end for each in numbers)
     ]
+    rest = blanked(lower, _spans(numbers))
+    numbers += [*_completed(in_words(rest), rest, text), *_completed(in_chinese(rest), rest, text)]
     if not numbers and len(found) < 2:
         return found
     return sorted(found + _with_ranges(_summed(sorted(numbers, key=_start), lower), lower), key=_start)
@@ -86,13 +84,26 @@ def _start(quantity: Quantity) -> int:
     return quantity.start
 
 
+def _bounded(share: Quantity, lower: str) -> Quantity:
+    """A share in words is rough, unless it is a bound: "more than half of"."""
+    return replace(share, hedge=hedge_of(lower, share.start, share.end)[0] or share.hedge)
+
+
 def _ones(lower: str) -> Iterator[Quantity]:
-    """Reads "within a week" as one week, and "half an hour" as half of one."""
+    """Reads "within a week" as one week, "half an hour" as half of one, and "a year and a half"."""
     for found in _ONE_OF_A_UNIT.finditer(lower):
-        if lower.endswith(_BEFORE_ONE, 0, found.start()):
-            half = lower.endswith("half", 0, found.start())
-            start = found.start() - len("half") if half else found.start() + 1
-            yield Quantity(start, found.end(), "number", 0.5 if half else 1, UNITS[found[1]], spelled=True)
+        start, end = found.span()
+        amount = 1.0
+        if found["half"] or lower.endswith("half-", 0, start):
+            start, amount = start if found["half"] else start - len("half-"), 0.5
+        elif found["quarter"]:
+            amount = 0.75 if found["quarter"].startswith("three") else 0.25
+        elif part := AND_A_PART.match(lower, end):
+            amount, end = 1 + part_of(*part.groups()), part.end()
+        elif not _BEFORE_ONE.search(lower, max(start - 12, 0), start):
+            continue
+        hedge, strict = hedge_of(lower, start, end)
+        yield Quantity(start, end, "number", amount, UNITS[found["unit"]], 1, hedge, True, strict=strict)
 
 
 def _completed(numbers: Iterator[Quantity], lower: str, text: str) -> Iterator[Quantity]:
@@ -121,14 +132,15 @@ def _complete(number: Quantity, lower: str, text: str) -> Quantity:
     mistaken = ordinal or text[end:unit_end] in ("G", "c", " c", " f")
     if after and not mistaken and unit in (None, after):
         unit, end = after, unit_end
-    if period := _PERIOD.match(lower, end):
-        per, end = UNITS[period[1] or _ADVERBS[period[2]]].size, period.end()
-    hedged = _HEDGE.search(lower, max(start - 18, 0), start)
-    hedge = _HEDGES[hedged.lastgroup] if hedged else None
+    if not (ordinal or (number.year and unit is None)):
+        per, end = period_at(lower, end, counted=unit is None)
+    hedge, strict = hedge_of(lower, start, end)
     amount, step = number.amount * scale, number.step * scale
     # A "401k" is a name.
     other = number.amount if scale > 1 and lower[number.end : end] == "k" and not unit else number.alternative
-    return Quantity(start, end, "number", amount, unit, step, hedge, number.spelled, other, per, ordinal)
+    return Quantity(
+        start, end, "number", amount, unit, step, hedge, number.spelled, other, per, ordinal, strict
+    )
 
 
 def _scale_at(lower: str, position: int, money: bool) -> tuple[int, int]:
@@ -147,6 +159,8 @@ def _unit_at(lower: str, position: int) -> tuple[Unit | None, int]:
     if unspaced := _NEXT_UNSPACED.match(lower, position):
         name = unspaced[1] + unspaced[2] if unspaced[1] + unspaced[2] in UNITS else unspaced[1]
         return UNITS.get(name), unspaced.start(1) + len(name)
+    if touching := _TOUCHING_UNIT.match(lower, position):
+        return _TOUCHING[touching[0]], touching.end()
     best: tuple[Unit | None, int] = (None, position)
     names: list[str] = []
     while len(names) < 3 and (following := _NEXT.match(lower, position)):

@@ -1,16 +1,16 @@
 """A number, date or time of day read from a text, and when two of them are the same."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from hallu_core.text.units import CURRENCIES, POUND, Unit
+from hallu_core.text.units import CURRENCIES, POUND, UNITS, Unit
 
 Hedge = Literal["about", "over", "under"]
 
 #: How far "about" stretches, and how far a bound may lie from the figure that it stands for (ours).
 _ABOUT = 0.1
-_BOUND = 0.5
+_BOUND = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,8 @@ class Quantity:
     per: float | None = None
 
     ordinal: bool = False
+    #: Its bound leaves the figure itself out: "more than 5", unlike "at least 5".
+    strict: bool = False
 
     @property
     def dimension(self) -> str | None:
@@ -42,6 +44,16 @@ class Quantity:
     def value(self) -> float:
         """The amount in its dimension's base unit."""
         return self.amount * self.unit.size + self.unit.offset if self.unit else self.amount
+
+    @property
+    def digits(self) -> int:
+        """Its significant digits as a whole number: 25 for 2.5 million and for 2,500."""
+        return int(str(round(abs(self.amount) / self.step)).rstrip("0") or 0)
+
+    @property
+    def interval(self) -> float | None:
+        """For a frequency such as "twice a year", the seconds from one time to the next."""
+        return self.per / self.amount if self.per and self.amount and self.dimension == "times" else None
 
     @property
     def year(self) -> int:
@@ -89,18 +101,41 @@ def _same_date(claimed: int, stated: int) -> bool:
 
 
 def _same_number(claimed: Quantity, stated: Quantity) -> bool:
-    amount = _in_unit_of(claimed, stated)
+    if _same_frequency(claimed, stated) or _same_frequency(stated, claimed):
+        return True
+    amount = converted(stated, claimed)
     if amount is None or {claimed.hedge, stated.hedge} == {"over", "under"}:
         return False
-    if claimed.per and stated.per:
-        amount *= claimed.per / stated.per
     if math.isclose(claimed.amount, amount, rel_tol=1e-9) or claimed.alternative == amount:
         return True
     if claimed.amount == stated.alternative:
         return True
-    if claimed.year or ((claimed.unit is None) != (stated.unit is None) and claimed.step >= 1):
+    if claimed.year or ((claimed.unit is None) != (stated.unit is None) and claimed.step == 1):
         return claimed.amount >= 20 and abs(claimed.amount - amount) < 0.5
-    return _rounds_to(claimed, amount, converted=_is_inexact(claimed.unit, stated.unit))
+    if claimed.hedge == stated.hedge and claimed.hedge in ("over", "under"):
+        # One limit does not stand for another: "under 25 kg" is not "under 20 kg".
+        claimed = replace(claimed, hedge=None)
+    return rounds_to(claimed, amount, _is_inexact(claimed.unit, stated.unit))
+
+
+def _same_frequency(times: Quantity, every: Quantity) -> bool:
+    """Whether a frequency is this interval, as twice a year is every six months."""
+    return every.dimension == "duration" and not every.per and times.interval == every.value
+
+
+def converted(stated: Quantity, claimed: Quantity) -> float | None:
+    """What is stated, in the unit and for the period of what is claimed. None if they are unlike things."""
+    amount = _in_unit_of(claimed, stated)
+    if amount is None or not (claimed.per and stated.per):
+        return amount
+    return amount * periods_in(claimed.per, stated.per)
+
+
+def periods_in(long: float, short: float) -> float:
+    """How many of one period make the other, as people count: a year has 52 weeks, or 365 days."""
+    if long < short:
+        return 1 / periods_in(short, long)
+    return math.floor(long / short) if long == UNITS["year"].size else long / short
 
 
 def _in_unit_of(claimed: Quantity, stated: Quantity) -> float | None:
@@ -118,17 +153,19 @@ def _in_unit_of(claimed: Quantity, stated: Quantity) -> float | None:
     return stated.amount if vague or (POUND in (mine, theirs) and "GBP" in dimensions) else None
 
 
-def _rounds_to(claimed: Quantity, amount: float, converted: bool) -> bool:
+def rounds_to(claimed: Quantity, amount: float, inexact: bool = False) -> bool:
+    """Whether the claimed figure is a fair way to give this amount, which is in the same unit."""
     gap, size = amount - claimed.amount, abs(amount)
-    if claimed.hedge == "over":
-        return 0 <= gap <= _BOUND * size and _is_round(claimed)
-    if claimed.hedge == "under":
-        return 0 <= -gap <= _BOUND * size and _is_round(claimed)
+    if claimed.hedge in ("over", "under"):
+        beyond = gap if claimed.hedge == "over" else -gap
+        reach = _BOUND * size if _is_round(claimed) else claimed.step
+        return 0 <= beyond < reach
     if claimed.hedge == "about" and abs(gap) <= _ABOUT * size and _is_round(claimed):
         return True
     # With one digit, rounding changes too much: "2 mg" is not 2.4 mg.
     near = abs(gap) <= (0.2 if claimed.hedge else 0.03) * size
-    return (abs(gap) <= claimed.step / 2 and near) or (converted and abs(gap) <= 0.015 * size)
+    last_place = abs(claimed.amount) / claimed.digits if claimed.hedge and claimed.digits else claimed.step
+    return (abs(gap) <= last_place * 0.500001 and near) or (inexact and abs(gap) <= 0.015 * size)
 
 
 def _is_inexact(first: Unit | None, second: Unit | None) -> bool:
@@ -139,4 +176,4 @@ def _is_inexact(first: Unit | None, second: Unit | None) -> bool:
 def _is_round(quantity: Quantity) -> bool:
     """Whether it looks rounded: "over 400" may stand for 420, and "over 417" does not."""
     digits = round(abs(quantity.amount) / quantity.step)
-    return digits < 10 or digits % 5 == 0 or (quantity.step > 1 and digits < 100)
+    return digits < 10 or digits % 5 == 0 or quantity.spelled or (quantity.step > 1 and digits < 100)
