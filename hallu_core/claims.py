@@ -78,7 +78,23 @@ class Claim:
     working: tuple[str, ...] = ()
     #: Its risk is near the threshold, on either side, so the verdict could well be wrong.
     worth_a_look: bool = False
+    #: Its words were compared, and nothing read it for meaning.
+    words_only: bool = False
+    #: The user has looked at it and agrees with the checker.
+    confirmed: bool = False
+    #: The user's own note on it.
+    note: str | None = None
 
     @property
     def flagged(self) -> bool:
         return self.verdict in FLAGGED
+
+    @property
+    def ruled(self) -> bool:
+        """Whether its verdict is the user's own, with or against the checker."""
+        return self.confirmed or self.overruled_from is not None
+
+    @property
+    def unconfirmed(self) -> bool:
+        """Supported, but only by its words or by a narrow margin. Such a claim is never shown in green."""
+        return self.verdict == "supported" and (self.words_only or self.worth_a_look) and not self.ruled

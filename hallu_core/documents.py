@@ -1,5 +1,7 @@
 """A source, as text in parts that each know where they stand."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -37,3 +39,12 @@ class Document:
     @property
     def blank(self) -> bool:
         return not any(part.text.strip() for part in self.parts)
+
+
+def distinct_names(documents: Sequence[Document]) -> list[str]:
+    """Each source's name, with its number where several share the name."""
+    counts = Counter(document.name for document in documents)
+    return [
+        f"{document.name} (source {number})" if counts[document.name] > 1 else document.name
+        for number, document in enumerate(documents, 1)
+    ]

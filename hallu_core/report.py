@@ -164,6 +164,8 @@ class Result:
     #: About the inputs as a whole, such as a page that could not be read.
     notices: tuple[str, ...] = ()
     inputs: tuple[InputFile, ...] = ()
+    #: What the checked answer was an answer to, where that was given.
+    question: str | None = None
 
     @classmethod
     def of(cls, *reports: Report) -> "Result":
@@ -180,6 +182,7 @@ class Result:
             "not_run": plain(self.not_run),
             "notices": plain(self.notices),
             "inputs": plain(self.inputs),
+            "question": self.question,
         }
 
     def to_json(self) -> str:

@@ -7,15 +7,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hallu_core.checking.grounding.check import COSINE_THRESHOLD, ground
+from hallu_core.checking.grounding.decide import Grounding
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
-from hallu_core.checking.grounding.report.figures import Overrule, grounding_report
+from hallu_core.checking.grounding.report.figures import grounding_report
+from hallu_core.checking.grounding.report.rulings import Overrule
 from hallu_core.checking.unsourced.consistency_report import consistency_report
 from hallu_core.checking.unsourced.critic import critic_report
 from hallu_core.checking.unsourced.ensemble import ensemble_report
 from hallu_core.checking.unsourced.tokens import tokens_report
 from hallu_core.checking.unsourced.verification import Replies, verify
 from hallu_core.claims import EngineName
-from hallu_core.documents import Document
+from hallu_core.documents import Document, distinct_names
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job
 from hallu_core.readers.tokens import read_tokens
@@ -53,13 +55,18 @@ class CheckInput:
     overrules: Mapping[int, Overrule] = field(default_factory=dict)
 
 
-def check_answer(given: CheckInput, index: SourceIndex | None = None) -> Job[Result]:
-    """`index` saves reading `given.sources` again when only the answer has changed."""
+def check_answer(
+    given: CheckInput, index: SourceIndex | None = None, found: Grounding | None = None
+) -> Job[Result]:
+    """`index` saves reading `given.sources` again when only the answer has changed.
+
+    `found` saves checking the answer against them again when only the user's rulings have.
+    """
     _require_answer(given)
     reports = list(_reports_without_a_model(given))
     # First among those that may need a model, so that its quick verdicts can be shown at once.
     if given.sources:
-        reports.append((yield from _against_sources(given, index)))
+        reports.append((yield from _against_sources(given, index, found)))
     if given.samples:
         arguments = given.answer, given.samples, given.question, given.engine, given.sample_logprobs
         reports.append((yield from consistency_report(*arguments)))
@@ -68,13 +75,14 @@ def check_answer(given: CheckInput, index: SourceIndex | None = None) -> Job[Res
         reports += [stage.report] if stage.report else []
     # With nothing else to say, the check against sources says that it had none.
     if not reports:
-        reports.append((yield from _against_sources(given, index)))
-    return _result(reports, given.sources)
+        reports.append((yield from _against_sources(given, index, found)))
+    return _result(reports, given)
 
 
-def _against_sources(given: CheckInput, index: SourceIndex | None) -> Job[Report]:
+def _against_sources(given: CheckInput, index: SourceIndex | None, found: Grounding | None) -> Job[Report]:
     index = index_sources(given.sources) if index is None else index
-    found = yield from ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
+    if found is None:
+        found = yield from ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
     return grounding_report(found, index, given.overrules)
 
 
@@ -96,11 +104,13 @@ def _reports_without_a_model(given: CheckInput) -> Iterator[Report]:
         yield ensemble_report(read_vectors(given.ensemble))
 
 
-def _result(reports: Sequence[Report], sources: Sequence[Document]) -> Result:
+def _result(reports: Sequence[Report], given: CheckInput) -> Result:
+    sources = given.sources
     ran = {report.method: report for report in reports}
     return Result(
         {item.method: ran[item.method] for item in _METHODS if item.method in ran},
         not_run=tuple(item for item in _METHODS if item.method not in ran),
         notices=tuple(warning for source in sources for warning in source.warnings),
-        inputs=tuple(InputFile(source.name, source.sha256) for source in sources),
+        inputs=tuple(map(InputFile, distinct_names(sources), (source.sha256 for source in sources))),
+        question=given.question,
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from hallu_core.checking.answer import CheckInput, check_answer
 from hallu_core.checking.grounding.check import COSINE_THRESHOLD
-from hallu_core.checking.grounding.report.figures import Overrule
+from hallu_core.checking.grounding.report.rulings import Overrule
 from hallu_core.checking.unsourced.verification import Replies, verify
 from hallu_core.claims import EngineName, Verdict
 from hallu_core.errors import HalluError

@@ -1,7 +1,7 @@
 import pytest
 
 from hallu_core.checking.answer import CheckInput, check_answer
-from hallu_core.checking.grounding.report.figures import Overrule
+from hallu_core.checking.grounding.report.rulings import Overrule
 from hallu_core.documents import Document, Part
 from hallu_core.errors import HalluError
 from hallu_core.inference import finish

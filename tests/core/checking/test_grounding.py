@@ -7,7 +7,9 @@ from support.replay import assert_replays
 
 from hallu_core.checking.grounding.engines.quick.engine import ground_quickly
 from hallu_core.checking.grounding.evidence.index import index_sources
-from hallu_core.checking.grounding.report.figures import Overrule, grounding_report, supported_only
+from hallu_core.checking.grounding.report.figures import grounding_report
+from hallu_core.checking.grounding.report.rulings import Overrule
+from hallu_core.checking.grounding.report.supported import supported_only
 from hallu_core.documents import Document, Part
 from hallu_core.errors import HalluError
 
@@ -35,7 +37,7 @@ def test_the_figures_follow_from_the_verdicts():
     report = reported(ANSWER)
     verdicts = ["skipped", "supported", "contradicted", "supported", "not_found", "skipped"]
     assert [claim.verdict for claim in report.claims] == verdicts
-    assert next(iter(report.values)) == "faithfulness"
+    assert next(iter(report.values.items())) == ("flags", 2), "matching words earn no share as a headline"
     assert (report.values["faithfulness"], report.values["coverage"]) == (2 / 4, 2 / 5)
     risks = [claim.risk for claim in report.claims if claim.risk is not None]
     assert report.values["grounding_score"] == pytest.approx(1 - sum(risks) / 4)

@@ -5,24 +5,19 @@ its sources, not whether the sources are right.
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from types import MappingProxyType
-from typing import get_args
 
 from hallu_core.checking.grounding.decide import Grounding
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.grounding.evidence.index import SourceIndex
-from hallu_core.checking.grounding.reading import Reading
 from hallu_core.checking.grounding.report.coverage import reflected_passages
-from hallu_core.checking.grounding.report.severity import suggest_severity
+from hallu_core.checking.grounding.report.rulings import Overrule, count_overruled, ruled_claims
 from hallu_core.checking.grounding.report.tables import grounding_tables
 from hallu_core.checking.grounding.report.wording import advice, caveats, source_warnings, summary
-from hallu_core.claims import Claim, Severity, Verdict
-from hallu_core.errors import HalluError
+from hallu_core.claims import Claim
 from hallu_core.report import Report, Step, Tone
-from hallu_core.text.sentences import MARKER
 from hallu_core.trace import Trace
 
 _NOTHING_TO_CHECK = {
@@ -32,24 +27,12 @@ _NOTHING_TO_CHECK = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Overrule:
-    """The user's own verdict or severity for one claim. None leaves the checker's."""
-
-    verdict: Verdict | None = None
-    severity: Severity | None = None
-
-
 def grounding_report(
     grounding: Grounding, index: SourceIndex, overrules: Mapping[int, Overrule] = MappingProxyType({})
 ) -> Report:
     """`overrules` is keyed by position in `grounding.claims`."""
-    _validate(overrules, len(grounding.claims))
-    readings = grounding.readings or (None,) * len(grounding.claims)
-    claims = tuple(
-        _overruled(claim, reading, overrules.get(at, Overrule()))
-        for at, (claim, reading) in enumerate(zip(grounding.claims, readings, strict=True))
-    )
+    claims = ruled_claims(grounding, index, overrules)
+    readings = grounding.readings or (None,) * len(claims)
     checked = [
         (claim, each)
         for claim, each in zip(claims, readings, strict=True)
@@ -60,10 +43,14 @@ def grounding_report(
     faithfulness, score, density = _claim_figures(trace, grounding, claims)
     coverage = _coverage(trace, grounding, len(reflected), len(index.passages))
     figures = [faithfulness, _risk(trace, grounding), coverage, score, density]
+    # A share of matching words would read as a mark for the answer, so the flags are the headline.
+    by_words = faithfulness.value is not None and not ENGINES[grounding.engine].reads_meaning
+    if by_words:
+        figures.insert(0, trace.count("flags", "Claims flagged", sum(claim.flagged for claim in claims)))
     if grounding.cosine is not None:
         label = "Cosine with sources"
         figures.append(trace.named("cosine", label, "embedding cosine", grounding.cosine))
-    changed = sum(mine != theirs for mine, theirs in zip(claims, grounding.claims, strict=True))
+    changed = count_overruled(grounding, claims)
     if changed:
         figures.append(trace.count("overruled", "Claims on which you overruled the checker", changed))
     return Report(
@@ -73,7 +60,7 @@ def grounding_report(
         summary=summary(grounding, claims, changed),
         steps=trace.steps,
         figures=tuple(step.id for step in figures),
-        higher_is_worse=False,
+        higher_is_worse=by_words,
         tone=_tone(claims),
         advice=advice(grounding, claims),
         warnings=(*source_warnings(grounding, index), *grounding.warnings),
@@ -83,53 +70,6 @@ def grounding_report(
         tables=grounding_tables(grounding, checked, index, reflected),
         settings={"engine": grounding.engine, "flag_threshold": grounding.threshold, **grounding.settings},
     )
-
-
-def supported_only(report: Report) -> str:
-    """The answer without its flagged claims and its asides. Lines, list markers and table headers stay."""
-    text = report.text or ""
-    kept = [claim for claim in report.claims if claim.verdict == "supported"]
-    keeps_a_row = any(claim.text.startswith("|") for claim in kept)
-    pieces, done = [], 0
-    for claim in report.claims:
-        header = claim.verdict == "skipped" and claim.text.startswith("|")
-        if claim.verdict != "supported" and not (header and keeps_a_row):
-            pieces += [text[done : claim.start], "\0"]
-            done = claim.end
-    lines = "".join([*pieces, text[done:]]).split("\n")
-    cut = [re.sub("\0 *", "", line).rstrip() for line in lines if not _is_emptied(line)]
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(cut)).strip() if kept else ""
-
-
-def _is_emptied(line: str) -> bool:
-    rest = line.replace("\0", "").strip()
-    return "\0" in line and (not rest or MARKER.fullmatch(rest + " ") is not None)
-
-
-def _validate(overrules: Mapping[int, Overrule], count: int) -> None:
-    for at, overrule in overrules.items():
-        if at not in range(count):
-            raise HalluError(f"There is no claim {at + 1} to overrule: the answer has {count}.", "overrules")
-        for value, allowed in (
-            (overrule.verdict, get_args(Verdict)),
-            (overrule.severity, get_args(Severity)),
-        ):
-            if value is not None and value not in allowed:
-                raise HalluError(
-                    f"“{value}” is not a choice here. Use one of: {', '.join(allowed)}.", "overrules"
-                )
-
-
-def _overruled(claim: Claim, reading: Reading | None, overrule: Overrule) -> Claim:
-    if overrule.verdict not in (None, claim.verdict):
-        claim = replace(claim, verdict=overrule.verdict or claim.verdict, overruled_from=claim.verdict)
-        if not claim.flagged:
-            return replace(claim, error_type=None, severity=None, cues=())
-        severity = claim.severity or (suggest_severity(reading) if reading else "major")
-        claim = replace(claim, error_type=claim.error_type or "unfaithful", severity=severity)
-    if claim.flagged and overrule.severity not in (None, claim.severity):
-        return replace(claim, severity=overrule.severity, reasons=(*claim.reasons, "You set its severity."))
-    return claim
 
 
 def _claim_figures(trace: Trace, grounding: Grounding, claims: Sequence[Claim]) -> list[Step]:
@@ -208,4 +148,6 @@ def _tone(claims: Sequence[Claim]) -> Tone:
     verdicts = {claim.verdict for claim in claims}
     if "contradicted" in verdicts:
         return "severe" if any(claim.severity == "critical" for claim in claims) else "bad"
-    return "caution" if "not_found" in verdicts else "good" if "supported" in verdicts else "neutral"
+    if "not_found" in verdicts:
+        return "caution"
+    return "good" if "supported" in verdicts and not any(claim.unconfirmed for claim in claims) else "neutral"

@@ -9,7 +9,9 @@ from typing import Any
 from hallu_core.checking.answer import CheckInput, check_answer
 from hallu_core.checking.grounding.decide import Grounding
 from hallu_core.checking.grounding.evidence.index import SourceIndex
-from hallu_core.checking.grounding.report.figures import Overrule, grounding_report, supported_only
+from hallu_core.checking.grounding.report.figures import grounding_report
+from hallu_core.checking.grounding.report.rulings import Overrule
+from hallu_core.checking.grounding.report.supported import supported_only
 from hallu_core.checking.unsourced.verification import Replies, verify
 from hallu_core.documents import Document
 from hallu_core.errors import HalluError
