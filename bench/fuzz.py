@@ -21,10 +21,6 @@ with atheris.instrument_imports(include=["hallu_core"]):
     from support.samples import CELLS, DOCUMENTS, TABLES, TOKENS
 
     # The readers import these on first use, which would be too late to instrument them.
-    import hallu_core.readers.html
-    import hallu_core.readers.pdf
-    import hallu_core.readers.records.sheets
-    import hallu_core.readers.word  # noqa: F401
     from hallu_core.text.claims import split_claims
     from hallu_core.text.quantities import find_quantities
 

@@ -1,49 +1,37 @@
-"""Bytes to text: UTF-8, UTF-16 or UTF-32 with or without a byte-order mark, or Windows-1252.
+"""Bytes to text. chardet names the encoding: Unicode, or Windows' own for five common scripts."""
 
-Other legacy encodings cannot be told apart without a model of each language, so they are
-refused unless a web page declares one.
-"""
-
-import codecs
-import contextlib
+import io
 import re
+from typing import BinaryIO
 
 from hallu_core.errors import HalluError
 from hallu_core.limits import check_document_size, check_text_length
 from hallu_core.readers.kinds import DESCRIPTIONS, sniff
 
-#: Names the error handler that reads a stray byte as Windows-1252, as in a file pieced together from two.
-STRAY_BYTES = "hallu-windows-1252"
-WINDOWS = "cp1252"
-#: How much of a file decides its encoding.
-SAMPLE_BYTES = 1 << 18
-
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_UNICODE = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
 )
-# ISO-8859-1 is not here: browsers read it as Windows-1252.
-_DECLARED = re.compile(
-    rb"""<meta[^<>]*charset=["']?(windows-125\d|iso-8859-(?!1\b)\d+|koi8-.|shift_jis|euc-..|gbk|gb\d+|big5)""",
-    re.IGNORECASE,
-)
+#: With more to choose from, chardet takes Western text with a few accents for one of the others.
+_LEGACY = {
+    "cp1252": "Windows-1252 (Western)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp932": "Shift JIS (Japanese)",
+    "gb18030": "GB18030 (Chinese)",
+    "cp949": "Windows-949 (Korean)",
+}
+_CHUNK_BYTES = 1 << 20
+#: How much of the text before the first telling byte chardet is shown.
+_LEAD_BYTES = 200
+_TELLING = re.compile(rb"[\0\x80-\xff]")
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
-_CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-
-
-def _read_stray_bytes(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    if error.encoding != "utf-8":
-        return "\ufffd", error.end
-    return error.object[error.start : error.end].decode(WINDOWS, "replace"), error.end
-
-
-codecs.register_error(STRAY_BYTES, _read_stray_bytes)
 
 
 def clean_text(text: str) -> str:
@@ -57,44 +45,59 @@ def unify_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def detect_encoding(head: bytes, name: str) -> str:
-    """The encoding of a file that begins with `head`. Decode with `errors=STRAY_BYTES`."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if wide := _unmarked_utf16(head):
-        return wide
-    if len(_CONTROLS.findall(head)) > max(4, len(head) // 20):
-        raise HalluError(f"{name} is not a text file, or is damaged. Save it again as UTF-8 text.")
-    as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(head)
-    invalid = as_utf8.count("\ufffd") - head.count("\ufffd".encode())
-    valid = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - invalid
-    if invalid <= valid:
+def file_encoding(file: BinaryIO, name: str) -> str:
+    """The name of a text file's codec. The file is left at its start."""
+    telling = _past_ascii(file)
+    file.seek(0)
+    if not telling:
         return "utf-8"
-    if declared := _DECLARED.search(head[:2048]):
-        with contextlib.suppress(LookupError):
-            return codecs.lookup(declared[1].decode()).name
-    # Western text has an accent here and there; in other scripts whole words lie above ASCII.
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", head)))
-    if in_runs > max(8, invalid // 2):
-        raise HalluError(f"{name} is in a text encoding that Hallu cannot identify. Save it again as UTF-8.")
-    return WINDOWS
+    import chardet
+
+    encoding = chardet.detect(
+        telling, max_bytes=_CHUNK_BYTES, include_encodings=(*_UNICODE, *_LEGACY), compat_names=False
+    )["encoding"]
+    if encoding is None:
+        raise HalluError(f"{name} is not a text file, or is damaged. Save it again as UTF-8 text.")
+    return encoding
 
 
-def _unmarked_utf16(head: bytes) -> str | None:
-    """Spaces, digits and Latin letters have a zero byte in UTF-16, always on the same side."""
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) < max(2, len(head) // 20) or min(even, odd) * 10 > max(even, odd):
+def _past_ascii(file: BinaryIO) -> bytes:
+    """The file from shortly before its first byte that is not plain ASCII, however far in that lies.
+
+    chardet weighs only the first 16 KB of what it is given, and takes a text that opens with "BMW" for a
+    bitmap.
+    """
+    file.seek(0)
+    while chunk := file.read(_CHUNK_BYTES):
+        if (not chunk.isascii() or b"\0" in chunk) and (first := _TELLING.search(chunk)):
+            rest = chunk[max(first.start() - _LEAD_BYTES, 0) :] + file.read(_CHUNK_BYTES)
+            # A byte-order mark, or the zeros of a wide encoding, must stay where they are.
+            return rest if first.start() < 4 else b" " + rest
+    return b""
+
+
+def encoding_notice(encoding: str, name: str) -> str | None:
+    """What the result says of a file that is not Unicode: its encoding is a guess."""
+    if encoding not in _LEGACY:
         return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+    return (
+        f"{name} is not Unicode, and was read as {_LEGACY[encoding]}. "
+        "If its letters or signs look wrong, save it again as UTF-8."
+    )
 
 
-def decode_text(data: bytes, name: str) -> str:
-    """The text of a plain-text file, such as an answer, with every line ending as a line feed."""
+def decode_file(data: bytes, name: str) -> tuple[str, list[str]]:
+    """The text of a plain-text file, with every line ending as a line feed, and its `encoding_notice`."""
     check_document_size(len(data), name)
     if kind := sniff(data):
         raise HalluError(f"{name} is {DESCRIPTIONS[kind]}, not plain text. Save its text as a .txt file.")
-    text = data.decode(detect_encoding(data[:SAMPLE_BYTES], name), STRAY_BYTES)
+    encoding = file_encoding(io.BytesIO(data), name)
+    text = data.decode(encoding, "replace")
     check_text_length(len(text), name)
+    notice = encoding_notice(encoding, name)
     # Old DOS tools end a file with Ctrl-Z.
-    return clean_text(unify_newlines(text.lstrip("\ufeff").rstrip("\x1a\0")))
+    return clean_text(unify_newlines(text.lstrip("\ufeff").rstrip("\x1a\0"))), [notice] if notice else []
+
+
+def decode_text(data: bytes, name: str) -> str:
+    return decode_file(data, name)[0]

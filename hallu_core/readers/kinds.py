@@ -17,6 +17,14 @@ DESCRIPTIONS: dict[Kind, str] = {
 }
 HEAD_BYTES = 1024
 WORD_EXTENSIONS = ("docx", "docm", "dotx")
+SLIDE_EXTENSIONS = ("pptx", "pptm", "ppsx", "potx")
+
+_MAIL_EXTENSIONS = ("eml", "mht", "mhtml", "mbox")
+_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++")
+_WRITTEN_BY_MAILER = re.compile(
+    rb"^(?:mime-version|content-transfer-encoding|message-id|return-path|received: (?:from|by))\b",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 _SIGNATURES: tuple[tuple[Kind, bytes], ...] = (
     ("zip", rb"PK(\x03\x04|\x05\x06)"),
@@ -46,9 +54,18 @@ def extension(name: str) -> str:
     return ending if dot else ""
 
 
-def bundle_for(name: str, head: bytes) -> Literal["documents", "sheets"] | None:
-    """What the browser must load to read a file: pypdf ("documents"), openpyxl ("sheets") or nothing."""
+def is_mail(name: str, head: bytes) -> bool:
+    """By its name, or by opening with mail headers that only a mail program writes."""
+    headers = _HEADERS.match(head[:HEAD_BYTES])
+    return extension(name) in _MAIL_EXTENSIONS or bool(headers and _WRITTEN_BY_MAILER.search(headers[0]))
+
+
+def bundles_for(name: str, head: bytes) -> tuple[str, ...]:
+    """What the page must load to read a file: pypdf ("documents"), openpyxl ("sheets"), chardet ("text")."""
     kind = sniff(head)
     if kind == "pdf":
-        return "documents"
-    return "sheets" if kind == "zip" and extension(name) not in WORD_EXTENSIONS else None
+        return ("documents",)
+    if kind == "zip":
+        return () if extension(name) in WORD_EXTENSIONS + SLIDE_EXTENSIONS else ("sheets",)
+    # Anything may be attached to a mail.
+    return ("documents", "sheets", "text") if is_mail(name, head) else ("text",)

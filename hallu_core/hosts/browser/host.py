@@ -46,7 +46,7 @@ class Host:
         return cast(BinaryIO, io.BufferedReader(_FileStream(self._page, self._files[key])))
 
     async def need(self, bundle: str) -> None:
-        """Makes the packages of "documents" or "sheets" importable."""
+        """Makes the packages of "documents", "sheets" or "text" importable."""
         path = f"/lib/{bundle}.zip"
         if path not in sys.path:
             reply = await self._page.install(f"{bundle}.zip")

@@ -25,6 +25,7 @@ BUNDLES = {
     "core": ("defusedxml", "markdown_it", "markupsafe", "mdurl", "snowballstemmer"),
     "documents": ("pypdf",),
     "sheets": ("et_xmlfile", "openpyxl"),
+    "text": ("chardet",),
 }
 
 # Standard modules for terminals, servers, debugging and testing, which no code in the page imports.

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, TextIO, cast
 
 from hallu_core.errors import HalluError
 from hallu_core.limits import MAX_ROW_CHARS, MAX_TABLE_BYTES, check_unpacked_size, megabytes
-from hallu_core.readers.decoding import SAMPLE_BYTES, STRAY_BYTES, WINDOWS, detect_encoding
+from hallu_core.readers.decoding import encoding_notice, file_encoding
 from hallu_core.readers.json_values import parse_json, skip_filler
 from hallu_core.readers.kinds import DESCRIPTIONS, extension, sniff
 from hallu_core.readers.office import legacy_error, open_package, package_kind
@@ -19,6 +19,8 @@ from hallu_core.readers.records.record import Notes, Record, check_row_count
 from hallu_core.readers.records.traces import otlp_spans
 
 _MARKS = b"\xef\xbb\xbf\xff\xfe"
+#: How much of a file decides its format.
+_HEAD_BYTES = 1 << 18
 _LINES = ("jsonl", "ndjson")
 _FORMATS = "CSV, JSON, JSON Lines or xlsx"
 _NOT_AN_OBJECT = 'The row is not a JSON object. Write each row as {"response": "…", …}.'
@@ -76,7 +78,7 @@ def _unpacked(file: BinaryIO) -> BinaryIO:
 
 def _head(file: BinaryIO) -> bytes:
     file.seek(0)
-    head = file.read(SAMPLE_BYTES)
+    head = file.read(_HEAD_BYTES)
     file.seek(0)
     return head
 
@@ -84,21 +86,19 @@ def _head(file: BinaryIO) -> bytes:
 def _text_records(
     file: BinaryIO, head: bytes, name: str, wanted: Collection[str], notes: Notes
 ) -> Iterator[Record]:
-    encoding = detect_encoding(head, name)
-    if encoding == WINDOWS:
-        notes["encoding"] = (
-            "The file is not UTF-8, and was read as Windows-1252. Check its accents in the preview."
-        )
-    start = head.decode(encoding, STRAY_BYTES)
+    encoding = file_encoding(file, name)
+    if notice := encoding_notice(encoding, name):
+        notes["encoding"] = notice
+    start = head.decode(encoding, "replace")
     value = start[skip_filler(start) :]
-    text = io.TextIOWrapper(file, encoding, STRAY_BYTES, newline="")
+    text = io.TextIOWrapper(file, encoding, "replace", newline="")
     if _is_json_lines(value, name):
         yield from _line_records(_lines(text, name), name)
     elif re.match(r'\{|\[\s*([\[{"\]]|$)', value) or (extension(name) == "json" and value.startswith("[")):
         yield from item_records(json_items(text, name), name)
     elif re.match(r"<(!doctype|html|\?xml|table)", value, re.IGNORECASE):
         raise HalluError(f"{name} is a web page or XML, not a file of rows. Save the rows as {_FORMATS}.")
-    elif value or len(head) == SAMPLE_BYTES:
+    elif value or len(head) == _HEAD_BYTES:
         yield from delimited_records(_lines(text, name), name, wanted, notes)
 
 

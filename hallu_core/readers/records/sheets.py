@@ -19,8 +19,8 @@ from hallu_core.documents import Part
 from hallu_core.errors import HalluError
 from hallu_core.limits import MAX_SHEET_CELLS, check_text_length
 from hallu_core.readers.decoding import clean_text
+from hallu_core.readers.documents.markdown import markdown_table
 from hallu_core.readers.office import check_package, damaged, open_package
-from hallu_core.readers.plain_layout import markdown_table
 from hallu_core.readers.records.grid import HEADER_SEARCH_ROWS, find_header, grid_records, is_blank
 from hallu_core.readers.records.record import Notes, Record, check_row_count
 

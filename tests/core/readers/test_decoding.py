@@ -1,11 +1,10 @@
-import codecs
-
 import pytest
 from support.files import OLD_OFFICE, pdf, word, xlsx
 
 from hallu_core.errors import HalluError
 from hallu_core.readers.decoding import clean_text, decode_text
-from hallu_core.readers.kinds import HEAD_BYTES, bundle_for
+from hallu_core.readers.documents import read_document
+from hallu_core.readers.kinds import HEAD_BYTES, bundles_for
 
 TEXT = "The café’s “menu” costs €12 – or £10.\nSecond line."
 
@@ -22,17 +21,30 @@ def test_a_windows_byte_far_into_a_file_is_read():
     assert decode_text(b"plain " * 100_000 + "café".encode("cp1252"), "a.txt").endswith(" café")
 
 
-def test_a_file_pieced_together_from_two_encodings_is_read():
-    assert decode_text("née Zoë, ".encode() + "café".encode("cp1252"), "a.txt") == "née Zoë, café"
+@pytest.mark.parametrize("head", ["", "plain line\n" * 200_000], ids=["at once", "after 2 MB of ASCII"])
+@pytest.mark.parametrize(
+    ("text", "encoding", "named"),
+    [
+        ("The fee at the café is €30, and the year’s is €300.", "cp1252", "Windows-1252"),
+        ("Библиотека открылась в прошлом году.", "cp1251", "Windows-1251"),
+        ("図書館は去年開館しました。蔵書は四万冊です。", "cp932", "Shift JIS"),
+        ("图书馆于去年开放，藏书四万册。", "gbk", "GB18030"),
+        ("도서관은 작년에 문을 열었습니다.", "cp949", "Windows-949"),
+    ],
+)
+def test_an_encoding_that_is_not_unicode_is_read_and_named(head, text, encoding, named):
+    document = read_document((head + text).encode(encoding), "a.txt")
+    assert document.text == head + text
+    [notice] = document.warnings
+    assert notice.startswith(f"a.txt is not Unicode, and was read as {named}")
+    assert read_document((head + text).encode(), "a.txt").warnings == ()
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
-    [("Библиотека открылась в прошлом году.", "cp1251"), ("图书馆于去年开放，藏书四万册。", "gbk")],
+    "text", ["BMW sold 30 cars.", "BMW sold 30 cars in Zürich.", "\x1b[31mFailed\x1b[0m"]
 )
-def test_an_encoding_that_cannot_be_identified_is_refused_not_garbled(text, encoding):
-    with pytest.raises(HalluError, match="UTF-8"):
-        decode_text(text.encode(encoding), "a.txt")
+def test_text_that_begins_like_a_binary_file_is_text(text):
+    assert decode_text(text.encode(), "a.txt") == text
 
 
 @pytest.mark.parametrize(
@@ -51,18 +63,18 @@ def test_a_web_page_may_declare_its_encoding():
 
 def test_unwritable_characters_are_replaced_one_for_one():
     assert clean_text("a\0b\ud83dc😀") == "a\ufffdb\ufffdc😀"
-    assert decode_text(codecs.BOM_UTF16_LE + b"a\0\x3d\xd8b\0", "a.txt") == "a\ufffdb"
 
 
 @pytest.mark.parametrize(
     ("name", "data", "bundle"),
     [
-        ("misnamed.txt", pdf("x"), "documents"),
-        ("misnamed.csv", xlsx([["a"]]), "sheets"),
-        ("a.docx", word("x"), None),
-        ("notes.txt", b"A PDF file begins with %PDF-1.7 and a comment.", None),
+        ("misnamed.txt", pdf("x"), ("documents",)),
+        ("misnamed.csv", xlsx([["a"]]), ("sheets",)),
+        ("a.docx", word("x"), ()),
+        ("notes.txt", b"A PDF file begins with %PDF-1.7 and a comment.", ("text",)),
+        ("message", b"From: a@example.org\nMIME-Version: 1.0\n\nHi", ("documents", "sheets", "text")),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_the_first_bytes_say_which_bundle_a_file_needs(name, data, bundle):
-    assert bundle_for(name, data[:HEAD_BYTES]) == bundle
+    assert bundles_for(name, data[:HEAD_BYTES]) == bundle

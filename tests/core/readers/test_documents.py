@@ -97,7 +97,7 @@ def test_pasted_text_is_kept_and_a_pasted_web_page_is_read():
 
 def test_large_packages_are_imported_on_first_use_only():
     code = (
-        "import sys, hallu_core.readers.tables, hallu_core.readers.word, hallu_core.readers.documents as d;"
+        "import sys, hallu_core.readers.tables, hallu_core.readers.documents as d;"
         "d.read_document(b'a,b', 'a.csv'); print(sorted({'pypdf', 'openpyxl'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

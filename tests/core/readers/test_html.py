@@ -1,6 +1,6 @@
 import pytest
 
-from hallu_core.readers.html import html_text
+from hallu_core.readers.documents.html import html_text
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from support.files import pdf
 
 from hallu_core.readers.documents import read_document
-from hallu_core.readers.line_wraps import unwrap_pages
+from hallu_core.readers.documents.pdf.line_wraps import unwrap_pages
 
 FULL = "The library, which stands by the river, was opened on 3 March"
 

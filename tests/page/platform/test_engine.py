@@ -171,11 +171,12 @@ def test_every_module_that_the_page_may_import_is_there(page):
         for name in named
         if name.split(".")[0] in {*sys.stdlib_module_names, "hallu_core", "snowballstemmer"}
     )
-    assert {"csv", "zipfile", "hallu_core.readers.pdf"} <= set(wanted)
+    assert {"csv", "zipfile", "hallu_core.readers.documents.pdf"} <= set(wanted)
     code = f"""
         import importlib
         await host.need("documents")
         await host.need("sheets")
+        await host.need("text")
         missing = []
         for name in {wanted}:
             try:

@@ -10,7 +10,7 @@ from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.views.forms import Form, Reply, error_entry
 from hallu_core.limits import check_document_size
 from hallu_core.readers.documents import pasted_document, read_document
-from hallu_core.readers.kinds import HEAD_BYTES, bundle_for
+from hallu_core.readers.kinds import HEAD_BYTES, bundles_for
 
 
 @dataclass(slots=True)
@@ -61,6 +61,6 @@ def _read(key: str, name: str, host: Host) -> Document | HalluError:
 
 async def load_reader(key: str, name: str, host: Host) -> None:
     with host.open(key) as file:
-        bundle = bundle_for(name, file.read(HEAD_BYTES))
-    if bundle:
+        bundles = bundles_for(name, file.read(HEAD_BYTES))
+    for bundle in bundles:
         await host.need(bundle)

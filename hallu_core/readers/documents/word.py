@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 
 from hallu_core.documents import Part
 from hallu_core.limits import check_text_length
+from hallu_core.readers.documents.markdown import MAX_SPAN, markdown_table, superscript
 from hallu_core.readers.office import check_package, parse_member, xml_parser
-from hallu_core.readers.plain_layout import MAX_SPAN, markdown_table, superscript
 
 # A drawing is stored twice, and `Fallback` is the copy for old programs. `*Change` holds former formatting.
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "rt", "rPrChange", "pPrChange", "trPrChange", "tcPrChange"}

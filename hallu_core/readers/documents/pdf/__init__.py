@@ -20,7 +20,7 @@ from hallu_core.limits import (
     megabytes,
 )
 from hallu_core.readers.decoding import clean_text, unify_newlines
-from hallu_core.readers.line_wraps import unwrap_pages
+from hallu_core.readers.documents.pdf.line_wraps import unwrap_pages
 
 # pypdf logs each repair that it makes; with no handler, Python would print them to the terminal.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())

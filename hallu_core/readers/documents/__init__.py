@@ -7,10 +7,11 @@ import re
 from hallu_core.documents import Document, Part
 from hallu_core.errors import HalluError
 from hallu_core.limits import TooDeep, check_document_size, check_text_length
-from hallu_core.readers.decoding import clean_text, decode_text, unify_newlines
+from hallu_core.readers.decoding import clean_text, decode_file, unify_newlines
+from hallu_core.readers.documents.markdown import markdown_table
 from hallu_core.readers.json_values import parse_json, without_last_commas
 from hallu_core.readers.kinds import DESCRIPTIONS, extension, sniff
-from hallu_core.readers.plain_layout import markdown_table
+from hallu_core.text.delimited import read_rows
 
 Reading = tuple[list[Part], list[str]]
 
@@ -45,9 +46,11 @@ def _read(data: bytes, name: str) -> Reading:
     # Each format's reader is imported on first use, to keep the page's start short.
     kind = sniff(data)
     if kind is None:
-        return _read_text(decode_text(data, name), name) if data else ([], [])
+        text, notices = decode_file(data, name)
+        parts, warnings = _read_text(text, name)
+        return parts, notices + warnings
     if kind == "pdf":
-        from hallu_core.readers.pdf import read_pdf
+        from hallu_core.readers.documents.pdf import read_pdf
 
         return read_pdf(data, name)
     if kind == "zip":
@@ -68,7 +71,7 @@ def _read_package(data: bytes, name: str) -> Reading:
     with open_package(io.BytesIO(data), name) as package:
         kind = package_kind(package, name)
         if kind == "word":
-            from hallu_core.readers.word import read_word
+            from hallu_core.readers.documents.word import read_word
 
             return read_word(package, name)
     if kind == "sheet":
@@ -92,14 +95,12 @@ def _read_text(text: str, name: str) -> Reading:
     if ending in ("html", "htm", "xhtml") or _WEB_PAGE.match(text):
         return [Part(_web_page(text, name))], []
     if ending in ("csv", "tsv"):
-        from hallu_core.readers.records.delimited import all_cells
-
-        return [Part(markdown_table(all_cells(text)))], []
+        return [Part(markdown_table(read_rows(text)))], []
     return _read_json(text, name) if ending == "json" and text.strip() else ([Part(text)], [])
 
 
 def _web_page(source: str, name: str) -> str:
-    from hallu_core.readers.html import html_text
+    from hallu_core.readers.documents.html import html_text
 
     return clean_text(html_text(source, name))
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from html import unescape
 
 from hallu_core.limits import MAX_NESTING, check_text_length, too_deep
-from hallu_core.readers.html_styles import hidden_selectors, hides
-from hallu_core.readers.plain_layout import MAX_SPAN, markdown_table, superscript
+from hallu_core.readers.documents.html_styles import hidden_selectors, hides
+from hallu_core.readers.documents.markdown import MAX_SPAN, markdown_table, superscript
 
 # The standard library's parser takes quadratic time on unclosed tags in the versions that we support,
 # and its reading of broken markup differs between them. Here a tag that never closes ends the page.
