@@ -3,6 +3,9 @@
 They are model-written and model-labelled. A file has `DOMAIN:` and `QUESTION:` lines, one or more sources
 under `=== SOURCE`, and the answer under `=== ANSWER`. An edit is written `{{faithful|faulty|kind}}`, and
 either side may be empty. Drills are for fitting and training; twins are only ever reported on.
+
+rows/findings.txt holds more drills, one after another, for the findings that are rare in the others. There
+`=== PAGE` starts a source's next page.
 """
 
 import re
@@ -11,8 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from hallu_core.documents import Document, Part
+
 _EDIT = re.compile(r"\{\{([^|{}]*)\|([^|{}]*)\|([^|{}]*)\}\}")
 _SECTION = re.compile(r"^=== (?:SOURCE|ANSWER)\n", re.MULTILINE)
+_PAGE_BREAK = "\n=== PAGE\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +53,9 @@ class Drill:
     #: The answer with its edits still in braces.
     template: str
 
+    def documents(self) -> list[Document]:
+        return [_document(text, f"source {number}") for number, text in enumerate(self.sources, 1)]
+
     def answer(self, faulty: Collection[int] = ()) -> Answer:
         """The answer with the faulty side of the edits numbered in `faulty`. With none it is faithful."""
         text, edits, at = "", [], 0
@@ -71,7 +80,20 @@ def load_drills(data: Path, folder: Literal["drills", "twins"] = "drills") -> li
     return [read_drill(path.stem, path.read_text("utf-8")) for path in sorted((data / folder).glob("*.txt"))]
 
 
+def load_finding_drills() -> list[Drill]:
+    text = (Path(__file__).parent / "rows" / "findings.txt").read_text("utf-8")
+    drills = re.split(r"^(?=DOMAIN: )", text, flags=re.MULTILINE)[1:]
+    return [read_drill(f"findings-{each.split()[1]}", each) for each in drills]
+
+
 def read_drill(name: str, text: str) -> Drill:
     head, *sources, template = (section.strip("\n") for section in _SECTION.split(text))
     fields = {key: value.strip() for key, _, value in (line.partition(":") for line in head.splitlines())}
     return Drill(name, fields["DOMAIN"], fields["QUESTION"] or None, tuple(sources), template)
+
+
+def _document(text: str, name: str) -> Document:
+    if _PAGE_BREAK not in text:
+        return Document.from_text(text, name)
+    pages = enumerate(text.split(_PAGE_BREAK), 1)
+    return Document(name, tuple(Part(page, f"page {number}", number) for number, page in pages))
