@@ -28,6 +28,10 @@ class MeasureOptions:
     delta: float = 0.05
     #: The gate fails above this hallucination rate.
     max_rate: float | None = None
+    #: It fails above this share of flagged claims, pooled over rows.
+    max_claim_rate: float | None = None
+    #: It fails when a smaller share of all rows was checked against sources.
+    min_checked: float | None = None
     #: Of a critical, a major and a minor error.
     severity_weights: tuple[float, float, float] = (10, 3, 1)
     #: Conformal sets: how often a set may miss the right answer, and the size above which to abstain.
@@ -38,6 +42,12 @@ class MeasureOptions:
     #: The share of the facts asked about that training showed exactly once.
     singleton_share: float | None = None
     seed: int = 0
+
+    @property
+    def limits(self) -> dict[str, float]:
+        """Those of the gate's limits that are set. With none, there is no gate."""
+        given = {name: getattr(self, name) for name in ("max_rate", "max_claim_rate", "min_checked")}
+        return {name: limit for name, limit in given.items() if limit is not None}
 
     def __post_init__(self) -> None:
         for field, name in _RATES.items():
@@ -73,6 +83,8 @@ _RATES = {
 _SHARES = {
     "threshold": "The confidence threshold",
     "max_rate": "The highest allowed rate",
+    "max_claim_rate": "The highest allowed rate by claim",
+    "min_checked": "The lowest allowed share of rows checked",
     "singleton_share": "The share of facts seen once",
 }
 

@@ -1,11 +1,12 @@
 """Adds to a result which files it came from and how their columns were read."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from hallu_core.readers.fields.mapping import listed
 from hallu_core.readers.tables import RowFile
-from hallu_core.report import InputFile, Result
+from hallu_core.report import InputFile, Result, Tone
 
 
 class Origin(NamedTuple):
@@ -15,15 +16,23 @@ class Origin(NamedTuple):
 
 def with_origins(result: Result, *origins: Origin) -> Result:
     """One origin for a measurement, or two for a comparison."""
+    reports = dict(result.reports)
+    if (gate := reports.get("gate")) and (missed := unread(*origins)):
+        tone: Tone = "bad" if gate.tone == "bad" else "caution"
+        reports["gate"] = replace(gate, warnings=(*missed, *gate.warnings), tone=tone)
+    notices = (*_by_run(origins, _notices), *result.notices)
+    return replace(result, reports=reports, notices=notices, inputs=tuple(origin.file for origin in origins))
+
+
+def unread(*origins: Origin) -> tuple[str, ...]:
+    """What the files hold that was not read, such as another sheet."""
+    return _by_run(origins, lambda table: getattr(table, "unread", ()))
+
+
+def _by_run(origins: Sequence[Origin], sentences: Callable[[RowFile], Sequence[str]]) -> tuple[str, ...]:
     prefixes = ("Run A: ", "Run B: ") if len(origins) > 1 else ("",)
-    notices = (
-        prefix + notice
-        for prefix, origin in zip(prefixes, origins, strict=True)
-        for notice in _notices(origin.table)
-    )
-    return replace(
-        result, notices=(*notices, *result.notices), inputs=tuple(origin.file for origin in origins)
-    )
+    runs = zip(prefixes, origins, strict=True)
+    return tuple(prefix + sentence for prefix, origin in runs for sentence in sentences(origin.table))
 
 
 def _notices(table: RowFile) -> tuple[str, ...]:

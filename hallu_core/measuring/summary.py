@@ -100,14 +100,14 @@ def _as_headline(report: Report, tally: Tally) -> Report:
 def _parts(tally: Tally, options: MeasureOptions, labels: Mapping[int, bool]) -> list[_Part]:
     given = tuple(labels.items())
     known = tally.remember("labels", given, lambda: read_labels(tally, labels))
-    by, seed, share, limit = options.by, options.seed, options.singleton_share, options.max_rate
+    by, seed, share = options.by, options.seed, options.singleton_share
     marked = any(row.label != UNKNOWN for row in tally.graded)
 
     def on(report: Callable[[Tally, MeasureOptions], Report | None]) -> Callable[[], Report | None]:
         return partial(report, tally, options)
 
     return [
-        _Part("gate", limit is not None, partial(gate_report, tally, limit or 0), limit),
+        _Part("gate", options.limits, on(gate_report), tuple(options.limits.items())),
         _Part(
             "hallucination", tally.checked, on(hallucination_report), (by, seed, *options.severity_weights)
         ),

@@ -6,7 +6,7 @@ so programs should read the JSON Lines export, whose text and offsets are exact.
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -25,6 +25,11 @@ _COLUMNS = (*_RESULTS, *(name for name in FIELDS if name != "id"), "hallu_format
 #: The first line. Without the byte order mark, Excel reads UTF-8 as the system's legacy encoding.
 CSV_HEADER = "\ufeff" + ",".join(_COLUMNS) + "\r\n"
 
+_PAIRED = ("id", "change", "grade_change")
+_SIDES = tuple(f"{name}_{run}" for name in _RESULTS[1:] for run in "ab")
+#: The first line of two runs side by side.
+PAIRS_HEADER = "\ufeff" + ",".join((*_PAIRED, *_SIDES, "hallu_format")) + "\r\n"
+
 # Where the semicolon is the list separator, a spreadsheet also starts a cell after one, despite the quotes.
 _FORMULA = re.compile(r"""\A(?=\s*[-=+@－＝＋＠]|[\t\n])|(?<=[;\t])(?=[ "]*[-=+@])|(?<=\n)(?=[=+@]|-\S)""")
 
@@ -41,6 +46,23 @@ def csv_line(scored: Mapping[str, Any], row: Row) -> str:
         "hallu_format": FORMAT,
     }
     return ",".join(_cell(cells.get(column)) for column in _COLUMNS) + "\r\n"
+
+
+def pair_line(pair: Mapping[str, Any]) -> str:
+    """The line for a question's rows in two runs, from the object that JSON Lines would hold."""
+    sides = [_results(pair[run]) if pair[run] else {} for run in "ab"]
+    results = (side.get(name) for name in _RESULTS[1:] for side in sides)
+    return _line([*(pair[name] for name in _PAIRED), *results, FORMAT])
+
+
+def _results(scored: Mapping[str, Any]) -> dict[str, Any]:
+    flagged = (claim["text"] for claim in scored["claims"] or () if claim["verdict"] in FLAGGED)
+    entropy = scored["consistency"] and scored["consistency"]["entropy"]
+    return {**scored, "flagged_claims": "\n".join(flagged), "entropy": entropy}
+
+
+def _line(values: Iterable[object]) -> str:
+    return ",".join(map(_cell, values)) + "\r\n"
 
 
 def _cell(value: object) -> str:

@@ -1,14 +1,19 @@
 """Measuring many answers, and comparing two runs."""
 
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from hallu_core.claims import EngineName
-from hallu_core.hosts.api.arguments import OnProgress, as_list, expect, expect_callback
-from hallu_core.hosts.api.runs import Scoring, compare_rows, measure_rows
-from hallu_core.hosts.api.tables import ColumnMapping, Rows
+from hallu_core.errors import HalluError
+from hallu_core.hosts.api.arguments import OnProgress, PathName, as_list, as_path, expect, expect_callback
+from hallu_core.hosts.api.runs import Output, Scoring, compare_rows, measure_rows
+from hallu_core.hosts.api.spools import junit_writer
+from hallu_core.hosts.api.tables import ColumnMapping, Rows, path_of
 from hallu_core.measuring.options import MeasureOptions, Window
 from hallu_core.report import Result
 
@@ -22,6 +27,9 @@ def measure(
     mapping: ColumnMapping | None = None,
     by: str | None = None,
     max_rate: float | None = None,
+    max_claim_rate: float | None = None,
+    min_checked: float | None = None,
+    junit: PathName | None = None,
     wrong_cost: float = _DEFAULT.wrong_cost,
     threshold: float | None = None,
     target_error: float = _DEFAULT.target_error,
@@ -49,6 +57,9 @@ def measure(
         by: A column whose groups are also measured apart.
         max_rate: Adds the report `gate`, whose value `passed` is 0 above this hallucination rate, and
             when no row was scored.
+        max_claim_rate: The same for flagged ÷ checked claims, pooled over rows.
+        min_checked: The gate also fails when a smaller share of all rows was checked against sources.
+        junit: A file to write as JUnit XML: a test case for each row, which fails if the row is flagged.
         wrong_cost: What a wrong answer loses, where a right one earns 1.
         threshold: A confidence threshold to try out, beside the best one.
         target_error: For the certified threshold, the share of the answers given that may be wrong.
@@ -74,6 +85,8 @@ def measure(
         _DEFAULT,
         by=by,
         max_rate=max_rate,
+        max_claim_rate=max_claim_rate,
+        min_checked=min_checked,
         wrong_cost=wrong_cost,
         threshold=threshold,
         target_error=target_error,
@@ -86,7 +99,13 @@ def measure(
         seed=seed,
     )
     scoring = Scoring(engine, mapping, jobs, executor, on_progress)
-    return measure_rows(rows, scoring, options, (lambda scored: on_row(scored.to_dict())) if on_row else None)
+    outputs: list[Output] = [lambda _: nullcontext(lambda scored: on_row(scored.to_dict()))] if on_row else []
+    if junit is not None:
+        target, source = as_path("junit", junit), path_of("rows", rows)
+        if source and os.path.realpath(source) == os.path.realpath(target):
+            raise HalluError(f"“{target}” holds the rows. Name another file to write to.", "junit")
+        outputs.append(partial(junit_writer, target))
+    return measure_rows(rows, scoring, options, outputs)
 
 
 def compare(
@@ -95,9 +114,11 @@ def compare(
     *,
     engine: EngineName = "quick",
     mapping: ColumnMapping | None = None,
+    fail_if_worse: bool = False,
     jobs: int | None = None,
     executor: Executor | None = None,
     on_row: Callable[[str, dict[str, Any]], object] | None = None,
+    on_pair: Callable[[dict[str, Any]], object] | None = None,
     on_progress: OnProgress | None = None,
 ) -> Result:
     """Scores two runs and compares them row by row, paired by id. A difference below 0 favours `b`.
@@ -105,8 +126,17 @@ def compare(
     The report `comparison` is of flagged answers, and `graded_comparison` of wrong ones. The arguments are
     those of `measure`, but `on_row` is called with "a" or "b" and then the row.
 
+    Args:
+        fail_if_worse: Adds the report `gate`. It fails when `b` has more flagged or more wrong answers at
+            p < 0.05, when `b` lost the sources of a row that `a` checked or cannot be scored on a row that
+            `a` was judged on, and when nothing can be compared.
+        on_pair: Called with each pair of scored rows once both runs are scored, as `--rows` writes it.
+
     Raises:
         HalluError: A file cannot be read or is ambiguous, or the rows cannot be paired.
     """
     expect_callback("on_row", on_row)
-    return compare_rows(a, b, Scoring(engine, mapping, jobs, executor, on_progress), on_row)
+    expect_callback("on_pair", on_pair)
+    expect("fail_if_worse", fail_if_worse, bool, "True or False")
+    scoring = Scoring(engine, mapping, jobs, executor, on_progress)
+    return compare_rows(a, b, scoring, fail_if_worse, on_row, on_pair)

@@ -28,6 +28,7 @@ _SUFFIXES: dict[str, Format] = {
 }
 #: Endings that promise a format which is not written. A file so named would not open.
 _OTHER_FORMATS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".tsv", ".parquet", ".gz", ".zip")
+_ENDINGS = {"rows": ".jsonl or .csv", "junit": ".xml"}
 
 
 def add_output(parser: Parser) -> None:
@@ -48,7 +49,7 @@ def check_target(field: str, target: Path | None, others: Iterable[Path | None])
     if target is None or target == STANDARD_OUTPUT:
         return
     if target.suffix.lower() in _OTHER_FORMATS:
-        endings = ".jsonl or .csv" if field == "rows" else ".html, .md, .wiki, .json or .txt"
+        endings = _ENDINGS.get(field, ".html, .md, .wiki, .json or .txt")
         raise HalluError(f"Hallu does not write {target.suffix} files. End the name in {endings}.", field)
     for other in filter(None, others):
         if _same_file(target, other):
@@ -79,8 +80,8 @@ def _written(result: Result, format: Format, prove: bool) -> str:
 
 
 def _print(result: Result, args: Namespace) -> None:
-    rows: Path | None = getattr(args, "rows", None)
-    if args.format is None and rows and is_stream(rows, STDOUT):
+    others = filter(None, (getattr(args, name, None) for name in _ENDINGS))
+    if args.format is None and any(is_stream(other, STDOUT) for other in others):
         # Whatever reads the rows should get nothing else.
         terminal.show_aside(to_text(result, args.prove))
     elif args.format in (None, "text"):

@@ -6,9 +6,23 @@ answered are compared, so abstention stands beside the result: a run that declin
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from hallu_core.measuring.compare.pairing import Pairing, listing, pair_rows, pairing_report
+from hallu_core.measuring.compare.changes import (
+    Change,
+    changes,
+    changes_table,
+    flags,
+    lost_sources,
+    p_value_of,
+    with_status,
+    wrongs,
+)
+from hallu_core.measuring.compare.pairing import Pairing, pair_rows, pairing_report
+from hallu_core.measuring.compare.verdict import verdict
+from hallu_core.measuring.gates.regression import regression_report
+from hallu_core.measuring.reports.checker import checker_limits
 from hallu_core.measuring.reports.shares import (
     INDEPENDENT,
     INTERVAL,
@@ -20,14 +34,11 @@ from hallu_core.measuring.reports.shares import (
     share_cells,
     with_interval,
 )
-from hallu_core.measuring.rows.records import GRADES, STATUSES, UNKNOWN
+from hallu_core.measuring.rows.grading import GRADER_CAVEAT
 from hallu_core.measuring.rows.tally import Tally
-from hallu_core.report import Column, NotRun, Report, Result, Step, Table, Tone
-from hallu_core.stats.binomial import mcnemar
+from hallu_core.report import Column, NotRun, Report, Result, Table
 from hallu_core.stats.intervals import paired_difference
 from hallu_core.trace import Trace
-
-SIGNIFICANT = 0.05
 
 
 class _Question(NamedTuple):
@@ -56,37 +67,38 @@ class _Run(NamedTuple):
     declined: frozenset[int]
 
 
-def compare_runs(a: Tally, b: Tally) -> Result:
-    """Raises `HalluError` if no rows can be paired."""
-    pairing = pair_rows(a, b)
+def compare_runs(a: Tally, b: Tally, gate: bool = False, pairing: Pairing | None = None) -> Result:
+    """`gate` puts a pass or a fail first. Raises `HalluError` if no rows can be paired."""
+    pairing = pairing or pair_rows(a, b)
+    found = changes(a, b, pairing)
     reports, not_run = [], []
     for question, read in ((_FLAGS, _flags), (_GRADES, _grades)):
         runs = read(a), read(b)
         if runs[0].bad or runs[1].bad:
-            reports.append(_comparison(question, *runs, pairing))
+            reports.append(_comparison(question, *runs, pairing, found))
         else:
             not_run.append(NotRun(question.method, question.title, question.needs))
+    if reports and found:
+        reports[0] = replace(reports[0], tables=(changes_table(found), *reports[0].tables))
     reports.append(pairing_report(a, b, pairing))
+    if gate:
+        reports.insert(0, regression_report(a, found))
     return Result({report.method: report for report in reports}, tuple(not_run))
 
 
-def _refusals(tally: Tally) -> frozenset[int]:
-    return frozenset(n for n, status in enumerate(tally.statuses, 1) if STATUSES[status] == "abstained")
-
-
 def _flags(tally: Tally) -> _Run:
-    return _Run(tally, {row.number: row.flagged for row in tally.checked}, _refusals(tally))
+    return _Run(tally, flags(tally), with_status(tally, "abstained"))
 
 
 def _grades(tally: Tally) -> _Run:
     # Rightly declining a question that has no answer is graded correct, and counts as that.
-    graded = {row.number: GRADES[row.grade] for row in tally.graded}
-    bad = {number: grade == "wrong" for number, grade in graded.items() if grade != "abstained"}
-    bad |= {number: not correct for number, correct in enumerate(tally.correct, 1) if correct != UNKNOWN}
-    return _Run(tally, bad, _refusals(tally).union(graded).difference(bad))
+    bad, graded = wrongs(tally), (row.number for row in tally.graded)
+    return _Run(tally, bad, with_status(tally, "abstained").union(graded).difference(bad))
 
 
-def _comparison(question: _Question, a: _Run, b: _Run, pairing: Pairing) -> Report:
+def _comparison(
+    question: _Question, a: _Run, b: _Run, pairing: Pairing, found: Mapping[str, Change]
+) -> Report:
     judged = [(one, other) for one, other in pairing.pairs if one in a.bad and other in b.bad]
     counts = Counter((a.bad[one], b.bad[other]) for one, other in judged)
     fixed, broken, always = counts[True, False], counts[False, True], counts[True, True]
@@ -95,14 +107,21 @@ def _comparison(question: _Question, a: _Run, b: _Run, pairing: Pairing) -> Repo
         sum(n in b.declined for _, n in pairing.pairs),
     )
     trace = Trace()
-    difference, p_value = _record(trace, question.bad, fixed, broken, always, len(judged))
+    difference = _record(trace, question.bad, fixed, broken, always, len(judged))
     paired = trace.count("paired", "Paired rows", len(pairing.pairs))
     for run, count in zip("ab", declined, strict=True):
         refusals = trace.count(f"declined_{run}", f"Paired rows that run {run.upper()} declined", count)
         trace.divide(f"abstention_{run}", f"Abstention in run {run.upper()}", refusals, paired, "share")
-    band, tone, advice = _verdict(difference, p_value, _declines_more(a, b, pairing))
+    said = verdict(question.bad, found)
     rates = _rates((fixed + always, broken + always), len(judged), declined, len(pairing.pairs), question.bad)
     changed = [_changed(a, b, judged, was_bad, question.bad) for was_bad in (False, True)]
+    if question is _FLAGS:
+        changed.insert(
+            1,
+            _pairs(
+                "lost", "Checked in A, without sources in B", a.tally, lost_sources(a.tally, b.tally, pairing)
+            ),
+        )
     if judged:
         finding = (
             f"On {counted(len(judged), 'question')} that both answered, "
@@ -112,20 +131,22 @@ def _comparison(question: _Question, a: _Run, b: _Run, pairing: Pairing) -> Repo
         )
     else:
         finding = "No question was answered and judged in both runs."
+    asked = counted(len(pairing.pairs), "paired question")
+    refused = f"A declined {declined[0]:,} and B {declined[1]:,} of {asked}."
     return Report(
         question.method,
         question.title,
         "judgement",
-        f"{band}. {finding} A declined {declined[0]:,} and B {declined[1]:,} of "
-        f"{counted(len(pairing.pairs), 'paired question')}.",
+        " ".join((f"{said.band}.", finding, refused, *said.setbacks)),
         trace.steps,
         (*difference.ids, "p_value", "fixed", "broken", "abstention_a", "abstention_b"),
         higher_is_worse=True,
-        band=band,
-        tone=tone,
-        advice=advice,
-        warnings=_warnings(a, b, pairing),
+        band=said.band,
+        tone=said.tone,
+        advice=said.advice,
+        warnings=(*said.doubts, *_warnings(a, b, pairing)),
         caveats=(
+            *(checker_limits(a.tally) if question is _FLAGS else (GRADER_CAVEAT,) * bool(a.tally.graded)),
             "Questions that either run declined are not in the difference: read it beside abstention.",
             INDEPENDENT,
         ),
@@ -135,15 +156,13 @@ def _comparison(question: _Question, a: _Run, b: _Run, pairing: Pairing) -> Repo
     )
 
 
-def _record(
-    trace: Trace, bad: str, fixed: int, broken: int, always: int, pairs: int
-) -> tuple[Estimate, Step]:
+def _record(trace: Trace, bad: str, fixed: int, broken: int, always: int, pairs: int) -> Estimate:
     nothing = "no question was answered and judged in both runs"
     judged = trace.count("judged", "Questions answered and judged in both runs", pairs)
     both = trace.count("both", f"{bad.capitalize()} in both runs", always)
-    changes = trace.count("fixed", "Fixed by B", fixed), trace.count("broken", "Broken by B", broken)
+    moved = trace.count("fixed", "Fixed by B", fixed), trace.count("broken", "Broken by B", broken)
     rates = []
-    for run, only in zip("ab", changes, strict=True):
+    for run, only in zip("ab", moved, strict=True):
         count = trace.add(
             f"{bad}_{run}", f"{bad.capitalize()} in run {run.upper()}", both, only, unit="count"
         )
@@ -152,46 +171,10 @@ def _record(
         )
     difference = trace.subtract("difference", "Difference (B − A)", rates[1], rates[0], "share")
     ends = paired_difference(broken, fixed, pairs) if pairs else None
-    # The log-gamma of a large count leaves about nine sound digits.
-    p_value = float(f"{mcnemar(fixed, broken):.9g}") if pairs else None
-    return (
-        with_interval(trace, difference, "Tango’s score interval", ends, *changes, judged),
-        trace.named("p_value", "p-value", "exact two-sided McNemar test", p_value, *changes, reason=nothing),
-    )
-
-
-def _declines_more(a: _Run, b: _Run, pairing: Pairing) -> str | None:
-    """The run that declines more often than chance explains."""
-    changes = Counter((one in a.declined, other in b.declined) for one, other in pairing.pairs)
-    only_a, only_b = changes[True, False], changes[False, True]
-    if mcnemar(only_a, only_b) > SIGNIFICANT:
-        return None
-    return "A" if only_a > only_b else "B"
-
-
-def _verdict(difference: Estimate, p_value: Step, shy: str | None) -> tuple[str, Tone, tuple[str, ...]]:
-    weigh = (
-        (
-            f"Run {shy} declines clearly more often. Read those questions, and decide what a lost answer "
-            "costs.",
-        )
-        if shy
-        else ()
-    )
-    if difference.value.value is None or p_value.value is None:
-        return (
-            "The runs cannot be compared",
-            "caution",
-            weigh or ("See that both files have the same columns.",),
-        )
-    if p_value.value > SIGNIFICANT:
-        more = "Do not choose between the runs on this figure: a difference of this size could be chance."
-        return "No clear difference", "caution" if shy else "neutral", (*weigh, more)
-    if difference.value.value > 0:
-        return "Run B is worse", "bad", ("Keep run A, and read the rows that B broke to see why.", *weigh)
-    if shy == "B":
-        return "Run B errs less but declines more", "caution", weigh
-    return "Run B is better", "good", ("Read any rows that B broke before you switch to it.", *weigh)
+    p_value = p_value_of(fixed, broken) if pairs else None
+    estimate = with_interval(trace, difference, "Tango’s score interval", ends, *moved, judged)
+    trace.named("p_value", "p-value", "exact two-sided McNemar test", p_value, *moved, reason=nothing)
+    return estimate
 
 
 def _rates(bad: tuple[int, int], judged: int, declined: tuple[int, int], paired: int, word: str) -> Table:
@@ -208,11 +191,14 @@ def _rates(bad: tuple[int, int], judged: int, declined: tuple[int, int], paired:
 
 
 def _changed(a: _Run, b: _Run, judged: Sequence[tuple[int, int]], was_bad: bool, word: str) -> Table:
-    rows = [
-        (a.tally.ids[one - 1], one, n) for one, n in judged if a.bad[one] == was_bad and b.bad[n] != was_bad
-    ]
+    pairs = [(one, n) for one, n in judged if a.bad[one] == was_bad and b.bad[n] != was_bad]
     id, title = ("fixed", f"Fixed: {word} in A only") if was_bad else ("broken", f"Broken: {word} in B only")
-    return listing(id, title, (Column("Id"), Column("Row in A", "count"), Column("Row in B", "count")), rows)
+    return _pairs(id, title, a.tally, pairs)
+
+
+def _pairs(id: str, title: str, a: Tally, pairs: Sequence[tuple[int, int]]) -> Table:
+    columns = (Column("Id"), Column("Row in A", "count"), Column("Row in B", "count"))
+    return Table(id, title, columns, tuple((a.ids[one - 1], one, other) for one, other in pairs))
 
 
 def _warnings(a: _Run, b: _Run, pairing: Pairing) -> tuple[str, ...]:

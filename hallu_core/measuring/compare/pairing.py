@@ -11,8 +11,6 @@ from hallu_core.measuring.rows.tally import Tally
 from hallu_core.report import Cell, Column, Report, Table
 from hallu_core.trace import Trace
 
-_LISTED = 100
-
 
 class Unpaired(NamedTuple):
     run: str
@@ -110,11 +108,6 @@ def _why_no_pairs(ids_a: Sequence[str], ids_b: Sequence[str]) -> str:
     )
 
 
-def listing(id: str, title: str, columns: Sequence[Column], rows: Sequence[tuple[Cell, ...]]) -> Table:
-    note = f"The first {_LISTED} of {len(rows):,}." if len(rows) > _LISTED else None
-    return Table(id, title, tuple(columns), tuple(rows[:_LISTED]), note)
-
-
 def pairing_report(a: Tally, b: Tally, pairing: Pairing) -> Report:
     trace = Trace()
     paired = trace.count("paired", "Paired rows", len(pairing.pairs))
@@ -127,10 +120,20 @@ def pairing_report(a: Tally, b: Tally, pairing: Pairing) -> Report:
         (run, len(tally), *map(tally.count, OUTCOMES)) for run, tally in (("A", a), ("B", b))
     )
     counts = (Column(name, "count") for name in ("Rows", *OUTCOMES.values()))
+    errors = a.count("error") + b.count("error")
+    cut = (
+        f"{len(bad):,} of {errors:,}. The export of scored rows has them all." if len(bad) < errors else None
+    )
     tables = (
         Table("outcomes", "What became of each run’s rows", (Column("Run"), *counts), outcomes),
-        listing("unmatched", "Rows without a partner", (*where, Column("Why")), pairing.unpaired),
-        listing("bad_rows", "Rows that could not be scored", (*where, Column("Place"), Column("Cause")), bad),
+        Table("unmatched", "Rows without a partner", (*where, Column("Why")), tuple(pairing.unpaired)),
+        Table(
+            "bad_rows",
+            "Rows that could not be scored",
+            (*where, Column("Place"), Column("Cause")),
+            tuple(bad),
+            cut,
+        ),
     )
     return Report(
         "pairing",

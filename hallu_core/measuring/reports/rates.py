@@ -10,6 +10,7 @@ from hallu_core.checking.grounding.report.wording import track_record
 from hallu_core.claims import FLAGGED, ErrorType
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.reports.accounting import left_out
+from hallu_core.measuring.reports.checker import next_check, unseen
 from hallu_core.measuring.reports.shares import (
     INDEPENDENT,
     INTERVAL,
@@ -69,12 +70,15 @@ def hallucination_report(tally: Tally, options: MeasureOptions) -> Report:
         tables.insert(0, _by(groups))
     if flagged:
         tables += [_worst(tally, flagged), _types(tally), severity]
+    finding = (
+        f"The checker flagged {flagged:,} of {counted(len(rows), 'answer')} for a claim that it found no "
+        f"support for in the sources: {rate}."
+    )
     return Report(
         "hallucination",
         "Hallucination rate",
         "judgement",
-        f"The checker flagged {flagged:,} of {counted(len(rows), 'answer')} for a claim that the sources do "
-        f"not support: {rate}.",
+        " ".join((finding, *unseen(tally))),
         trace.steps,
         (*rate.ids, claim_rate.value.id, span_rate.value.id, weighted.value.id),
         higher_is_worse=True,
@@ -179,10 +183,14 @@ def _advice(
     if not flagged:
         high = percent(wilson(0, len(rows))[1])
         return (
-            f"Read a sample anyway: the true rate could still be as high as {high}, and the checker can "
-            "miss.",
+            f"Read a sample anyway: by chance alone, up to {high} of such answers could be flagged, and the "
+            "checker misses errors on top of that.",
+            next_check(tally),
         )
-    advice = ["Read the riskiest answers first, to see whether the flags are real and what they share."]
+    advice = [
+        "Read the riskiest answers first, to see whether the flags are real and what they share.",
+        next_check(tally),
+    ]
     if critical := sum(row.severity == 0 for row in rows):
         advice.append(
             f"Have a person review the {counted(critical, 'answer')} with a possibly critical error."

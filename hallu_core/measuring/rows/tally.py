@@ -15,6 +15,7 @@ from hallu_core.measuring.rows.groups import Columns
 from hallu_core.measuring.rows.records import GRADES, STATUSES, code
 from hallu_core.measuring.rows.scoring import ScoredRow
 from hallu_core.report import Cell
+from hallu_core.rows import Row
 from hallu_core.stats.centroids import MOST_VECTORS, PackedVector
 from hallu_core.stats.packed import Packed, Texts
 
@@ -53,6 +54,8 @@ class Tally:
         # One entry for each row.
         self.ids = Texts()
         self.statuses = bytearray()
+        #: 1 if the row had sources. A refusal's status does not say.
+        self.sourced = bytearray()
         self.questions = array("I")
         self.correct = array("b")
         # One entry for each row that the method applies to.
@@ -88,6 +91,7 @@ class Tally:
         self._remembered.clear()
         self.ids.append(row.id)
         self.statuses.append(STATUSES.index(scored.status))
+        self.sourced.append(scored.status == "scored" or (scored.status != "no_source" and _has_sources(row)))
         self.questions.append(_fingerprint(row.question))
         self.correct.append(code(correct))
         self.columns.add(number, row.columns)
@@ -176,6 +180,10 @@ class Tally:
             self._remembered[name] = (key, compute())
         value: T = self._remembered[name][1]
         return value
+
+
+def _has_sources(row: Row) -> bool:
+    return any(source.strip() for source in row.sources)
 
 
 def _fingerprint(question: str | None) -> int:

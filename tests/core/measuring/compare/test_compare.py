@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 from scipy import stats
 from support.measured import checked, column, graded, row, sound, stated, tally_of
 
 from hallu_core.errors import HalluError
 from hallu_core.measuring.compare.comparison import compare_runs
+from hallu_core.measuring.rows.scoring import ScoredRow
+from hallu_core.render.markdown import to_markdown
 
 
 def run(marks, ids=None, **fields):
@@ -11,7 +15,7 @@ def run(marks, ids=None, **fields):
     makers = {
         "x": lambda **f: checked(1, **f),
         ".": lambda **f: checked(0, **f),
-        "?": lambda **f: graded("abstained", **f),
+        "?": lambda **f: graded("abstained", sources=("A source.",), **f),
         "!": lambda **f: row(error="Bad.", **f),
     }
     ids = ids or [f"q{n}" for n in range(len(marks))]
@@ -117,3 +121,87 @@ def test_grades_and_marks_are_compared_too():
     values = result["graded_comparison"].values
     assert (values["difference"], values["fixed"], values["abstention_b"]) == (-0.5, 1, pytest.approx(1 / 3))
     assert [part.method for part in result.not_run] == ["comparison"]
+
+
+def with_grades(rows, grades):
+    """A grade for each letter: c correct, w wrong, and none for a dash."""
+    names = {"c": "correct", "w": "wrong", "-": None}
+    return [replace(one, grade=names[letter]) for one, letter in zip(rows, grades, strict=True)]
+
+
+def unsourced(rows, first, status="no_source"):
+    return rows[:first] + [ScoredRow(one.row, status) for one in rows[first:]]
+
+
+FLAGGED, SOUND = run("x" * 30), run("." * 30)
+MORE_CLAIMS = [checked(3, claims=3, id=f"q{n}") for n in range(10)]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "band", "tone", "passed"),
+    [
+        (FLAGGED, SOUND, "Run B is better", "good", 1),
+        (SOUND, FLAGGED, "Run B is worse", "bad", 0),
+        (SOUND, run("x" * 5 + "." * 25), "No clear difference", "neutral", 1),
+        (SOUND, run("x" * 6 + "." * 24), "Run B is worse", "bad", 0),
+        (
+            with_grades(FLAGGED, "c" * 30),
+            with_grades(SOUND, "w" * 30),
+            "Run B has fewer flags but gets more answers wrong",
+            "bad",
+            0,
+        ),
+        (
+            with_grades(SOUND, "c" * 30),
+            with_grades(SOUND, "w" * 30),
+            "Run B gets more answers wrong",
+            "bad",
+            0,
+        ),
+        (
+            with_grades(FLAGGED, "c" * 30),
+            with_grades(SOUND, "w" * 4 + "c" * 26),
+            "Run B has fewer flags",
+            "neutral",
+            1,
+        ),
+        (with_grades(FLAGGED, "c" * 30), SOUND, "Run B has fewer flags but lost gold answers", "caution", 1),
+        (FLAGGED, unsourced(SOUND, 10), "Run B has fewer flags but lost sources", "bad", 0),
+        (SOUND, unsourced(SOUND, 29), "Run B lost sources", "bad", 0),
+        (SOUND, unsourced(SOUND, 29, "abstained"), "Run B lost sources", "bad", 0),
+        (SOUND, unsourced(SOUND, 0), "The runs cannot be compared", "bad", 0),
+        (unsourced(SOUND, 10), SOUND, "No clear difference", "neutral", 1),
+        (FLAGGED, run("." * 10 + "!" * 20), "Run B has fewer flags but has bad rows", "bad", 0),
+        (FLAGGED, SOUND[:10], "Run B has fewer flags but lacks rows", "caution", 1),
+        (
+            FLAGGED,
+            MORE_CLAIMS + SOUND[10:],
+            "Run B has fewer flags but has more flagged claims",
+            "caution",
+            1,
+        ),
+        (SOUND, run("?" * 30), "The runs cannot be compared", "caution", 0),
+    ],
+)
+def test_the_headline_and_the_gate_weigh_everything_that_got_worse(a, b, band, tone, passed):
+    result = sound(compare_runs(tally_of(a), tally_of(b), gate=True))
+    report, gate = result["comparison"], result["gate"]
+    assert (report.band, report.tone, gate.values["passed"]) == (band, tone, passed)
+    if "but" in band and passed:
+        assert gate.warnings
+    if band != "Run B is better":
+        assert "good" not in [each.tone for each in result.reports.values()]
+
+
+def test_fewer_wrong_answers_with_more_flags_is_not_better_either():
+    result = compared(with_grades(SOUND, "w" * 30), with_grades(FLAGGED, "c" * 30))
+    assert result["graded_comparison"].band == "Run B has fewer wrong answers but is flagged more often"
+    assert column(result["comparison"].table("changes"), "Finding") == ["Worse", "Better", "No change"]
+
+
+def test_every_row_that_changed_is_listed():
+    a, b = run("." * 300 + "x" * 150 + "." * 120), unsourced(run("x" * 300 + "." * 270), 450)
+    result = compared(a, b)
+    sizes = [len(result["comparison"].table(id).rows) for id in ("broken", "fixed", "lost")]
+    assert sizes == [300, 150, 120]
+    assert "q299" in to_markdown(result)
