@@ -15,6 +15,7 @@ LEAD_IN = "It only introduces what follows."
 QUESTION = "It is a question."
 HEADING = "It is a heading."
 CODE = "It is code, which is not checked."
+REASONING = "It is the model’s reasoning, which is not its answer."
 NO_WORDS = "It has no words to check."
 
 _COURTESY = re.compile(

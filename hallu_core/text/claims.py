@@ -1,7 +1,7 @@
 """Splits an answer into the claims to check and the stretches that are none, with offsets in code points.
 
-A claim is a sentence, a list item or a table row. A sentence is split further at a semicolon, and where a
-refusal turns into a guess. Claims are not rewritten, so a pronoun stays a pronoun.
+A claim is a sentence or a table's cell. A sentence is split further at a semicolon, and where a refusal turns
+into a guess. Claims are not rewritten: each carries its context beside it.
 """
 
 import re
@@ -9,12 +9,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from hallu_core.text import asides
-from hallu_core.text.markup import blanked, is_table_rule, table_cells, without_marks
+from hallu_core.text.blocks import Block, Cell, Row, read_blocks
+from hallu_core.text.facts import switch_of
+from hallu_core.text.markup import blanked, plain, without_marks
+from hallu_core.text.quantities import find_quantities
+from hallu_core.text.referents import referent, refers_back
 from hallu_core.text.refusals import is_afterword
-from hallu_core.text.sentences import Span, split_sentences, trimmed
+from hallu_core.text.sentences import Span, sentences_in, trimmed
 from hallu_core.text.words import UNSPACED, terms
 
-_FENCED = re.compile(r"^[ \t]*+(```|~~~)[^\n`]*+\n(?:(?![ \t]*+\1)[^\n]*+\n)*+[ \t]*+\1", re.MULTILINE)
+# Some servers put the opening tag in the prompt, and a reply that was cut off has no closing one.
+_REASONING = re.compile(
+    r"<(think|thinking|thought|reasoning|scratchpad)>.*?(?:</\1>|\Z)|\A(?:[^<]++|<(?!/?think>))*+</think>",
+    re.DOTALL | re.IGNORECASE,
+)
 _QUOTED = re.compile(r"“[^“”\n]{1,600}+”|(?<![\w\"])\"[^\"\n]{1,600}+\"")
 _TURN = re.compile(
     r";\s|\s[—–-]\s|—|\s(?=but\b)|,\s(?=(?:however|though|although|yet|so|which|and (?:it|the|they))\b)"
@@ -23,8 +31,11 @@ _TURN = re.compile(
 _CONCESSION = re.compile(r"\b(?:While|Although|Though|Even though)\b[^,]{1,200},\s")
 _ENCLOSING = re.compile(r"[(\"“:]")
 _COUNTED_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
-_BOLD_LINE = re.compile(r"(\*\*|__)[^*_]{1,80}\1:?")
-_ASSERTS = re.compile(r"\d|\b(?:is|are|was|were|has|have|had|will|can|cannot|must|not)\b|[.!]\W*$")
+_ASSERTS = re.compile(r"\b(?:is|are|was|were|has|have|had|will|can|cannot|must)\b|[.!]\W*$| [a-z]{2,}ed .*\d")
+_ASKS = re.compile(r"(?:who|what|when|where|why|how|which|if|things)\b", re.IGNORECASE)
+_TITLE_WORDS = 6
+# A first cell that is longer says something itself, and is no mere label.
+_LABEL_WORDS = 6
 _SHORTEST_CLAUSE = 4
 _MOST_CUTS = 8
 
@@ -36,19 +47,33 @@ class Segment:
     text: str
     #: Why it is no claim; None for a claim.
     skip: str | None = None
-    #: For a table's row, the names of the columns.
-    header: tuple[str, ...] = ()
+    #: Its headings, lead-ins and label, and the name that its pronoun stands for; the outermost first.
+    context: tuple[str, ...] = ()
+    #: For a table's cell: the cell, and its row's label.
+    cell: Cell | None = None
+    row_label: str = ""
+    #: The claim before it, if it opens with a word such as "it" or "this".
+    antecedent: str = ""
 
 
 def split_claims(text: str) -> list[Segment]:
-    code = [Span(*block.span()) for block in _FENCED.finditer(text)]
-    prose = blanked(text, code)
-    tables = list(_table_rows(prose))
-    prose = blanked(prose, [(row.start, row.end) for row in tables])
-    segments = [_segment(text, trimmed(text, *block), asides.CODE) for block in code]
-    segments += [row for row in tables if row.skip != asides.NO_WORDS]
-    for sentence in _whole_quotes(prose, split_sentences(prose)):
-        segments += [_segment(text, span, skip) for span, skip in _parts(prose, sentence)]
+    thoughts = [trimmed(text, *found.span()) for found in _REASONING.finditer(text)] if "<" in text else []
+    prose = blanked(text, thoughts)
+    segments = [_segment(text, span, asides.REASONING) for span in thoughts]
+    blocks = read_blocks(prose, source=False)
+    lower_case = prose.islower()
+    said: list[str] = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        whole = trimmed(text, block.start, block.end)
+        if block.kind == "code":
+            segments.append(_segment(text, whole, asides.CODE))
+        elif block.kind == "header" or _is_title(block, following, prose[block.start : block.end]):
+            segments.append(_segment(text, whole, asides.HEADING))
+            said.append(plain(segments[-1].text))
+        elif block.row:
+            segments += _cell_claims(text, block.row, block.context)
+        else:
+            segments += _sentence_claims(prose, block, sentences_in(prose, whole, lower_case), said)
     return _settled(sorted(segments, key=lambda segment: segment.start))
 
 
@@ -76,29 +101,55 @@ def _segment(text: str, span: Span, skip: str | None) -> Segment:
     return Segment(span.start, span.end, text[span.start : span.end], skip)
 
 
-def _table_rows(text: str) -> Iterator[Segment]:
-    if "|" not in text:
-        return
-    lines = text.split("\n")
-    header: tuple[str, ...] = ()
-    start = 0
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        span = trimmed(text, start, start + len(line))
-        start += len(line) + 1
-        if "|" not in line:
-            header = ()
-        elif is_table_rule(line):
-            yield _segment(text, span, asides.NO_WORDS)
-        elif is_table_rule(following):
-            header = tuple(table_cells(line))
-            yield _segment(text, span, asides.HEADING)
-        elif header and any(map(str.isalnum, line)):
-            yield replace(_segment(text, span, None), header=header)
+def _is_title(block: Block, following: Block | None, written: str) -> bool:
+    """A heading is a claim if it is a sentence, or gives a figure other than a year or a numbering."""
+    if block.kind != "heading" or following is None:
+        return False
+    title = plain(written).lstrip("0123456789. ")
+    if block.unmarked and (following.kind not in ("item", "header") or title.count(" ") >= _TITLE_WORDS):
+        return False
+    if any(
+        each.unit or (each.kind == "number" and not each.year and each.amount > 20)
+        for each in find_quantities(title)
+    ):
+        return False
+    return bool(_ASKS.match(title)) or not _ASSERTS.search(title)
+
+
+def _cell_claims(text: str, row: Row, context: tuple[str, ...]) -> Iterator[Segment]:
+    first, *rest = row.cells
+    rest = [
+        cell
+        for cell in rest
+        if any(map(str.isalnum, cell.text)) or (cell.text and switch_of("", "", cell.text))
+    ]
+    if first.text.count(" ") >= _LABEL_WORDS or (len(row.cells) == 1 and first.text):
+        yield replace(_segment(text, Span(first.start, first.end), None), context=context)
+    for cell in rest:
+        segment = _segment(text, Span(cell.start, cell.end), None)
+        skip = asides.REFUSAL if asides.why_no_claim(cell.text) == asides.REFUSAL else None
+        yield replace(segment, skip=skip, context=context, cell=cell, row_label=row.label)
+
+
+def _sentence_claims(text: str, block: Block, sentences: list[Span], said: list[str]) -> Iterator[Segment]:
+    """Adds each to `said`, where later pronouns look for their names."""
+    for sentence in _whole_quotes(text, sentences):
+        for span, skip in _parts(text, sentence):
+            words = plain(text[span.start : span.end])
+            label = block.label if span.start > block.start else ""
+            context = tuple(dict.fromkeys(filter(None, (*block.context, label, referent(words, said)))))
+            antecedent = said[-1] if said and refers_back(words) else ""
+            yield Segment(
+                span.start, span.end, text[span.start : span.end], skip, context, antecedent=antecedent
+            )
+            said.append(words)
 
 
 def _whole_quotes(text: str, sentences: list[Span]) -> list[Span]:
     """Joins the sentences of one quotation, which has to be looked up whole."""
-    quotes = [quote.span() for quote in _QUOTED.finditer(text)][::-1]
+    if len(sentences) < 2:
+        return sentences
+    quotes = [quote.span() for quote in _QUOTED.finditer(text, sentences[0].start, sentences[-1].end)][::-1]
     joined: list[Span] = []
     for sentence in sentences:
         while quotes and quotes[-1][1] <= sentence.start:
@@ -112,7 +163,7 @@ def _whole_quotes(text: str, sentences: list[Span]) -> list[Span]:
 
 def _parts(text: str, sentence: Span, cuts: int = _MOST_CUTS) -> Iterator[tuple[Span, str | None]]:
     """The sentence, or its parts if it has two that stand alone or a claim joined to an aside."""
-    skip = _why_skipped(text, sentence)
+    skip = asides.why_no_claim(without_marks(text[sentence.start : sentence.end]))
     cut = _cut(text[sentence.start : sentence.end], skip) if cuts else None
     if cut is None:
         yield sentence, skip
@@ -139,17 +190,6 @@ def _cut(written: str, skip: str | None) -> int | None:
     return None
 
 
-def _why_skipped(text: str, span: Span) -> str | None:
-    written = text[span.start : span.end]
-    marked = text[max(span.start - 8, 0) : span.start].rstrip(" \t").endswith("#")
-    alone = text[span.end : span.end + 1] in ("\n", "\r")
-    if marked or (alone and _BOLD_LINE.fullmatch(written)):
-        title = without_marks(written).strip().lstrip("0123456789. ")
-        if not _ASSERTS.search(title):
-            return asides.HEADING
-    return asides.why_no_claim(without_marks(written))
-
-
 def _settled(segments: list[Segment]) -> list[Segment]:
     """Skips what is no claim in its company: a refusal's afterword, or a "Yes." before the answer."""
     claims = [segment for segment in segments if segment.skip is None]
@@ -158,4 +198,7 @@ def _settled(segments: list[Segment]) -> list[Segment]:
         return [replace(segment, skip=segment.skip or asides.REFUSAL) for segment in segments]
     if all(yes_or_no(claim.text) is not None for claim in claims):
         return segments
-    return [each if yes_or_no(each.text) is None else replace(each, skip=asides.LEAD_IN) for each in segments]
+    return [
+        each if each.cell or yes_or_no(each.text) is None else replace(each, skip=asides.LEAD_IN)
+        for each in segments
+    ]

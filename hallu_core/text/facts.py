@@ -1,7 +1,7 @@
 """One statement of a record or a table, put into a sentence.
 
 A key is read as words ("OutdoorSeating" is "outdoor seating"), false as no and null as unknown. Nothing is
-known about what a key means beyond its words.
+known about what a key means beyond its words, so the sentence only sets a key beside its value.
 """
 
 import re
@@ -13,12 +13,12 @@ from functools import lru_cache
 Scalar = str | int | float | bool | None
 
 _KEY_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|_+")
-_CLOCK = re.compile(r"\b(\d\d?):0\b")
 _TRUTHS = {
-    **dict.fromkeys(("true", "yes", "✓", "✔", "✅"), True),
+    **dict.fromkeys(("true", "yes", "✓", "✔", "✔️", "✅"), True),
     **dict.fromkeys(("false", "no", "none", "✗", "✘", "❌"), False),
     **dict.fromkeys(("null", "n/a", "unknown", "nan", ""), None),
 }
+_TRUTH_WORDS = {True: "yes", False: "no", None: "unknown"}
 _EPOCH_SECONDS = range(10**9, 2 * 10**9 + 10**8)
 
 
@@ -34,7 +34,7 @@ class Switch:
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    #: As the source has it.
+    #: As the source has it, with its labels.
     text: str
     sentence: str
     #: Where in the record it stands.
@@ -44,6 +44,8 @@ class Fact:
     switches: tuple[Switch, ...] = ()
     #: A sentence of running text that a record holds, such as a review.
     prose: bool = False
+    #: For a row, where the value of each of its cells starts in `sentence`.
+    value_starts: tuple[int, ...] = ()
 
 
 @lru_cache(maxsize=4096)
@@ -55,6 +57,11 @@ def key_words(key: str) -> str:
     return " ".join(part if part.isupper() or part.endswith("day") else part.lower() for part in parts)
 
 
+def column_words(label: str) -> str:
+    """A column's label is kept as it is, unless it is written as a program's key."""
+    return label if " " in label or not _KEY_BREAK.search(label) else key_words(label)
+
+
 def switch_of(key: str, group: str, value: Scalar) -> Switch | None:
     if isinstance(value, str):
         written = value.strip().lower()
@@ -63,38 +70,34 @@ def switch_of(key: str, group: str, value: Scalar) -> Switch | None:
 
 
 def field_sentence(subject: str, group: str, key: str, value: Scalar) -> str:
-    """Such as "Cafe Orla has no outdoor seating." """
-    switch = switch_of(key, group, value)
-    if switch is None:
-        owner = f" of {subject}" if subject and subject != value else ""
-        return f"The {_joined(group, key) or 'value'}{owner} is {_worded(key, value).rstrip('.')}."
-    thing, subject = _joined(key.removeprefix("has ").removeprefix("is "), group), subject or "it"
-    if switch.truth is None:
-        return f"It is not known whether {subject} has {thing}."
-    return f"{subject[0].upper()}{subject[1:]} has {'' if switch.truth else 'no '}{thing}."
+    """Such as "The outdoor seating of Cafe Orla: no." """
+    owner = f" of {subject}" if subject and subject != value else ""
+    label = f"The {f'{group} {key}'.strip() or 'value'}{owner}"
+    return f"{label}{_joiner(value)}{_worded(key, value).rstrip('.')}."
 
 
 def row_fact(text: str, path: str | None, subject: str, cells: Sequence[tuple[str, Scalar]]) -> Fact:
-    """One sentence for a whole row, with a clause for each cell."""
-    clauses, switches = [], []
+    """One sentence for a whole row, with a clause for each cell that is not empty."""
+    sentence, starts, switches = "", [], []
     for key, value in cells:
-        if switch := switch_of(key, "", value):
-            switches.append(switch)
-            clauses.append(
-                {True: "it has {}", False: "it has no {}", None: "{} is unknown"}[switch.truth].format(key)
-            )
-        else:
-            clauses.append(f"{key} is {_worded(key, value)}" if key else _worded(key, value))
-    sentence = "; ".join(clauses)
-    return Fact(text, f"{sentence[:1].upper()}{sentence[1:]}.", path, subject, tuple(switches))
+        if value != "":
+            sentence += "; " * bool(sentence) + (key + _joiner(value) if key else "")
+        starts.append(len(sentence))
+        if value != "":
+            sentence += _worded(key, value)
+            switches.append(switch_of(key, "", value) if key else None)
+    closed = f"{sentence[:1].upper()[:1]}{sentence[1:].rstrip('.')}."
+    return Fact(text, closed, path, subject, tuple(filter(None, switches)), value_starts=tuple(starts))
 
 
-def _joined(first: str, second: str) -> str:
-    return f"{first} {second}".strip()
+def _joiner(value: Scalar) -> str:
+    return ": " if switch_of("", "", value) else " is "
 
 
 def _worded(key: str, value: Scalar) -> str:
+    switch = switch_of(key, "", value)
+    if switch and not (isinstance(value, str) and value.lower() in ("none", "n/a")):
+        return _TRUTH_WORDS[switch.truth]
     if isinstance(value, int) and value in _EPOCH_SECONDS and ("time" in key or "date" in key):
         return f"{value} ({datetime.fromtimestamp(value, UTC):%Y-%m-%d %H:%M} UTC)"
-    text = " ".join(str(value).split())
-    return _CLOCK.sub(lambda clock: f"{clock[1]:0>2}:00", text) if ":0" in text else text
+    return " ".join(str(value).split())

@@ -14,6 +14,11 @@ def without_marks(text: str) -> str:
     return _MARK.sub(lambda mark: " " * len(mark[0]), text)
 
 
+def plain(text: str) -> str:
+    """The words alone, with one space between them. Offsets do not hold."""
+    return " ".join(_MARK.sub(lambda mark: "" if mark[0][0] in "*_`~" else " ", text).split())
+
+
 def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
     """The text with spaces in place of these stretches."""
     if not spans:
@@ -30,8 +35,3 @@ def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
 def is_table_rule(line: str) -> bool:
     """Whether this is the line of dashes under a Markdown table's header."""
     return "|" in line and _RULE.fullmatch(line.rstrip()) is not None
-
-
-def table_cells(line: str) -> list[str]:
-    cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
-    return [" ".join(without_marks(cell.replace("\\|", "/")).split()) for cell in cells]

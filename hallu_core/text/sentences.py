@@ -64,8 +64,16 @@ def split_sentences(text: str, *, paged: bool = False) -> list[Span]:
     With `paged`, a line that fills the width of a page runs on into the next.
     """
     lower_case = text.islower()
-    found = (span for block in _blocks(text, paged) for span in _sentences(text, block, lower_case))
-    pieces = (trimmed(text, *piece) for span in found for piece in _pieces(text, span))
+    return [
+        span for block in joined_lines(text, paged=paged) for span in sentences_in(text, block, lower_case)
+    ]
+
+
+def sentences_in(text: str, block: Span, lower_case: bool = False) -> list[Span]:
+    """The sentences of one paragraph. `lower_case` says that the whole text has no capitals."""
+    pieces = (
+        trimmed(text, *piece) for span in _sentences(text, block, lower_case) for piece in _pieces(text, span)
+    )
     return [piece for piece in pieces if piece.start < piece.end]
 
 
@@ -90,8 +98,8 @@ def _pieces(text: str, sentence: Span) -> Iterator[Span]:
     yield Span(start, end)
 
 
-def _blocks(text: str, paged: bool) -> Iterator[Span]:
-    """Lines, each joined with those that continue it."""
+def joined_lines(text: str, *, paged: bool) -> Iterator[Span]:
+    """Lines without their list markers, each joined with those that continue it."""
     start = end = 0
     previous = ""
     for line in _LINE.finditer(text):

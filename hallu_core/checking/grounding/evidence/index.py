@@ -1,63 +1,31 @@
 """The sources as passages, indexed by term, and the search for those that bear on a claim.
 
-A passage is a sentence, a field of a record or a row of a table. Ranking is by inverse document frequency
-(Spärck Jones 1972), so a passage that shares no word with a claim is never found.
+Ranking is by inverse document frequency (Spärck Jones 1972), so a passage that shares no word with a claim is
+never found.
 """
 
 import math
-import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 
-from hallu_core.claims import Evidence
+from hallu_core.checking.grounding.evidence.passages import Passage, read_passages
 from hallu_core.documents import Document
-from hallu_core.text.facts import Fact, Switch
-from hallu_core.text.markup import blanked, without_marks
-from hallu_core.text.records import record_facts
-from hallu_core.text.sentences import split_sentences
-from hallu_core.text.statement import Statement, read_statement
-from hallu_core.text.tables import table_rows
-from hallu_core.text.words import compounds, normalise, terms, unwrap
+from hallu_core.text.facts import Switch
+from hallu_core.text.words import normalise
+
+__all__ = ["Passage", "SourceIndex", "index_sources"]
 
 # A term in more passages than this tells little, and following it up for every claim would be slow.
 _COMMON = 400
 # About six pages.
 _LONG = 150
-# A pronoun opens the sentence, and no name follows it as in "Her brother Carl".
-_REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|There)\b(?! \w+ [A-Z])")
-
-
-@dataclass(frozen=True, eq=False)
-class Passage:
-    #: Its position in the index, so that `id - 1` is the passage before it.
-    id: int
-    evidence: Evidence
-    #: What it says, as a sentence without layout.
-    sentence: str
-    terms: frozenset[str]
-    #: The record or table row that it was read from, if any.
-    fact: Fact | None = None
-    #: What it is about: a record's name, a row's first cell or, after a pronoun, the sentence before.
-    subject: frozenset[str] = frozenset()
-
-    @property
-    def source(self) -> int:
-        return self.evidence.source
-
-    @property
-    def structured(self) -> bool:
-        return self.fact is not None and not self.fact.prose
-
-    @cached_property
-    def context(self) -> frozenset[str]:
-        return self.terms | self.subject
-
-    @cached_property
-    def statement(self) -> Statement:
-        return read_statement(self.sentence)
+# What a term counts for when it is only in a passage's context, or only in the claim's (ours).
+_UNDER, _HINT = 0.75, 0.5
+# So many times the passages asked for are ranked again with their context.
+_RERANKED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +35,23 @@ class SourceIndex:
     documents: tuple[Document, ...]
     passages: Sequence[Passage] = field(repr=False)
     postings: dict[str, list[int]] = field(repr=False)
+    #: The rows of each table, and the items of each list in a record, by `Row.table`.
+    tables: list[list[Passage]] = field(repr=False)
 
     def rarity(self, term: str) -> float:
         return _rarity(len(self.postings.get(term, ())), len(self.passages))
 
-    def search(self, wanted: Iterable[str], limit: int, sources: Collection[int] = ()) -> list[Passage]:
-        """The passages that share the most telling terms, best first; only from `sources`, if given."""
+    def search(
+        self,
+        wanted: Iterable[str],
+        limit: int,
+        sources: Collection[int] = (),
+        hints: frozenset[str] = frozenset(),
+    ) -> list[Passage]:
+        """The passages that share the most telling terms, best first; only from `sources`, if given.
+
+        `hints` are the terms of the claim's context. They rank passages, and find none.
+        """
         holders = {term: self._holders(term, sources) for term in wanted if term in self.postings}
         order = sorted((len(found), term) for term, found in holders.items() if found)
         scores: dict[int, float] = defaultdict(float)
@@ -87,7 +66,20 @@ class SourceIndex:
                 scores[at] += weight
         # Of two passages with the same terms, the shorter says less that the claim leaves out.
         ranked = sorted([(-score, len(passages[at].terms), at) for at, score in scores.items()])
-        return [passages[at] for _, _, at in ranked[:limit]]
+        own = frozenset(holders)
+        again = [
+            (score - self._context_score(passages[at], own, hints), size, at)
+            for score, size, at in ranked[: _RERANKED * limit]
+        ]
+        return [passages[at] for _, _, at in sorted(again)[:limit]]
+
+    def _context_score(self, passage: Passage, own: frozenset[str], hints: frozenset[str]) -> float:
+        score = 0.0
+        if passage.under:
+            score += _UNDER * sum(map(self.rarity, (own & passage.under) - passage.terms))
+        if hints:
+            score += _HINT * sum(map(self.rarity, (hints & passage.context) - own))
+        return score
 
     def _holders(self, term: str, sources: Collection[int]) -> list[int]:
         found = self.postings[term]
@@ -102,7 +94,7 @@ class SourceIndex:
         return [other for other in near if other.source == passage.source]
 
     def terms_around(self, passage: Passage) -> frozenset[str]:
-        return passage.terms.union(*[each.terms for each in self.around(passage)])
+        return passage.context.union(*[each.terms for each in self.around(passage)])
 
     @cached_property
     def structured_share(self) -> float:
@@ -137,22 +129,27 @@ class SourceIndex:
 
 def index_sources(documents: Sequence[Document]) -> SourceIndex:
     passages: list[Passage] = []
-    postings = defaultdict(list)
+    postings: dict[str, list[int]] = {}
+    tables: list[list[Passage]] = []
     for source, document in enumerate(documents, 1):
-        for part in document.parts:
-            for text, fact in _statements(part.text):
-                sentence = fact.sentence if fact else unwrap(without_marks(text))
-                held = frozenset(terms(sentence) + compounds(sentence) + _halves(text))
-                if not held and not any(map(str.isalnum, sentence)):
-                    continue
-                place = ", ".join(filter(None, (part.place, fact.path if fact else None))) or None
-                for term in held:
-                    postings[term].append(len(passages))
-                evidence = Evidence(source, document.name, place, text)
-                passages.append(
-                    Passage(len(passages), evidence, sentence, held, fact, _subject(sentence, fact, passages))
-                )
-    return SourceIndex(tuple(documents), passages, dict(postings))
+        _add_document(document, source, passages, postings, tables)
+    return SourceIndex(tuple(documents), passages, postings, tables)
+
+
+def _add_document(
+    document: Document,
+    source: int,
+    passages: list[Passage],
+    postings: dict[str, list[int]],
+    tables: list[list[Passage]],
+) -> None:
+    for passage in read_passages(document, source, len(passages), len(tables)):
+        passages.append(passage)
+        for term in passage.terms:
+            postings.setdefault(term, []).append(passage.id)
+        if passage.row:
+            tables += [[] for _ in range(passage.row.table + 1 - len(tables))]
+            tables[passage.row.table].append(passage)
 
 
 @lru_cache(maxsize=4096)
@@ -167,33 +164,3 @@ def _with_most(holders: list[list[int]]) -> list[int]:
     for more in holders[1:]:
         found = found.intersection(more) or found
     return sorted(found)[:_COMMON]
-
-
-def _subject(sentence: str, fact: Fact | None, earlier: list[Passage]) -> frozenset[str]:
-    if fact and not fact.prose:
-        return _terms_of(fact.subject)
-    return earlier[-1].terms if earlier and _REFERS_BACK.match(sentence) else frozenset()
-
-
-@lru_cache(maxsize=16)
-def _terms_of(name: str) -> frozenset[str]:
-    return frozenset(terms(name))
-
-
-def _halves(text: str) -> list[str]:
-    """A hyphen at the end of a line may be the word's own, so the halves count as well as the whole."""
-    return terms(text) if "-\n" in text or "-\r" in text else []
-
-
-def _statements(text: str) -> Iterator[tuple[str, Fact | None]]:
-    """Each passage as the source has it, with the fact that it was read as."""
-    if facts := record_facts(text):
-        yield from ((fact.text, fact) for fact in facts)
-        return
-    rows = list(table_rows(text))
-    found: list[tuple[int, str, Fact | None]] = [
-        (row.start, row.fact.text, row.fact) for row in rows if row.fact
-    ]
-    prose = blanked(text, [(row.start, row.end) for row in rows])
-    found += [(start, text[start:end], None) for start, end in split_sentences(prose, paged=True)]
-    yield from ((written, fact) for _, written, fact in sorted(found, key=lambda entry: entry[0]))

@@ -30,7 +30,7 @@ class Finding:
     reason: str
     #: Offsets into the claim's own text.
     cues: tuple[Cue, ...]
-    #: A hard finding flags its claim whatever the model says; a soft one is only a signal.
+    #: The rule's strict form fired. Whether that alone flags a claim is for `decide`, by measured precision.
     hard: bool
     #: The passage that shows it, if one does.
     evidence: Evidence | None = None
@@ -46,12 +46,14 @@ class Case:
 
     #: The claim with Markdown and citation marks blanked out.
     claim: Statement
-    #: The terms that it is looked up by: its own, and for a bare answer the question's too.
+    #: The terms that it is looked up by: its own, its context's, and for a bare answer the question's.
     topic: frozenset[str]
     question: Statement
     index: SourceIndex
     #: The best first.
     passages: Sequence[Passage]
+    #: The terms of its context: headings, lead-in, and the name that its pronoun stands for.
+    under: frozenset[str] = frozenset()
     _shared: dict[int, frozenset[str]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property

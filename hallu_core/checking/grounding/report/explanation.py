@@ -41,8 +41,12 @@ def error_type(reading: Reading) -> ErrorType:
 def cues(reading: Reading) -> tuple[Cue, ...]:
     """As offsets into the answer, in order, with those that touch joined."""
     spans = [(cue.start, cue.end) for finding in _telling(reading) for cue in finding.cues]
-    if reading.placed and not reading.hard:
-        spans += [(word.start, word.end) for word in reading.missing]
+    if not reading.hard:
+        spans += [
+            (cue.start, cue.end)
+            for word in reading.missing
+            for cue in reading.in_segment(word.start, word.end)
+        ]
     joined: list[Cue] = []
     for start, end in sorted(
         (reading.segment.start + start, reading.segment.start + end) for start, end in spans

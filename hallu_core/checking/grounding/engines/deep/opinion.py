@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from hallu_core.checking.grounding.engines.deep.figures import respelled
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.evidence.premise import Premise, choose_premise
 from hallu_core.checking.grounding.reading import Reading
@@ -21,14 +20,14 @@ class Opinion:
 def form_opinion(reading: Reading, index: SourceIndex) -> Job[Opinion]:
     premise = yield from choose_premise(reading, index)
     nli = yield from read_against(premise, reading)
-    rivals = [premise.passages[0], *premise.by_meaning[:1]]
+    rivals = [premise.passages[0]]
     claim, *vectors = yield from embed([reading.hypothesis, *(passage.sentence for passage in rivals)])
     cosines = [cosine(claim, vector) for vector in vectors]
     return Opinion(premise, nli, rivals[cosines.index(max(cosines))], max(cosines))
 
 
 def read_against(premise: Premise, reading: Reading) -> Job[Entailment]:
-    [nli] = yield from entail([(premise.text, respelled(reading.hypothesis, premise))])
+    [nli] = yield from entail([(premise.text, reading.hypothesis)])
     return nli
 
 

@@ -1,0 +1,170 @@
+import subprocess
+import sys
+
+import pytest
+
+from hallu_core.text.blocks import read_blocks
+from hallu_core.text.claims import split_claims
+
+
+def cells_of(text):
+    """(row, column, value) for each value of each table."""
+    rows = [block.row for block in read_blocks(text) if block.kind == "row"]
+    return [(row.label, cell.column, cell.value) for row in rows for cell in row.cells[1:] if cell.text]
+
+
+def contexts_of(text):
+    return {segment.text: segment.context for segment in split_claims(text) if not segment.skip}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Plan | Fee | Users |\n|--|--|--|\n| Solo | 1,200 | 1 |\n| Duo | 15 | 2 |",
+        "Plan | Fee | Users\nSolo | 1,200 | 1\nDuo | 15 | 2",
+        'Plan,Fee,Users\r\nSolo,"1,200",1\r\nDuo,15,2\r\n',
+        "Plan;Fee;Users\nSolo;1,200;1\nDuo;15;2",
+        "Plan\tFee\tUsers\nSolo\t1,200\t1\nDuo\t15\t2",
+        "Our fees\n\nPlan      Fee   Users\n-----   -----   -----\nSolo    1,200       1\nDuo        15       2\nEnd.",
+        "<table><tr><th>Plan<th>Fee<th>Users</tr><tr><td>Solo</td><td><b>1,200</b></td><td>1</td></tr>"
+        "<tr><td>Duo</td><td>15</td><td>2</td></tr></table>",
+    ],
+)
+def test_every_kind_of_table_gives_the_same_cells_at_their_own_offsets(text):
+    assert cells_of(text) == [
+        ("Solo", "Fee", "1,200"),
+        ("Solo", "Users", "1"),
+        ("Duo", "Fee", "15"),
+        ("Duo", "Users", "2"),
+    ]
+    cells = [cell for block in read_blocks(text) if block.row for cell in block.row.cells]
+    assert all(cell.text in text[cell.start : cell.end] for cell in cells)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "First, we ate\nThen, we slept\nLater, we left",
+        "It rained.  We stayed in and read.\nThe roof held up well.  Nobody got wet.",
+        "Date: 4 May   Type: Complaint\nName: R. Oke  Role: Chef",
+        "Raised 1,200\nSpent 3,400",
+    ],
+)
+def test_prose_and_forms_are_no_tables(text):
+    assert cells_of(text) == []
+
+
+@pytest.mark.parametrize(
+    ("caption", "row", "column", "cell", "value"),
+    [
+        ("(in millions of euros)", "Sales", "2024", "812", "€812 million"),
+        ("Results, $000", "Profit", "2024", "(1,234)", "-$1,234 thousand"),
+        ("(In thousands, except per share)", "Earnings per share", "2024", "$0.42", "$0.42"),
+        ("(In thousands)", "Margin", "2024", "(4.1)%", "-4.1%"),
+        ("(In thousands)", "Founded", "Detail", "1998", "1998"),
+        ("Results", "Stores", "Value (£m)", "1,840", "£1,840 million"),
+        ("Results", "Kiln", "Weight (kg)", "40", "40 kg"),
+        ("Change by division (%)", "Food", "May", "4.9", "4.9%"),
+        ("Prices (per thousand units)", "Cartons", "Price", "£84", "£84"),
+        ("We raised $5 million in May.", "Staff", "Count", "40", "40"),
+    ],
+)
+def test_a_figure_is_read_with_its_caption_and_labels(caption, row, column, cell, value):
+    assert cells_of(f"{caption}\n\n| | {column} |\n|-|-|\n| {row} | {cell} |") == [(row, column, value)]
+
+
+def test_a_header_of_two_lines_and_groups_of_rows():
+    text = (
+        "                 Quarter         Year\n"
+        "              2024   2023    2024   2023\n"
+        "Revenue\n"
+        "  Goods         10      9      41     38\n"
+        "  Repairs        2             7      6\n"
+    )
+    assert cells_of(text)[:4] == [
+        ("Goods", "Quarter 2024", "10"),
+        ("Goods", "Quarter 2023", "9"),
+        ("Goods", "Year 2024", "41"),
+        ("Goods", "Year 2023", "38"),
+    ]
+    assert ("Repairs", "Year 2024", "7") in cells_of(text)
+    assert read_blocks(text)[-1].context == ("Revenue",)
+
+
+def test_two_columns_of_names_and_values_have_no_header():
+    assert cells_of("| Annual fee | $85 |\n| Late fee | $35 |") == [
+        ("Annual fee", "", "$85"),
+        ("Late fee", "", "$35"),
+    ]
+
+
+def test_a_claim_knows_its_headings_and_lead_ins():
+    text = (
+        "# Cover\n## Gold\nIt leaves out:\n- floods\n- theft from:\n  - cars\n- war\n\n"
+        "## Silver\n**Limits:** Bikes are capped. Phones are too.\n\n**Extras**\n- towing\n\nAsk before you buy."
+    )
+    found = contexts_of(text)
+    assert found["floods"] == found["war"] == ("Cover", "Gold", "It leaves out")
+    assert found["cars"] == ("Cover", "Gold", "It leaves out", "theft from")
+    assert found["Phones are too."] == ("Cover", "Silver", "Limits")
+    assert found["towing"] == ("Cover", "Silver", "Extras")
+    assert found["Ask before you buy."] == ("Cover", "Silver")
+
+
+def test_an_answers_table_is_checked_cell_by_cell():
+    segments = split_claims("| | Solo | Duo |\n|-|-|-|\n| Fee | **$8** | $15 |\n| Phone help | — | ✓ |")
+    assert [(each.row_label, each.cell.column, each.text) for each in segments if not each.skip] == [
+        ("Fee", "Solo", "**$8**"),
+        ("Fee", "Duo", "$15"),
+        ("Phone help", "Duo", "✓"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "context"),
+    [
+        ("Dr. Mira Holt leads it. Costs fell. She joined in May.", ("Dr. Mira Holt",)),
+        ("Mira Holt leads it. She is a vet. Her office is in Leeds.", ("Mira Holt",)),
+        ("Tin Harvest won. It was shot in Peru.", ("Tin Harvest",)),
+        ("A sample went to Mira Holt. It was clean.", ()),
+    ],
+)
+def test_a_pronoun_is_read_with_its_name(text, context):
+    assert split_claims(text)[-1].context == context
+
+
+def test_a_speaker_holds_until_the_next_and_a_sender_for_the_whole_mail():
+    talk = read_blocks("Ann: Hello.\nBob: I agree.\n\nAnd I will pay.\nAnn: Good.\nBob: Done.")
+    assert [block.label or block.context for block in talk] == ["Ann", "Bob", ("Bob",), "Ann", "Bob"]
+    mail = read_blocks("From: Gus Lee\nDate: 6 May\n\nI can reprint them.\n\nFrom: Odile Roy\n\nI accept.")
+    assert [block.context for block in mail if block.kind == "paragraph"] == [
+        ("From Gus Lee",),
+        ("From Odile Roy",),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<think>\nWas it 1850?\nNo, 1851.\n</think>\n\nIt sank in 1852.",
+        "Perhaps 1850. Or 1851.\n</think>\nIt sank in 1852.",
+        "It sank in 1852.\n<thinking>Or was it 1850. I think",
+        "## Main Events of 1852\nIt sank in 1852.",
+        "**Who was on board**\nIt sank in 1852.",
+    ],
+)
+def test_reasoning_and_titles_are_no_claims(text):
+    assert list(contexts_of(text)) == ["It sank in 1852."]
+
+
+def test_a_heading_with_a_figure_is_a_claim():
+    assert "Solo ($8 a month)" in contexts_of("### Solo ($8 a month)\n- one user")
+
+
+def test_plain_text_is_read_without_importing_the_markdown_parser():
+    code = (
+        "import sys; from hallu_core.text.blocks import read_blocks\n"
+        "read_blocks('Fees:\\n- one\\n- two'); print('markdown_it' in sys.modules)\n"
+        "read_blocks('# Fees'); print('markdown_it' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "True"]
