@@ -18,7 +18,7 @@ _ADVICE_SHOWN = 2
 #: For each table whose rows the page can open: a button's words, its run, and the column of the row's number.
 _OPENS = {
     **dict.fromkeys(("worst", "worst_wrong"), (("Open in Check", "a", 0),)),
-    **dict.fromkeys(("fixed", "broken"), (("Open A", "a", 1), ("Open B", "b", 2))),
+    **dict.fromkeys(("fixed", "broken", "lost"), (("Open A", "a", 1), ("Open B", "b", 2))),
 }
 
 

@@ -34,6 +34,18 @@ export function runFile(box, onChange) {
     onChange();
   }
 
+  // A browser refuses to read a file that has changed on disk, which would strand the labels made on it.
+  // The copy waits until Python has accepted the file, so that an oversized one is refused at once.
+  async function keepCopy(kept) {
+    if (kept.copied) return;
+    kept.copied = true;
+    try {
+      kept.file = new File([await new Response(kept.file.stream()).blob()], kept.file.name);
+    } catch {
+      // Without room for a copy the file is read from disk, and Python says so if it changes.
+    }
+  }
+
   acceptFiles(box, ([first]) => choose(first));
   delegate(mapping, "input", "[data-map]", ({ dataset, value }) => override({ [dataset.map]: value || null }));
   delegate(mapping, "click", "[data-choice]", ({ dataset }) => override(JSON.parse(dataset.choice)));
@@ -43,7 +55,9 @@ export function runFile(box, onChange) {
     /** `mappings` has the HTML for each file's mapping, by key. */
     show(mappings) {
       const html = mappings?.[chosen?.key];
-      if (html) redraw(html);
+      if (!html) return;
+      redraw(html);
+      keepCopy(chosen);
     },
   };
 }

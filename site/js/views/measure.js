@@ -20,12 +20,13 @@ export function measureView(section, openInCheck) {
   let scored = null;
 
   const inputs = () => ({ a: runs[0].described(), b: runs[1].described(), engine: deep.engine() });
+  const files = () => filesByKey(runs.map((run) => run.chosen()).filter(Boolean));
   const live = liveResult({
     fields: form,
     outcome,
     request: (exporting) => ({
       name: "measure",
-      files: filesByKey(runs.map((run) => run.chosen()).filter(Boolean)),
+      files: files(),
       body: {
         ...valuesOf(form),
         ...(exporting && valuesOf(labForm)),
@@ -68,7 +69,7 @@ export function measureView(section, openInCheck) {
     labForm.querySelector("output").value = labForm.elements.threshold.value;
   }
 
-  const ask = (name, body, use) => call(name, body).then(use, (error) => toast(explain(error)));
+  const ask = (name, body, use) => call(name, body, { files: files() }).then(use, (error) => toast(explain(error)));
   delegate(outcome, "click", "[data-row]", ({ dataset }) =>
     ask("row", { ...scored, of: dataset.of, row: +dataset.row }, openInCheck),
   );

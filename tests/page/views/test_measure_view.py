@@ -79,41 +79,95 @@ def test_the_mapping_is_shown_and_can_be_changed(open_page):
     expect(page.locator(".problems").first).to_contain_text("photo.png")
 
 
-def test_labels_give_agreement_and_open_again_from_the_saved_rows(open_page):
+def label(page, done):
+    """Labels the row on show rightly, which makes `done` in all."""
+    wrong = "90 litres" in page.locator("[data-to-label] .marked").inner_text()
+    page.locator(f"[data-label={str(wrong).lower()}]").click()
+    expect(page.locator(".labelling [role=status]")).to_contain_text(f"labelled {done} of")
+
+
+def saved_labels(exported):
+    lines = csv.DictReader(io.StringIO(exported.removeprefix("\ufeff")))
+    return {line["id"]: line["hallucinated"] for line in lines if line["hallucinated"]}
+
+
+def test_labels_give_agreement_and_resume_from_the_saved_rows(open_page):
     page = open_page("index.html#measure")
     choose(page, "a", {"run.csv": as_csv(rows())})
     unfold(page, "Label rows")
-    for done in range(1, 5):
-        wrong = "90 litres" in page.locator("[data-to-label] .marked").inner_text()
-        page.locator(f"[data-label={str(wrong).lower()}]").click()
-        expect(page.locator(".labelling [role=status]")).to_contain_text(f"labelled {done} of")
+    for done in range(1, 4):
+        label(page, done)
     expect(headline(page, "agreement")).to_have_text("100%")
     expect(page.locator("[data-method=corrected_rate]")).to_be_visible()
-    exported = saved(page, "Scored rows")
-    labels = [row["hallucinated"] for row in csv.DictReader(io.StringIO(exported))]
-    assert (len(labels), sum(map(bool, labels))) == (40, 4)
-    choose(page, "a", {"hallu-rows.csv": exported.encode()})
-    expect(page.locator(".labelling [role=status]")).to_contain_text("labelled 0 of")
-    expect(headline(page, "agreement")).to_have_text("100%")
-
-    choose(page, "a", {"renamed.csv": as_csv(rows())})
-    expect(page.locator(".labelling [role=status]")).to_contain_text("labelled 4 of")
+    exported, waiting = saved(page, "Scored rows"), page.locator("[data-to-label]").inner_text()
     page.locator("[data-mapping] details").evaluate("fold => fold.open = true")
     page.locator("[data-map=response]").select_option("team")
     settle(page)
     expect(page.locator("[data-method=agreement]")).to_have_count(0)
 
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    choose(page, "a", {"hallu-rows.csv": exported.encode()})
+    unfold(page, "Label rows")
+    expect(page.locator(".labelling [role=status]")).to_contain_text("labelled 3 of 40")
+    assert page.locator("[data-to-label]").inner_text() == waiting
+    label(page, 4)
+    before, after = saved_labels(exported), saved_labels(saved(page, "Scored rows"))
+    assert (len(before), len(after)) == (3, 4)
+    assert before.items() < after.items()
+
+
+def test_one_gesture_gives_one_label_and_labels_outlast_a_change_on_disk(open_page, tmp_path):
+    file = tmp_path / "run.csv"
+    file.write_bytes(as_csv(rows()))
+    page = open_page("index.html#measure")
+    page.locator("input[name=a]").set_input_files(file)
+    settle(page)
+    unfold(page, "Label rows")
+    status, sound = page.locator(".labelling [role=status]"), page.locator("[data-label=false]")
+    sound.dblclick(delay=250)
+    expect(sound).not_to_have_attribute("aria-disabled", "true")
+    expect(status).to_contain_text("labelled 1 of")
+    sound.focus()
+    for _ in range(2):  # The second comes as a repeat of a key that is held down.
+        page.keyboard.down("Enter")
+        settle(page)
+        expect(sound).not_to_have_attribute("aria-disabled", "true")
+        expect(status).to_contain_text("labelled 2 of")
+    page.keyboard.up("Enter")
+
+    file.write_bytes(as_csv(rows(41)))
+    label(page, 3)
+    page.get_by_role("button", name="Undo the last label").dblclick(delay=250)
+    expect(sound).not_to_have_attribute("aria-disabled", "true")
+    assert len(saved_labels(saved(page, "Scored rows"))) == 2
+    page.locator("input[name=a]").set_input_files(file)
+    expect(status).to_contain_text("labelled 2 of 41")
+
 
 def test_two_runs_are_compared(open_page):
     page = open_page("index.html#measure")
     choose(page, "a", {"a.csv": as_csv(rows(400))})
+    expect(page.get_by_label("Show the lab for")).to_be_hidden()
     unfold(page, "Compare with a second run")
-    choose(page, "b", {"b.csv": as_csv(rows(400, wrong_every=20))})
+    better = rows(400, wrong_every=20)
+    choose(page, "b", {"b.csv": as_csv(better)})
     expect(headline(page, "comparison")).to_contain_text("−20")
+    expect(page.locator("[data-method=comparison].good .band")).to_have_text("Run B is better")
     expect(page.get_by_label("Break down by")).to_be_hidden()
     assert saved(page, "Run A").count("90 litres") > saved(page, "Run B").count("90 litres") > 0
+    lab = page.locator("[data-method=abstention] .finding")
+    expect(lab).to_contain_text("the rows of run B the best threshold is 0.9: it answers 95%")
+    page.get_by_label("Show the lab for").select_option("Run A")
+    expect(lab).to_contain_text("the rows of run A the best threshold is 0.9: it answers 75%")
+
+    for line in better[250:]:
+        line[4] = ""
+    choose(page, "b", {"b.csv": as_csv(better)})
+    expect(page.locator("[data-method=comparison].bad .band")).to_contain_text("but lost sources")
+    expect(page.locator("[data-table=lost] tbody tr")).to_have_count(150)
     page.locator("[data-table=fixed]").get_by_role("button", name="Open B").last.click()
-    expect(page.get_by_test_id("answer")).to_have_value("Locker 397 holds 70 litres.")
+    expect(page.get_by_test_id("answer")).to_have_value("Locker 249 holds 70 litres.")
 
 
 def test_a_cancelled_run_shows_no_figure_and_goes_on_when_asked(open_page):

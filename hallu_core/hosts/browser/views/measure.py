@@ -21,11 +21,12 @@ from hallu_core.measuring.reports.singleton import singleton_report
 from hallu_core.measuring.summary import summarise
 from hallu_core.render.html.markup import join
 from hallu_core.render.html.result import folded_report_html, loose_ends_html, notices_html, report_html
-from hallu_core.report import Report, Result
+from hallu_core.report import Report, Result, Table
 
 _SHARES = ("target_error", "delta", "set_error", "threshold", "singleton_share")
 _NUMBERS = ("max_set_size", "wrong_cost")
 _CSV_LINES_A_PART = 500
+_ROWS_SHOWN = 1000
 
 
 async def measure(form: Form, host: Host) -> Reply:
@@ -63,8 +64,10 @@ async def measure(form: Form, host: Host) -> Reply:
 
 async def lab(form: Form, host: Host) -> Reply:
     options = _options(form)
-    run = runs.kept_run(form.get("a"), form.get("engine", "quick"))
-    parts = [report_html(abstention_lab(run.tally if run else None, options))]
+    side = form["lab_run"] if form.get("b") else "a"
+    run = runs.kept_run(form.get(side), form.get("engine", "quick"))
+    report = abstention_lab(run.tally if run else None, options)
+    parts = [report_html(_named(report, f"run {side.upper()}") if form.get("b") else report)]
     if options.singleton_share is not None:
         parts.append(report_html(singleton_report(options.singleton_share)))
     return {"html": join(parts)}
@@ -74,12 +77,27 @@ async def row(form: Form, host: Host) -> Reply:
     run = runs.kept_run(form.get(form["of"]), form["engine"])
     if run is None:
         raise HalluError("This file is being scored again. Try once its result is back.")
+    if file := form.get(form["of"]):
+        runs.receive(file, host)
     found = await run.row(form["row"], host)
     return {name: getattr(found, name) for name in ("question", "response", "sources", "samples")}
 
 
 async def example(form: Form, host: Host) -> Reply:
     return {"text": examples.table().decode(), "name": examples.TABLE_NAME, "type": "application/jsonl"}
+
+
+def _named(report: Report, run: str) -> Report:
+    """With two runs, the lab must say whose rows it shows."""
+    if report.settings.get("simulated"):
+        return replace(
+            report, warnings=(f"No row of {run} has a confidence and an outcome.", *report.warnings)
+        )
+    return replace(
+        report,
+        title=f"{report.title}: {run}",
+        summary=report.summary.replace("these rows", f"the rows of {run}"),
+    )
 
 
 def _options(form: Form) -> MeasureOptions:
@@ -97,13 +115,29 @@ def _wanted(form: Form, name: str) -> bool:
 
 def _html(result: Result) -> Markup:
     """The headline in full. The rest is folded, and the lab below draws the abstention report."""
-    first, *others = (report for report in result.reports.values() if report.method != "abstention")
+    first, *others = (
+        _within_reach(report) for report in result.reports.values() if report.method != "abstention"
+    )
     lesser = (folded_report_html(report, _needs_attention(report)) for report in others)
     return join([notices_html(result), report_html(first), lesser, loose_ends_html(result, "page")])
 
 
+def _within_reach(report: Report) -> Report:
+    """A list of every row of a large file would freeze the page."""
+
+    def cut(table: Table) -> Table:
+        if len(table.rows) <= _ROWS_SHOWN:
+            return table
+        note = f"The first {_ROWS_SHOWN:,} of {len(table.rows):,}. Each saved or copied result has them all."
+        return replace(table, rows=table.rows[:_ROWS_SHOWN], note=f"{note} {table.note or ''}".strip())
+
+    return replace(report, tables=tuple(map(cut, report.tables)))
+
+
 def _needs_attention(report: Report) -> bool:
-    return report.method == "rows" and bool(report.values["error"])
+    if report.method == "graded_comparison":
+        return report.band == "Run B is worse"
+    return report.method == "rows" and report.tone == "caution"
 
 
 async def _csv(run: runs.Run, form: Form, host: Host) -> Reply:

@@ -6,6 +6,7 @@ import io
 import json
 import time
 import zlib
+from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -42,6 +43,8 @@ class Run:
         self._failure: HalluError | None = None
         # Each row's verdicts, packed, so that an export need not score the file again.
         self._verdicts: list[bytes] = []
+        # A checksum of what a person would read of each checked row, and 0 for any other row.
+        self._subjects = array("I")
         # The call that a newer one replaces may still be in the middle of a row.
         self._turn = asyncio.Lock()
 
@@ -66,7 +69,12 @@ class Run:
             self._failure = error
             raise
         self.tally.add(scored)
+        self._subjects.append(_checksum(scored.row) if scored.status == "scored" else 0)
         self._verdicts.append(zlib.compress(json.dumps(scored.to_dict()).encode(), 1))
+
+    def subject(self, number: int) -> int:
+        """What a label on this row is about. It outlasts changes to the file's other rows and columns."""
+        return self._subjects[number - 1] if number <= len(self._subjects) else 0
 
     async def row(self, number: int, host: Host) -> Row:
         """The tally keeps the worst rows. Any other is read from the file again."""
@@ -84,17 +92,28 @@ class Run:
             yield csv_line(json.loads(zlib.decompress(packed)), labelled)
 
 
+def _checksum(row: Row) -> int:
+    return zlib.crc32(json.dumps([row.id, row.response, row.sources]).encode()) or 1
+
+
 # By a file's description: its `key`, its `name`, and the user's `overrides` of its mapping.
 _origins: dict[str, Origin] = {}
 _runs: dict[tuple[str, EngineName], Run] = {}
+# The latest call that brought each file, by its key. The page swaps a file on disk for a copy of its own.
+_bearers: dict[str, Host] = {}
+
+
+def receive(file: Form, host: Host) -> None:
+    _bearers[file["key"]] = host
 
 
 async def origin_of(file: Form, host: Host) -> Origin:
     identity, key, name = json.dumps(file), file["key"], file["name"]
+    receive(file, host)
     if identity not in _origins:
         host.progress({"label": f"Reading {name}…"})
         await load_reader(key, name, host)
-        table = inspect_table(partial(host.open, key), name, file["overrides"])
+        table = inspect_table(lambda: _bearers.get(key, host).open(key), name, file["overrides"])
         digest = hashlib.sha256()
         with host.open(key) as stream:
             while chunk := stream.read(_HASH_BYTES):
@@ -133,5 +152,7 @@ def forget_all_but(files: list[Form]) -> None:
     """Frees what belongs to files that the user has removed or mapped differently."""
     for identity in _origins.keys() - {json.dumps(file) for file in files}:
         del _origins[identity]
+    for gone in _bearers.keys() - {file["key"] for file in files}:
+        del _bearers[gone]
     for key in [key for key in _runs if key[0] not in _origins]:
         del _runs[key]
