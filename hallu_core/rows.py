@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from hallu_core.claims import Severity
+from hallu_core.conversations import Turn
 
 #: The fields that a column can be mapped to, with the words that a form shows for each.
 FIELDS = {
@@ -23,7 +24,23 @@ FIELDS = {
     "retrieved_ids": "Retrieved ids",
     "relevant_ids": "Relevant ids",
     "option_probabilities": "Option probabilities",
+    "source_ids": "Ids that cite the sources",
+    "conversation": "Conversation id",
 }
+#: What Hallu writes beside the fields in a CSV file of scored rows.
+RESULT_COLUMNS = ("status", "risk", "flagged", "flagged_claims", "grade", "entropy", "error")
+
+
+@dataclass(frozen=True, slots=True)
+class BadCell:
+    """A cell that could not be read, in a row that can be scored without it."""
+
+    field: str
+    column: str
+    #: As the file has it.
+    text: str
+    #: A sentence that names the column, the value and the fix.
+    cause: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,3 +72,13 @@ class Row:
     columns: Mapping[str, str] = field(default_factory=dict)
     #: Why the row could not be read. Such a row is counted and listed, and not scored.
     error: str | None = None
+    #: Their fields are left empty.
+    bad_cells: tuple[BadCell, ...] = ()
+    #: What the answer cites each source by, where that is not its position.
+    source_ids: tuple[str, ...] = ()
+    #: Rows with the same value are turns of one conversation, and so are not independent.
+    conversation: str | None = None
+    #: The messages that came before the answer. It is checked against them as well as against `sources`.
+    turn: Turn | None = field(default=None, compare=False, repr=False)
+    #: The cells of the columns that no field took. A list or an object is JSON text.
+    extra: Mapping[str, str | float] = field(default_factory=dict, compare=False, repr=False)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hallu_core.measuring.gates.limits import gate_report
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.reports.abstention import abstention_lab
-from hallu_core.measuring.reports.accounting import rows_report
+from hallu_core.measuring.reports.accounting import rows_report, unread_cells
 from hallu_core.measuring.reports.accuracy import grading_report
 from hallu_core.measuring.reports.agreement import (
     agreement_report,
@@ -87,6 +87,7 @@ def summarise(
 
 def _as_headline(report: Report, tally: Tally) -> Report:
     """Many read no further than the first figure, so it must own up to what is missing."""
+    report = replace(report, warnings=(*report.warnings, *unread_cells(tally)))
     if report.method == "rows":
         return replace(report, advice=(_NOTHING_MEASURED, *report.advice))
     bad = tally.count("error")

@@ -74,6 +74,10 @@ class Tally:
         self.error_types: Counter[ErrorType] = Counter()
         #: The first rows that could not be scored: number, id, place and cause.
         self.bad_rows: list[tuple[int, str, str, str]] = []
+        #: Cells that could not be read in rows that were scored without them: how many in each column,
+        #: and the first, as `bad_rows` has them.
+        self.bad_cell_counts: Counter[str] = Counter()
+        self.bad_cells: list[tuple[int, str, str, str]] = []
         self._flagged = _Highest[ScoredRow](WORST_KEPT)
         self._wrong = _Highest[ScoredRow](WORST_KEPT)
         # The highest of random ranks are a uniform sample, in random order.
@@ -99,6 +103,10 @@ class Tally:
             if len(self.bad_rows) < BAD_ROWS_LISTED:
                 self.bad_rows.append((number, row.id, row.place, scored.error or ""))
             return
+        for cell in row.bad_cells:
+            self.bad_cell_counts[cell.column] += 1
+            if len(self.bad_cells) < BAD_ROWS_LISTED:
+                self.bad_cells.append((number, row.id, row.place, cell.cause))
         if scored.status == "scored":
             self._add_checked(number, scored, lot)
         if row.confidence is not None and correct is not None:

@@ -33,6 +33,9 @@ _BESIDE = re.compile(
     r"(doc|document|chunk|node|passage|source|file|page)?(id|metadata|index|number|url|uri|path|type)"
     r"|.*score|filename|source|title|page|rank|distance|embedding"
 )
+_ID_KEYS = ("id", "doc_id", "passage_id", "chunk_id", "source_id")
+_OPENS_OBJECTS = re.compile(r"\s*\[\s*\{")
+_OPENS_NUMBERED = re.compile(r"""\s*\{\s*["']?\d{1,3}["']?\s*:""")
 _OPENS_LIST = re.compile(r"""\[\s*(?:["']|\{\s*["'])""")
 
 
@@ -87,9 +90,16 @@ def _inner_text(value: Any, field: str) -> Any:
     parts = [item for item in value if isinstance(item, dict)]
     if turns := [part for part in parts if part.get("role", part.get("type")) in _ROLES[field]]:
         return _inner_text(turns[-1], field)
-    if texts := [part["text"] for part in parts if str(part.get("type")).endswith("text") and "text" in part]:
+    if texts := [part["text"] for part in parts if _is_text_block(part)]:
         return "".join(map(as_text, texts))
-    return _inner_text(value[0], field) if len(value) == 1 or (parts and "index" in parts[0]) else None
+    is_choice = bool(parts) and not parts[0].keys().isdisjoint(("index", "finishReason", "finish_reason"))
+    return _inner_text(value[0], field) if len(value) == 1 or is_choice else None
+
+
+def _is_text_block(part: dict[str, Any]) -> bool:
+    """Gemini's parts have no type, and mark the model's reasoning as a thought."""
+    untyped = part.keys() <= {"text", "thought", "thoughtSignature"} and not part.get("thought")
+    return "text" in part and (untyped or str(part.get("type")).endswith("text"))
 
 
 def as_list(value: Any, bars: bool) -> list[Any]:
@@ -139,6 +149,8 @@ def source_texts(value: Any, bars: bool) -> tuple[str, ...]:
     """A blank source keeps its position, since answers cite sources by number."""
     if is_missing(value):
         return ()
+    if by_number := _by_number(value):
+        return tuple(map(_passage, by_number.values()))
     items = as_list(value, bars)
     if isinstance(value, str) and items and all(type(item) in (int, float) for item in items):
         return (as_text(value),)
@@ -148,11 +160,39 @@ def source_texts(value: Any, bars: bool) -> tuple[str, ...]:
     return tuple(map(_passage, items))
 
 
+def own_source_ids(value: Any) -> tuple[str, ...]:
+    """The ids that a cell of sources gives them. None, if an answer's "[1]" could mean a position instead."""
+    if by_number := _by_number(value):
+        return tuple(by_number)
+    items = parse_value(value) if isinstance(value, str) and _OPENS_OBJECTS.match(value) else value
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        return ()
+    ids = tuple(as_text(next((item[key] for key in _ID_KEYS if key in item), None)) for item in items)
+    positions = [str(number) for number in range(1, len(ids) + 1)]
+    return ids if all(ids) and set(positions).isdisjoint(ids) else ()
+
+
+def _by_number(value: Any) -> dict[str, Any] | None:
+    """Records or passages under the numbers that cite them: {"17": {…}, "42": {…}}."""
+    if isinstance(value, str) and _OPENS_NUMBERED.match(value):
+        value = parse_value(value)
+    if not isinstance(value, dict) or len(value) > MAX_LIST_ITEMS:
+        return None
+    numbered = all(re.fullmatch(r"\d{1,3}", str(key)) for key in value)
+    # A table of figures by day or by size is one record.
+    whole = all(isinstance(item, dict) or str(item).count(" ") > 2 for item in value.values())
+    return {str(key): item for key, item in value.items()} if numbered and whole else None
+
+
 def _passage(item: Any) -> str:
     """A retriever's document gives its title and text. Any other object stays whole, as JSON."""
     if not isinstance(item, dict):
         return as_text(item)
     by_name = {squash(str(key)): value for key, value in item.items()}
+    # LlamaIndex wraps each node with its score, and a node has a dozen keys of bookkeeping.
+    node = by_name.get("node", item if "id_" in item else None)
+    if isinstance(node, dict) and isinstance(node.get("text"), str):
+        return as_text(node["text"])
     key = next((key for key in _PASSAGE_KEYS if isinstance(by_name.get(key), str | dict)), None)
     if key is None or not all(name == key or _BESIDE.fullmatch(name) for name in by_name):
         return as_text(item)

@@ -21,7 +21,7 @@ SETTINGS: Mapping[str, tuple[str, ...]] = {
 
 def check_overrides(overrides: Overrides) -> None:
     for key, value in overrides.items():
-        if key not in FIELDS and key not in SETTINGS:
+        if key not in FIELDS and key not in SETTINGS and key != "sheet":
             hint = f"Did you mean “{meaning.field}”? " if (meaning := meaning_of(key)) else ""
             fields = ", ".join([*FIELDS, *SETTINGS])
             raise HalluError(f"“{key}” is not a field. {hint}The fields are {fields}.", "mapping")

@@ -9,7 +9,7 @@ from hallu_core.readers.column_names import Side, meaning_of, side_of, squash
 from hallu_core.readers.fields.dates import possible_timestamps
 from hallu_core.readers.fields.survey import Column, shortened
 from hallu_core.readers.fields.values import read_label, read_number, read_probabilities, read_severity
-from hallu_core.readers.records.record import Notes
+from hallu_core.readers.records.record import TURN_COLUMNS, Notes
 from hallu_core.rows import FIELDS
 
 Overrides = Mapping[str, str | None]
@@ -23,10 +23,13 @@ ENOUGH = (
     ("retrieved_ids", "relevant_ids"),
 )
 _BY_SIDE: dict[Side, str] = {"input": "question", "output": "response", "reference": "gold"}
+_EXAMPLE_IDS = ("exampleid", "referenceexampleid", "datasetitemid")
 _BESIDE_GOLD = {"userinput", "prediction", "predictions"}
+#: A file that joins two tools' rows may have two names for one of these.
+_WITH_SPARES = ("question", "response", "sources", "gold")
 _LISTED = 30
 #: Often a duration or another checker's score, a few of whose values happen to fit.
-_LOOSE_NAMES = ("time", "hallucination")
+_LOOSE_NAMES = ("time", "hallucination", "correctness")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +64,8 @@ def find_column(wanted: str, columns: Collection[str], field: str) -> str:
 
 def map_columns(
     columns: Mapping[str, Column], overrides: Overrides, notes: Notes
-) -> tuple[dict[str, str], Question | None]:
-    """The best guess, field by field, and the first thing that is open."""
+) -> tuple[dict[str, tuple[str, ...]], Question | None]:
+    """For each field the best guess and then its spares; and the first thing that is open."""
     chosen = {
         key: find_column(name, columns, "mapping")
         for key, name in overrides.items()
@@ -73,6 +76,7 @@ def map_columns(
     settled = {key for key in overrides if key in FIELDS}
     names_used = {squash(name) for name in columns}
     _settle_answers(candidates, chosen, names_used)
+    _settle_id(candidates["id"], columns)
     questions = [_settle_reference(candidates, settled, names_used, notes)]
     mapping = dict(chosen)
     for key, names in candidates.items():
@@ -84,8 +88,12 @@ def map_columns(
         # Only as a last resort: beside a model's answer, a summary is as likely the gold or a note.
         mapping.setdefault("response", summary)
     questions += [_by_side(side, mapping, free) for side, key in _BY_SIDE.items() if key not in settled]
+    mapping = {key: name for key, name in TURN_COLUMNS.items() if name in columns} | mapping
     questions.append(_missing(mapping, columns, notes))
-    return {key: mapping[key] for key in FIELDS if key in mapping}, next(filter(None, questions), None)
+    spare = {key: [] if key in settled or key not in _WITH_SPARES else candidates[key][1:] for key in mapping}
+    return {key: (mapping[key], *spare[key]) for key in FIELDS if key in mapping}, next(
+        filter(None, questions), None
+    )
 
 
 def _candidates(columns: Mapping[str, Column], notes: Notes) -> dict[str, list[str]]:
@@ -94,6 +102,10 @@ def _candidates(columns: Mapping[str, Column], notes: Notes) -> dict[str, list[s
     for name, column in columns.items():
         meaning = meaning_of(name)
         if meaning is None or (column.sample and column.grouping and _has_inner(name, columns)):
+            continue
+        if meaning.field == "conversation" and any(
+            str(value).startswith(("[", "{")) for value in column.sample
+        ):
             continue
         if _misnamed(name, meaning.field, column):
             label = FIELDS[meaning.field].lower().removesuffix(" (label)")
@@ -159,6 +171,12 @@ def _settle_answers(candidates: dict[str, list[str]], chosen: dict[str, str], na
         golds += outputs
 
 
+def _settle_id(ids: list[str], columns: Mapping[str, Column]) -> None:
+    """LangSmith's `id` is the run's, and differs between experiments. The example's id is what pairs them."""
+    if any(side_of(name)[0] == "input" for name in columns):
+        ids.sort(key=lambda name: not (squash(name) in _EXAMPLE_IDS and columns[name].sample))
+
+
 def _settle_reference(
     candidates: dict[str, list[str]], settled: set[str], names: set[str], notes: Notes
 ) -> Question | None:
@@ -188,7 +206,10 @@ def _rivals(key: str, names: list[str], columns: Mapping[str, Column], notes: No
     if twins := [name for name in others if squash(name) == squash(first)]:
         return _which(key, [first, *twins])
     if others and key in ("response", "sources", "gold", "confidence"):
-        notes[f"rivals {key}"] = f"“{first}” was read as the {FIELDS[key].lower()}, and not {listed(others)}."
+        stand_in = ", which serves only in a row that lacks it" * (key in _WITH_SPARES)
+        notes[f"rivals {key}"] = (
+            f"“{first}” was read as the {FIELDS[key].lower()}, before {listed(others)}{stand_in}."
+        )
     return None
 
 
@@ -220,10 +241,29 @@ def _by_side(side: Side, mapping: dict[str, str], columns: Mapping[str, Column])
     return _which(key, texts + [group] * (group in columns))
 
 
+def _which_marks(mapping: dict[str, str], columns: Mapping[str, Column], unused: list[str]) -> Question:
+    message = [
+        f"“{mapping['confidence']}” was read as the confidence, but no column among {listed(columns)} says "
+        "whether each answer is correct.",
+        *unused,
+        "Map correct to a column of yes or no, or map response to the model’s answers.",
+    ]
+    marks = [
+        name
+        for name, column in columns.items()
+        if name not in mapping.values() and any(_fits(value, "correct") for value in column.sample)
+    ]
+    return Question(
+        "correct", " ".join(message), tuple((name, {"correct": name}) for name in marks[:_LISTED])
+    )
+
+
 def _missing(mapping: dict[str, str], columns: Mapping[str, Column], notes: Notes) -> Question | None:
     if any(all(key in mapping for key in keys) for keys in ENOUGH):
         return None
     unused = [text for topic, text in notes.items() if topic.startswith("unused")]
+    if "confidence" in mapping and "sources" not in mapping and "gold" not in mapping:
+        return _which_marks(mapping, columns, unused)
     gold = [f"“{mapping['gold']}” was read as the gold answer."] if "gold" in mapping else []
     message = [
         f"No column with the model’s answers was found among {listed(columns)}.",

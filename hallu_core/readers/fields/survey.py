@@ -50,6 +50,8 @@ class Survey:
     preview: list[dict[str, str]] = field(default_factory=list)
     total: int = 0
     first_fault: Record | None = None
+    #: The columns that were read as the history of an answer.
+    histories: set[str] = field(default_factory=set)
 
 
 def shortened(value: Any, length: int) -> str:
@@ -67,6 +69,8 @@ def survey(records: Iterable[Record], name: str, chosen: Collection[tuple[str, s
     for record in records:
         found.total += 1
         check_row_count(found.total, name)
+        if record.history:
+            found.histories.add(record.history)
         if record.error:
             found.first_fault = found.first_fault or record
         elif len(found.preview) < PREVIEW_ROWS:

@@ -4,38 +4,22 @@ A quote that never closes makes Python's reader swallow the rows after it. Here 
 the lines after the faulty one are read again.
 """
 
-import csv
 import io
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
 
 from hallu_core.errors import HalluError
 from hallu_core.limits import MAX_ROW_CHARS
 from hallu_core.readers.records.grid import HEADER_SEARCH_ROWS, Header, find_header, grid_records
 from hallu_core.readers.records.record import Notes, Record, check_row_count
+from hallu_core.text.delimited import Dialect, RowError, find_dialect
 
-_SEPARATORS = ",;\t|"
 _SAMPLE_CHARS = 1 << 18
 _BAD_QUOTE = (
     'A quotation mark in this row is not closed, or stands inside a quoted cell. Close it, or double it ("").'
 )
-
-
-@dataclass(frozen=True, slots=True)
-class _Dialect:
-    separator: str
-    #: Whether a space follows each separator, as when a file is typed by hand.
-    padded: bool = False
-
-    def reader(self, lines: Iterable[str], strict: bool) -> Iterator[list[str]]:
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.padded, strict=strict)
-
-    def cells(self, line: str) -> list[str]:
-        return next(self.reader([line], strict=False), [])
 
 
 class _Lines:
@@ -54,7 +38,7 @@ class _Lines:
 
     def __next__(self) -> str:
         if self._held_chars > MAX_ROW_CHARS:
-            raise csv.Error("no end to the row")
+            raise RowError("no end to the row")
         line = self._again.popleft() if self._again else next(self._lines)
         self.held.append(line)
         self._held_chars += len(line)
@@ -80,12 +64,13 @@ def delimited_records(
     lines: Iterator[str], name: str, wanted: Collection[str], notes: Notes
 ) -> Iterator[Record]:
     head = _head(lines)
-    dialect, header, skipped = _layout(head, wanted)
+    dialect, header = _layout(head, wanted)
+    skipped = dialect.skipped
     feed = _Lines(chain(head[skipped:], lines), skipped + 1, name)
     reader = dialect.reader(feed, strict=False)
     try:
         cells = next(islice(reader, header.position, None), [])
-    except csv.Error:
+    except RowError:
         cells = []
     if not cells or sum(map(len, cells)) > _SAMPLE_CHARS or sum(cell.count("\n") for cell in cells) > 200:
         raise HalluError(f"{name} has no header that can be read. Put the column names in its first line.")
@@ -98,7 +83,8 @@ def delimited_records(
 def all_cells(text: str) -> Iterator[list[str]]:
     """Every row of a table that serves as a source, where there is no row to refuse."""
     head = _head(io.StringIO(text))
-    dialect, _, skipped = _layout(head, ())
+    dialect, _ = _layout(head, ())
+    skipped = dialect.skipped
     return dialect.reader(islice(io.StringIO(text), skipped, None), strict=False)
 
 
@@ -112,24 +98,22 @@ def _head(lines: Iterator[str]) -> list[str]:
     return head
 
 
-def _layout(head: list[str], wanted: Collection[str]) -> tuple[_Dialect, Header, int]:
-    """The dialect, the header, and how many lines to skip: one if the file opens with Excel's `sep=`."""
-    stated = re.fullmatch(r'"?sep=([^\w"\r\n ])"?[,;\t]*\s*', head[0], re.IGNORECASE) if head else None
-    sample = [line[:_SAMPLE_CHARS] for line in head[bool(stated) :]]
-    trials = []
-    for separator in stated[1] if stated else _SEPARATORS:
-        rows = list(islice(_Dialect(separator).reader(sample, strict=False), HEADER_SEARCH_ROWS))
+def _layout(head: list[str], wanted: Collection[str]) -> tuple[Dialect, Header]:
+    """The separator under which most names are known, and then most rows are as wide as the header."""
+
+    def fit(rows: list[list[str]]) -> tuple[int, int, int]:
         header = find_header(rows, wanted)
-        names = rows[header.position] if rows else []
-        fitting = sum(len(row) == len(names) for row in rows[header.position :]) if header.width > 1 else 0
-        padded = len(names) > 1 and all(cell.startswith(" ") for cell in names[1:])
-        trials.append(((header.known, fitting, header.width), _Dialect(separator, padded), header))
-    _, dialect, header = max(trials, key=lambda trial: trial[0])
-    return dialect, header, int(bool(stated))
+        below = rows[header.position :]
+        fitting = sum(len(row) == len(below[0]) for row in below) if header.width > 1 else 0
+        return header.known, fitting, header.width
+
+    dialect = find_dialect(head, fit=fit)
+    sample = (line[:_SAMPLE_CHARS] for line in head[dialect.skipped :])
+    return dialect, find_header(list(islice(dialect.reader(sample), HEADER_SEARCH_ROWS)), wanted)
 
 
 def _rows(
-    feed: _Lines, dialect: _Dialect, width: int, notes: Notes
+    feed: _Lines, dialect: Dialect, width: int, notes: Notes
 ) -> Iterator[tuple[str, list[str], str | None]]:
     reader = dialect.reader(feed, strict=True)
     in_broken_row = False
@@ -139,7 +123,7 @@ def _rows(
             cells: list[str] | None = next(reader)
         except StopIteration:
             return
-        except csv.Error:
+        except RowError:
             cells = None
         place = f"line {feed.number}"
         if cells is None or _swallowed_rows(feed.held, cells, dialect, width):
@@ -163,7 +147,7 @@ def _rows(
             yield place, cells, None
 
 
-def _swallowed_rows(lines: list[str], cells: list[str], dialect: _Dialect, width: int) -> bool:
+def _swallowed_rows(lines: list[str], cells: list[str], dialect: Dialect, width: int) -> bool:
     """Whether a row of several lines is really several rows, joined by two stray quotes."""
     if len(lines) < 2:
         return False
@@ -175,7 +159,7 @@ def _swallowed_rows(lines: list[str], cells: list[str], dialect: _Dialect, width
     return width > 2 and len(lines) > 2 and all(whole)
 
 
-def _with_literal_quotes(line: str, dialect: _Dialect, width: int) -> list[str] | None:
+def _with_literal_quotes(line: str, dialect: Dialect, width: int) -> list[str] | None:
     """A file written without quoting may have a cell such as: "Dune" came out in 1965."""
     cells = line.rstrip("\r\n").split(dialect.separator)
     if len(cells) != width or any(cell.count('"') % 2 for cell in cells):

@@ -15,7 +15,8 @@ from hallu_core.readers.kinds import DESCRIPTIONS, extension, sniff
 from hallu_core.readers.office import legacy_error, open_package, package_kind
 from hallu_core.readers.records.delimited import delimited_records
 from hallu_core.readers.records.json_stream import json_items
-from hallu_core.readers.records.record import Notes, Record, check_row_count
+from hallu_core.readers.records.messages import is_chat
+from hallu_core.readers.records.record import Notes, Record, Request, check_row_count
 from hallu_core.readers.records.traces import otlp_spans
 
 _MARKS = b"\xef\xbb\xbf\xff\xfe"
@@ -51,13 +52,14 @@ def check_size(file: BinaryIO, name: str) -> None:
         raise HalluError(f"{name} is a damaged or incomplete gzip file. Copy or export it again.") from None
 
 
-def file_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Notes) -> Iterator[Record]:
-    """`wanted` holds the squashed names of columns that the user asked for, which help to find a header."""
+def file_records(file: BinaryIO, name: str, request: Request, notes: Notes) -> Iterator[Record]:
     file = _unpacked(file)
     head = _head(file)
     kind = sniff(head)
+    if kind is None and request.sheet:
+        raise HalluError(f"{name} is not a workbook, so it has no sheet to choose. Leave that out.", "sheet")
     if kind is None:
-        return _text_records(file, head, name, wanted, notes)
+        return _text_records(file, head, name, set(request.chosen.values()), notes)
     if kind == "office":
         raise legacy_error(head + file.read(1 << 22), name, ".xlsx or CSV")
     if kind == "zip":
@@ -68,7 +70,7 @@ def file_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Note
                 )
         from hallu_core.readers.records.sheets import sheet_records
 
-        return sheet_records(file, name, wanted, notes)
+        return sheet_records(file, name, request, notes)
     raise HalluError(f"{name} is {DESCRIPTIONS[kind]}, not a file of rows. Save the rows as {_FORMATS}.")
 
 
@@ -95,7 +97,7 @@ def _text_records(
     if _is_json_lines(value, name):
         yield from _line_records(_lines(text, name), name)
     elif re.match(r'\{|\[\s*([\[{"\]]|$)', value) or (extension(name) == "json" and value.startswith("[")):
-        yield from item_records(json_items(text, name), name)
+        yield from item_records(json_items(text, name, notes), name)
     elif re.match(r"<(!doctype|html|\?xml|table)", value, re.IGNORECASE):
         raise HalluError(f"{name} is a web page or XML, not a file of rows. Save the rows as {_FORMATS}.")
     elif value or len(head) == _HEAD_BYTES:
@@ -105,6 +107,9 @@ def _text_records(
 def _is_json_lines(start: str, name: str) -> bool:
     """Whether each line stands alone. The first may be the broken one, so it does not decide by itself."""
     lines = [line.rstrip() for line in re.split(r"[\r\n]+", start, maxsplit=20)[:20]]
+    if extension(name) in _LINES and lines[0].startswith("[{") and '"role"' in lines[0][:200]:
+        # Each line is a conversation's list of messages.
+        return True
     if re.match(r"\[\s*([\[{\]]|$)|\{\s*$", lines[0]):
         return False
     whole = sum(line.startswith("{") and line.endswith(("}", "},")) for line in lines)
@@ -148,6 +153,7 @@ def item_records(items: Iterable[Any], name: str) -> Iterator[Record]:
 
 
 def _record(row: Any, place: str) -> Record:
+    row = {"messages": row} if is_chat(row) else row
     return Record(place, row) if isinstance(row, dict) else Record(place, error=_NOT_AN_OBJECT)
 
 

@@ -13,6 +13,7 @@ from hallu_core.readers.records.record import Notes, Record, check_row_count
 
 #: How far down a header may stand, under titles and notes.
 HEADER_SEARCH_ROWS = 50
+_CHAT_NAMES = ("role", "content", "turns", "history")
 _LONGEST_NAME = 100
 _TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average", "mean")
 _UNIT = re.compile(r"[-–:%$€£]+|\(.{2,18}\)")
@@ -56,7 +57,10 @@ def _known(row: Sequence[object], wanted: Collection[str]) -> int:
     names = {cell.strip() for cell in row if isinstance(cell, str)}
     return sum(
         is_prompt_column(name)
-        or (len(name) < _LONGEST_NAME and bool(meaning_of(name) or squash(name) in wanted))
+        or (
+            len(name) < _LONGEST_NAME
+            and bool(meaning_of(name) or squash(name) in wanted or squash(name) in _CHAT_NAMES)
+        )
         for name in names
     )
 

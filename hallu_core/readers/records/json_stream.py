@@ -19,8 +19,8 @@ from hallu_core.readers.json_values import (
     skip_filler,
     without_last_commas,
 )
-from hallu_core.readers.records.json_tables import WRAPPERS, looks_like_row, rows_in
-from hallu_core.readers.records.record import check_row_count
+from hallu_core.readers.records.json_tables import WRAPPERS, listed_rows, looks_like_row, rows_in
+from hallu_core.readers.records.record import Notes, check_row_count
 
 _CHUNK = 1 << 20
 #: A value cut off by the end of the buffer fails within this many characters of it, as "-Infinit" does.
@@ -99,10 +99,10 @@ class _Cursor:
         return not_json(self.name, error, f"line {line}, character {column + 1}")
 
 
-def json_items(text: TextIO, name: str) -> Iterator[Any]:
+def json_items(text: TextIO, name: str, notes: Notes) -> Iterator[Any]:
     cursor = _Cursor(text, name)
     if cursor.peek() == "{":
-        yield from _unwrapped(cursor)
+        yield from _unwrapped(cursor, notes)
         cursor.take(",")
     while first := cursor.peek():
         if first == "[":
@@ -121,11 +121,13 @@ def _items(cursor: _Cursor) -> Iterator[Any]:
             return
 
 
-def _unwrapped(cursor: _Cursor) -> Iterator[Any]:
+def _unwrapped(cursor: _Cursor, notes: Notes) -> Iterator[Any]:
     """The rows that an object wraps or, if it wraps none, the object itself."""
     rest: dict[str, Any] = {}
-    if not (yield from _wrapped_rows(cursor, rest, depth=3)):
-        rows = None if cursor.peek() else rows_in(rest)
+    if (yield from _wrapped_rows(cursor, rest, depth=3)):
+        yield from listed_rows(rest, notes, beside_rows=True)
+    else:
+        rows = None if cursor.peek() else rows_in(rest, notes)
         yield from [rest] if rows is None else rows
 
 

@@ -9,36 +9,56 @@ from hallu_core.limits import TooDeep
 from hallu_core.readers.column_names import is_container, meaning_of, squash
 from hallu_core.readers.decoding import clean_text
 from hallu_core.readers.json_values import parse_value
+from hallu_core.readers.records.genai import join_genai_spans
 from hallu_core.readers.records.grid import is_blank
+from hallu_core.readers.records.langfuse import join_observations, langfuse_trace
+from hallu_core.readers.records.open_rag_eval import join_passages
 from hallu_core.readers.records.promptfoo import by_prompt
-from hallu_core.readers.records.record import Notes, Record
-from hallu_core.readers.records.traces import join_spans, langfuse_trace
+from hallu_core.readers.records.record import Notes, Record, Request
+from hallu_core.readers.records.traces import join_spans
+from hallu_core.readers.records.turns import split_turns
 
 _DEPTH = 3
 #: An object with more keys than this is data, not a group of columns.
 _GROUP_KEYS = 60
 #: The apostrophes with which Hallu's own CSV export keeps a spreadsheet from running text as a formula.
-_GUARD = re.compile(r"""\A'(?=\s*[-=+@－＝＋＠]|[\t\n])|(?<=[;\t])'(?=[ "]*[-=+@])|(?<=\n)'(?=[=+@]|-\S)""")
+_GUARD = re.compile(
+    r"""\A'(?='*(?:\s*[-=+@－＝＋＠]|[\t\n]))|(?<=[;\t])'(?='*[ "]*[-=+@])|(?<=\n)'(?='*(?:[=+@]|-\S))"""
+)
+#: How that export spells a character that would not show.
+_SPELLED = re.compile(r"⟨U\+([0-9A-F]{4})⟩")
 
 
-def arrange(records: Iterable[Record], notes: Notes) -> Iterator[Record]:
+def arrange(records: Iterable[Record], request: Request, notes: Notes) -> Iterator[Record]:
     flat = (
         _flat(each, notes)
-        for number, record in enumerate(records)
+        for number, record in enumerate(join_observations(records))
         for each in by_prompt(record, number, notes)
     )
-    return _join_passages(join_spans(flat))
+    return split_turns(join_passages(join_spans(join_genai_spans(flat, notes))), request, notes)
+
+
+def _as_typed(cell: str) -> str:
+    """A cell of Hallu's own CSV export, as it was before it was made safe for a spreadsheet."""
+
+    def character(spelled: re.Match[str]) -> str:
+        meant = chr(int(spelled[1], 16))
+        return spelled[0] if meant.isprintable() else meant
+
+    return _SPELLED.sub(character, _GUARD.sub("", cell))
 
 
 def _flat(record: Record, notes: Notes) -> Record:
-    try:
-        values = _flatten(langfuse_trace(record.values), "", _DEPTH)
-    except TooDeep as error:
-        return Record(record.place, error=str(error))
+    values = record.values
     if "hallu_format" in values:
         values = {
-            key: _GUARD.sub("", cell) if isinstance(cell, str) else cell for key, cell in values.items()
+            _as_typed(str(key)): _as_typed(cell) if isinstance(cell, str) else cell
+            for key, cell in values.items()
         }
+    try:
+        values = _flatten(langfuse_trace(values), "", _DEPTH)
+    except TooDeep as error:
+        return Record(record.place, error=str(error))
     for field, names in _numbered_columns(tuple(values)).items():
         notes.setdefault(field, f"The columns “{names[0]}” to “{names[-1]}” were read together as {field}.")
         items = values[field] = [values[name] for name in names]
@@ -84,44 +104,3 @@ def _column(prefix: str, key: object) -> tuple[str, bool, bool]:
     meaning = meaning_of(name)
     container = not prefix and is_container(name) and squash(name) != "response"
     return name, container, meaning is not None and meaning.field in ("sources", "option_probabilities")
-
-
-def _join_passages(records: Iterable[Record]) -> Iterator[Record]:
-    """open-rag-eval: a row for each passage, with the answer on one row of its query.
-
-    Sorting the file scatters a query's rows, so they are held until it ends.
-    """
-    held: list[Record] = []
-    queries: dict[tuple[str, ...], Record] = {}
-    for record in records:
-        keys = _passage_columns(tuple(record.values))
-        if keys is None:
-            if held:
-                held.append(record)
-            else:
-                yield record
-            continue
-        values, passage = record.values, keys["passage"]
-        query = tuple(str(values[keys[key]]) for key in ("queryid", "queryrun") if key in keys)
-        first = queries.get(query)
-        if first and not _answers_differ(first.values, values):
-            first.values[passage].append(values[passage])
-            first.values.update(
-                {key: cell for key, cell in values.items() if is_blank(first.values.get(key))}
-            )
-        else:
-            queries[query] = Record(record.place, values | {passage: [values[passage]]})
-            held.append(queries[query])
-    yield from held
-
-
-@lru_cache(maxsize=64)
-def _passage_columns(names: tuple[str, ...]) -> dict[str, str] | None:
-    keys = {squash(name): name for name in names}
-    return keys if {"queryid", "passage"} <= keys.keys() else None
-
-
-def _answers_differ(first: dict[str, Any], second: dict[str, Any]) -> bool:
-    columns = (name for name in second if (meaning := meaning_of(name)) and meaning.field == "response")
-    pairs = ((first.get(name), second[name]) for name in columns)
-    return any(one != other and not is_blank(one) and not is_blank(other) for one, other in pairs)

@@ -13,6 +13,8 @@ from hallu_core.readers.records.record import Notes, Record
 
 #: Older versions write the verdict and the score into the answer's cell.
 _STATUS = re.compile(r"\[(PASS|FAIL|ERROR)\] (?:\(\d[^\n]{0,200}?\) )?")
+#: The apostrophe that keeps a spreadsheet from running a cell as a formula.
+_GUARD = re.compile(r"\A'(?=\s*[-=+@]|[\t\r\n])")
 
 
 def by_prompt(record: Record, number: int, notes: Notes) -> list[Record]:
@@ -78,8 +80,9 @@ def _csv_results(values: dict[str, Any], prompts: tuple[str, ...], number: int) 
     """The variables come first; then each prompt's answer, followed by its own Status, Score and so on."""
     variables: dict[str, Any] = {}
     results: list[dict[str, Any]] = []
-    for name, value in values.items():
+    for name, cell in values.items():
         plain = re.sub(r" \(\d+\)$", "", name)
+        value = _GUARD.sub("", cell) if isinstance(cell, str) else cell
         if name in prompts:
             provider, _, label = plain[1:].partition("] ")
             index = len(results)

@@ -6,7 +6,7 @@ A formula gives the value that was saved with it; nothing is calculated. Hidden 
 import re
 import warnings
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, time
 from itertools import islice
@@ -22,7 +22,7 @@ from hallu_core.readers.decoding import clean_text
 from hallu_core.readers.documents.markdown import markdown_table
 from hallu_core.readers.office import check_package, damaged, open_package
 from hallu_core.readers.records.grid import HEADER_SEARCH_ROWS, find_header, grid_records, is_blank
-from hallu_core.readers.records.record import Notes, Record, check_row_count
+from hallu_core.readers.records.record import UNREAD, Notes, Record, Request, check_row_count
 
 #: Excel cuts a longer text off without a word.
 _EXCEL_CELL_CHARS = 32_767
@@ -34,16 +34,27 @@ _UNCALCULATED = re.compile(
 warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
 
-def sheet_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Notes) -> Iterator[Record]:
-    """Of several sheets, the first with the most known column names."""
+def sheet_records(file: BinaryIO, name: str, request: Request, notes: Notes) -> Iterator[Record]:
+    """Of several sheets, the one asked for, or else the first with the most known column names."""
+    wanted = set(request.chosen.values())
     with _sheets(file, name, notes) as sheets:
         heads = [[_values(row) for row in islice(_rows(sheet, name), HEADER_SEARCH_ROWS)] for sheet in sheets]
-        filled = [(sheet, head) for sheet, head in zip(sheets, heads, strict=True) if any(head)]
+        filled = {
+            clean_text(sheet.title): (sheet, head)
+            for sheet, head in zip(sheets, heads, strict=True)
+            if any(head)
+        }
         if not filled:
             return
-        sheet, head = max(filled, key=lambda pair: find_header(pair[1], wanted).known)
-        if len(filled) > 1:
-            notes["sheet"] = f"Of the {len(filled)} sheets, only “{clean_text(sheet.title)}” was read."
+        best = max(filled, key=lambda title: find_header(filled[title][1], wanted).known)
+        request.sheets = tuple(filled)
+        request.sheet = _named(request.sheet, request.sheets, name) if request.sheet else best
+        sheet, head = filled[request.sheet]
+        if others := [f"“{title}”" for title in filled if title != request.sheet]:
+            notes[UNREAD + "sheets"] = (
+                f"Only the sheet “{request.sheet}” was read. Not read: {', '.join(others)}. "
+                "Choose a sheet to measure it."
+            )
         index = find_header(head, wanted).position
         if any(head[:index]):
             notes["title"] = f"The header was found at row {index + 1}. What stands above it was not read."
@@ -51,6 +62,15 @@ def sheet_records(file: BinaryIO, name: str, wanted: Collection[str], notes: Not
         header = head[index] + [None] * (max(map(len, head[index:])) - len(head[index]))
         rows = islice(enumerate(_rows(sheet, name), 1), index + 1, None)
         yield from grid_records(header, (_fitted(*row, len(header), notes) for row in rows), name, notes)
+
+
+def _named(wanted: str, titles: tuple[str, ...], name: str) -> str:
+    """As in Excel, the case of a sheet's name does not count."""
+    for title in titles:
+        if title.strip().casefold() == wanted.strip().casefold():
+            return title
+    choices = ", ".join(f"“{title}”" for title in titles)
+    raise HalluError(f"{name} has no visible sheet “{wanted}” with rows. Choose one of {choices}.", "sheet")
 
 
 def _fitted(number: int, row: list[Any], width: int, notes: Notes) -> tuple[str, list[Any], None]:

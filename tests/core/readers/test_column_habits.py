@@ -14,7 +14,9 @@ def column(name, *cells):
 
 def read(name, *cells, **overrides):
     field = name.split()[0]
-    return ["bad" if row.error else getattr(row, field) for row in rows_of(column(name, *cells), **overrides)]
+    return [
+        "bad" if row.bad_cells else getattr(row, field) for row in rows_of(column(name, *cells), **overrides)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +122,7 @@ def test_an_order_that_the_column_does_not_settle_is_asked_for(cells, cause):
     assert read("timestamp", *cells, **left_out) == [None, None]
 
 
-def test_what_is_no_date_is_a_bad_row():
+def test_what_is_no_date_is_a_bad_cell():
     cells = [
         "2025-03-14",
         "2025-02-30",

@@ -128,7 +128,6 @@ def test_one_endless_json_value_is_refused(lower):
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        ({"samples": ["a"] * (limits.MAX_SAMPLES + 1)}, "limit of 200 samples"),
         ({"sources": ["a"] * (limits.MAX_LIST_ITEMS + 1)}, "limit of 10,000 items"),
         ({"sources": "a" * 501}, "limit of 500 characters"),
         ({"sources": "[" * 150 + "]" * 150}, "limit of 100 levels"),
@@ -139,6 +138,11 @@ def test_a_row_past_a_limit_is_a_bad_row_and_the_others_go_on(lower, record, cau
     bad, good = rows_of(as_lines({"response": "a"} | record, {"response": "b"}), "a.jsonl")
     assert cause in bad.error
     assert (good.response, good.error) == ("b", None)
+
+
+def test_too_many_samples_are_a_bad_cell():
+    [row] = rows_of(as_lines({"response": "a", "samples": ["a"] * (limits.MAX_SAMPLES + 1)}), "a.jsonl")
+    assert "limit of 200 samples" in row.bad_cells[0].cause
 
 
 @pytest.mark.parametrize("depth", [150, 100_000])

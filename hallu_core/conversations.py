@@ -1,0 +1,65 @@
+"""A chat or an agent's trace as messages, whichever tool logged it, and the place of one answer in it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+#: A `passage` was retrieved for the assistant; a `tool` message is the result of one of its calls.
+Role = Literal["system", "user", "assistant", "tool", "passage"]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """The call that a tool's result answers."""
+
+    #: Empty where the log does not name the tool.
+    name: str
+    #: As (name, value), without the long and the nested ones.
+    arguments: tuple[tuple[str, str], ...] = ()
+    failed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Role
+    text: str
+    call: Call | None = None
+    #: What an answer cites a passage by.
+    label: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """In a form that is read back as the same message."""
+        written: dict[str, Any] = {"role": self.role, "content": self.text}
+        if self.call:
+            written |= {
+                "name": self.call.name,
+                "arguments": dict(self.call.arguments),
+                "is_error": self.call.failed,
+            }
+        return written | ({"label": self.label} if self.label else {})
+
+
+@dataclass(frozen=True, eq=False)
+class Conversation:
+    """Its turns share this one object, which is how a checker knows that it can go on from the last."""
+
+    messages: tuple[Message, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """An answer that was given after the first `position` messages of a conversation."""
+
+    conversation: Conversation
+    position: int
+    #: Which of the assistant's answers it is, from 1.
+    number: int
+    #: Whether no later answer of the conversation is to be checked.
+    last: bool = True
+
+    @property
+    def before(self) -> tuple[Message, ...]:
+        return self.conversation.messages[: self.position]
+
+    def history(self) -> list[dict[str, Any]]:
+        """What came before it, as JSON. Beside the answer, that reads back as the same turn."""
+        return [message.to_dict() for message in self.before]
