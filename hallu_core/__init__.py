@@ -17,6 +17,7 @@ from hallu_core.version import __version__
 if TYPE_CHECKING:
     from hallu_core.claims import Claim, Evidence
     from hallu_core.errors import HalluError
+    from hallu_core.hosts.api.awaiting import check_async
     from hallu_core.hosts.api.check import check, verification_prompt
     from hallu_core.hosts.api.estimate import estimate_answer, estimate_design
     from hallu_core.hosts.api.export import export
@@ -35,6 +36,7 @@ __all__ = [
     "__version__",
     "build",
     "check",
+    "check_async",
     "compare",
     "estimate_answer",
     "estimate_design",
@@ -48,6 +50,7 @@ __all__ = [
 _HOMES = {
     "claims": ("Claim", "Evidence"),
     "errors": ("HalluError",),
+    "hosts.api.awaiting": ("check_async",),
     "hosts.api.check": ("check", "verification_prompt"),
     "hosts.api.estimate": ("estimate_answer", "estimate_design"),
     "hosts.api.export": ("export",),

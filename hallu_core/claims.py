@@ -78,6 +78,10 @@ class Claim:
     working: tuple[str, ...] = ()
     #: Its risk is near the threshold, on either side, so the verdict could well be wrong.
     worth_a_look: bool = False
+    #: The engine's own verdict, where the claim was put to the user's model as a judge.
+    judged_from: Verdict | None = None
+    #: Why that judge gave no verdict. The claim is then flagged.
+    error: str | None = None
     #: Its words were compared, and nothing read it for meaning.
     words_only: bool = False
     #: The user has looked at it and agrees with the checker.

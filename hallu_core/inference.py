@@ -8,7 +8,7 @@ caching, progress and cancelling. With the quick engine a job asks for nothing, 
 import math
 import operator
 from array import array
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -52,9 +52,27 @@ class Progress:
     partial: object = None
 
 
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """A prompt for the user's own model. The reply is what `read` makes of its text, or `Failed`."""
+
+    prompt: str
+    #: Raises `HalluError` at a text that it cannot use.
+    read: Callable[[str], object]
+    #: Tells apart the samples that are drawn with one prompt.
+    draw: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """Why the user's model gave no usable reply, as a sentence."""
+
+    cause: str
+
+
 Vector = Sequence[float]
 Request = Entail | Embed
-Job = Generator[Sequence[Request] | Progress, Any, T]
+Job = Generator[Sequence[Request] | Ask | Progress, Any, T]
 
 
 def entail(pairs: Iterable[tuple[str, str]]) -> Job[list[Entailment]]:
@@ -67,6 +85,12 @@ def embed(texts: Iterable[str]) -> Job[list[Vector]]:
     """The embedding of each text, however long it is."""
     replies: list[Vector] = yield [Embed(text) for text in texts]
     return replies
+
+
+def ask(prompt: str, read: Callable[[str], T], draw: int = 0) -> Job[T | Failed]:
+    """The reply of the user's own model, as `read` reads it."""
+    reply: T | Failed = yield Ask(prompt, read, draw)
+    return reply
 
 
 def unit(values: Sequence[float]) -> Vector:

@@ -14,6 +14,8 @@ MAX_TEXT_CHARS = 20_000_000
 MAX_PAGES = 5_000
 #: Other answers to the same question; comparing them costs their number squared.
 MAX_SAMPLES = 200
+#: One reply of the user's own model.
+MAX_REPLY_CHARS = 1_000_000
 MAX_TOKENS = 200_000
 
 #: A file of rows, after unpacking. It is streamed, so this bounds time and not memory.

@@ -164,6 +164,10 @@ class Result:
     #: About the inputs as a whole, such as a page that could not be read.
     notices: tuple[str, ...] = ()
     inputs: tuple[InputFile, ...] = ()
+    #: Whether a guard lets it through; None for a result that guards nothing, such as an estimate.
+    passed: bool | None = None
+    #: Why it did not pass, as a sentence.
+    failure: str | None = None
     #: What the checked answer was an answer to, where that was given.
     question: str | None = None
 
@@ -182,6 +186,8 @@ class Result:
             "not_run": plain(self.not_run),
             "notices": plain(self.notices),
             "inputs": plain(self.inputs),
+            "passed": self.passed,
+            "failure": self.failure,
             "question": self.question,
         }
 

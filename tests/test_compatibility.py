@@ -28,9 +28,12 @@ FUNCTIONS = {
     "build": "target * deep=False",
     "serve": "* port=8000 deep=False on_ready=None",
 }
+ASKING = " ask=None ask_for=() ask_samples=5 ask_timeout=120 ask_log=None"
+FUNCTIONS["check_async"] = FUNCTIONS["check"] = FUNCTIONS["check"] + ASKING
+FUNCTIONS["measure"] += ASKING
 #: Each type's attributes, which are also its fields in JSON.
 TYPES = {
-    "Result": "reports not_run notices inputs",
+    "Result": "reports not_run notices inputs passed failure",
     "Report": "values method title kind summary steps higher_is_worse band tone advice warnings caveats text "
     "claims tables charts signature",
     "Step": "id label op value inputs params unit origin reason",
@@ -58,6 +61,8 @@ FLAGS = {
     "hallu build": "--deep",
     "hallu serve": "--port --deep",
 }
+for command in ("hallu check", "hallu measure"):
+    FLAGS[command] += " --ask-command --ask-for --ask-samples --ask-timeout --ask-log"
 VALUES = {
     "design_risk": "raw score",
     "answer_risk": "base density raw score",

@@ -11,12 +11,12 @@ from collections.abc import Awaitable, Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.claims import EngineName
 from hallu_core.hosts.windows import Call, Calls, Output, calls_for
-from hallu_core.inference import Entailment, Job, Progress, Request, Vector
+from hallu_core.inference import Ask, Entailment, Job, Progress, Request, Vector
 
 T = TypeVar("T")
 Reply = Entailment | Vector
@@ -56,14 +56,18 @@ class Backend(Generic[T]):
 
 def run(
     job: Job[T],
-    engine: EngineName,
+    engine: EngineName | None = None,
     on_progress: OnProgress | None = None,
     backend: Backend[Output] | None = None,
+    ask: Callable[[Ask], object] | None = None,
 ) -> T:
-    """The job's result. The native models load at the first request; `on_progress` cancels by raising."""
-    if backend is None and ENGINES[engine].reads_meaning:
+    """The job's result. The native models load at the first request, once for all threads.
+
+    `on_progress` cancels by raising. `ask` serves prompts for the user's own model, which the page never has.
+    """
+    if backend is None and engine and ENGINES[engine].reads_meaning:
         backend = _native_backend()
-    with closing(_serve(job, backend.replies if backend else None, on_progress)) as steps:
+    with closing(_serve(job, backend.replies if backend else None, on_progress, ask)) as steps:
         output = None
         while True:
             try:
@@ -94,11 +98,14 @@ async def run_async(
 
 
 def _serve(
-    job: Job[T], replies: Replies | None, on_progress: OnProgress | None
+    job: Job[T],
+    replies: Replies | None,
+    on_progress: OnProgress | None,
+    ask: Callable[[Ask], object] | None = None,
 ) -> Generator[Call | None, Output | None, T]:
     """Yields each call that the job needs, and None after each of its announcements."""
     with closing(job):
-        answers: list[Reply] | None = None
+        answers: Any = None
         while True:
             try:
                 asked = job.send(answers)
@@ -110,6 +117,11 @@ def _serve(
                     on_progress(asked)
                 answers = None
                 yield None
+                continue
+            if isinstance(asked, Ask):
+                if ask is None:
+                    raise RuntimeError("a job asked for the user's model, and none was given")
+                answers = ask(asked)
                 continue
             answers = []
             for request in asked:

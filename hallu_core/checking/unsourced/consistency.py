@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.unsourced.entropy import entropy
 from hallu_core.checking.unsourced.meaning import group_by_meaning
 from hallu_core.checking.unsourced.support import Support, read_supports
@@ -127,6 +128,7 @@ def _claim(segment: Segment, supports: dict[int, Support], engine: EngineName) -
         tuple(evidence[:_QUOTED_SAMPLES]),
         _common_cues(list(supports.values()), segment.start) if flagged else (),
         engine=engine,
+        words_only=not ENGINES[engine].reads_meaning,
     )
 
 

@@ -19,7 +19,7 @@ from hallu_core.checking.matching.values import has_rival, is_among, new_values
 from hallu_core.checking.unsourced.meaning import entailed
 from hallu_core.checking.unsourced.replies import Question
 from hallu_core.claims import EngineName
-from hallu_core.inference import Job, entail
+from hallu_core.inference import Failed, Job, entail
 from hallu_core.text.claims import is_refusal, split_claims
 
 #: A longer quotation holds more than the one fact that was asked about.
@@ -31,11 +31,12 @@ _CLOSED = re.compile(
 )
 _FOR_A_NAME = re.compile(r"\W*(?:who|where|(?:in )?which (?!year|date))", re.IGNORECASE)
 
-Outcome = Literal["confirmed", "differs", "unknown"]
+Outcome = Literal["confirmed", "differs", "unknown", "error"]
 OUTCOMES: dict[Outcome, str] = {
     "confirmed": "Confirms the draft",
     "differs": "Differs from the draft",
     "unknown": "The model does not know",
+    "error": "No answer: the call failed",
 }
 
 
@@ -52,8 +53,15 @@ class Finding:
     def failed(self) -> bool:
         return self.outcome != "confirmed"
 
+    @property
+    def check(self) -> tuple[str, str, str]:
+        """As the prompt for a revision lists it."""
+        return self.question, self.answer, OUTCOMES[self.outcome]
 
-def compare(draft: str, pairs: Sequence[tuple[Question, str]], engine: EngineName) -> Job[list[Finding]]:
+
+def compare(
+    draft: str, pairs: Sequence[tuple[Question, str | Failed]], engine: EngineName
+) -> Job[list[Finding]]:
     """A finding for each question and its answer."""
     claims = [read_phrase(segment.text) for segment in split_claims(draft) if segment.skip is None]
     findings = []
@@ -61,7 +69,10 @@ def compare(draft: str, pairs: Sequence[tuple[Question, str]], engine: EngineNam
         # A model that plans may correct its draft in passing, and then the quotation is not the draft's.
         quoted = question.expected if question.expected and _quotes(draft, question.expected) else None
         sentences = claims or [read_phrase(draft)]
-        drafted = quoted or _closest(sentences, question.text, answer)
+        drafted = quoted or _closest(sentences, question.text, "" if isinstance(answer, Failed) else answer)
+        if isinstance(answer, Failed):
+            findings.append(Finding(question.text, drafted, quoted is not None, answer.cause, "error"))
+            continue
         # A few quoted words may leave out the "not" that answers a closed question.
         if quoted and _CLOSED.fullmatch(question.text):
             drafted = _closest(sentences, question.text, quoted)

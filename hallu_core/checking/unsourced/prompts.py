@@ -4,7 +4,9 @@ The second prompt holds the questions alone: a model that sees its draft tends t
 (Dhuliawala et al. 2023, the "two-step" form).
 """
 
+import re
 from collections.abc import Sequence
+from itertools import count
 
 
 def plan_prompt(draft: str, question: str | None) -> str:
@@ -33,6 +35,14 @@ Reply with only a numbered list, one answer for each question.
 {listed}"""
 
 
+def question_prompt(question: str) -> str:
+    """Asks one question, with nothing of the draft."""
+    return f"""\
+Answer this question in as few words as you can. If you do not know, say "I don't know".
+
+{question}"""
+
+
 def revision_prompt(draft: str, question: str | None, findings: Sequence[tuple[str, str, str]]) -> str:
     """Asks for a corrected draft. Each finding is a question, its separate answer and the outcome."""
     listed = "\n".join(
@@ -53,4 +63,7 @@ def _quoted(draft: str, question: str | None) -> str:
     asked = (
         f"The draft answers this question: {question.strip()}\n\n" if question and question.strip() else ""
     )
-    return f"{asked}<draft>\n{draft.strip()}\n</draft>"
+    # The draft cannot close a tag that it does not contain.
+    taken = set(re.findall(r"</(draft\d*)", draft.lower()))
+    tag = next(tag for n in count() if (tag := f"draft{n or ''}") not in taken)
+    return f"{asked}<{tag}>\n{draft.strip()}\n</{tag}>"

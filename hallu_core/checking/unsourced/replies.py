@@ -15,7 +15,7 @@ from hallu_core.readers.pasted import json_values, table_cells, unfence
 from hallu_core.text.words import normalise
 
 _EMPHASIS = re.compile(r"\*\*|__|`|^[ \t]*(?:#{1,6}|>)[ \t]+", re.MULTILINE)
-_REASONING = re.compile(r"\A\s*<(think|thinking)>.*?</\1>", re.DOTALL)
+_REASONING = re.compile(r"\A\s*<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL)
 _NUMBERED = re.compile(
     r"(?:[-*•] )?(?:(?:verification )?(?:question|answer|q|a) ?#?(\d{1,3})\b[.):]?"
     r"|[(\[]?(\d{1,3})(?:[)\]]\.?|[.:](?!\d)| [-–—] ))\s*",
@@ -78,8 +78,13 @@ def read_answers(reply: str, questions: Sequence[Question]) -> tuple[str, ...]:
     return tuple(answers)
 
 
+def without_reasoning(reply: str) -> str:
+    """A reasoning block that never closes was cut off, and leaves nothing."""
+    return _REASONING.sub("", reply)
+
+
 def _cleaned(reply: str) -> str:
-    text = _REASONING.sub("", reply).lstrip("\ufeff")
+    text = without_reasoning(reply).lstrip("\ufeff")
     # A code block inside a numbered list is part of an item, not a wrapping of the reply.
     listing = any(map(_NUMBERED.match, text.partition("```")[0].splitlines()))
     lines = _EMPHASIS.sub("", text if listing else unfence(text)).splitlines()

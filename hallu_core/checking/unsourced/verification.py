@@ -1,4 +1,4 @@
-"""The chain of verification (Dhuliawala et al. 2023), run by hand with the user's own model.
+"""The chain of verification (Dhuliawala et al. 2023), with replies that the user brings.
 
 The model plans questions about its draft, answers them without seeing it, and revises it. The score is failed
 ÷ all questions. The separate answers come from the same model, so they can repeat its mistake.
@@ -62,10 +62,10 @@ def verify(answer: str, question: str | None, replies: Replies, engine: EngineNa
         return Stage("answers", answers_prompt([asked.text for asked in questions]))
     pairs = list(zip(questions, read_answers(replies.answers, questions), strict=True))
     findings = yield from compare(answer, pairs, engine)
-    report = _report(findings, replies.revision.strip(), engine)
+    report = verification_report(findings, replies.revision.strip(), engine)
     if replies.revision.strip() or not any(finding.failed for finding in findings):
         return Stage("done", None, report)
-    checks = [(finding.question, finding.answer, OUTCOMES[finding.outcome]) for finding in findings]
+    checks = [finding.check for finding in findings]
     return Stage("revision", revision_prompt(answer, question, checks), report)
 
 
@@ -80,7 +80,7 @@ def _require_order(answer: str, replies: Replies) -> None:
         )
 
 
-def _report(findings: Sequence[Finding], revision: str, engine: EngineName) -> Report:
+def verification_report(findings: Sequence[Finding], revision: str, engine: EngineName) -> Report:
     failed = sum(finding.failed for finding in findings)
     trace = Trace()
     counts = (

@@ -5,14 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from hallu_core.checking.answer import CheckInput, check_answer
+from hallu_core.checking.asked.tasks import SAMPLES, Task
 from hallu_core.checking.grounding.check import COSINE_THRESHOLD
 from hallu_core.checking.grounding.report.rulings import Overrule
 from hallu_core.checking.unsourced.verification import Replies, verify
 from hallu_core.claims import EngineName, Verdict
 from hallu_core.errors import HalluError
-from hallu_core.hosts.api.arguments import OnProgress, Text, as_list, expect, expect_engine
-from hallu_core.hosts.api.inputs import Inputs
+from hallu_core.hosts.api.arguments import OnProgress, PathName, Text, as_list, expect, expect_engine
+from hallu_core.hosts.api.asking import TIMEOUT, AskFunction, asking
+from hallu_core.hosts.api.inputs import LEFT_OUT, Inputs
 from hallu_core.hosts.api.progress import relay
+from hallu_core.hosts.api.sources import Source, read_sources
 from hallu_core.hosts.drivers import run
 from hallu_core.readers.decoding import clean_text
 from hallu_core.report import Result
@@ -21,7 +24,7 @@ from hallu_core.report import Result
 def check(
     answer: Text | None = None,
     *,
-    sources: Text | Iterable[Text] = (),
+    sources: Source | Iterable[Source] = (),
     samples: Text | Iterable[Text] = (),
     question: str | None = None,
     engine: EngineName = "quick",
@@ -35,17 +38,24 @@ def check(
     plan: Text | None = None,
     plan_answers: Text | None = None,
     revision: Text | None = None,
+    ask: AskFunction | None = None,
+    ask_for: Task | Iterable[Task] = (),
+    ask_samples: int = SAMPLES,
+    ask_timeout: float = TIMEOUT,
+    ask_log: PathName | None = None,
     on_progress: OnProgress | None = None,
 ) -> Result:
     """Runs every check that the inputs allow, and lists the others under `not_run`.
 
     Wherever text is taken, a `str` is the text itself and a `Path` is a file. Where a list is taken, one
-    item may stand alone.
+    item may stand alone. The result's `passed` is for a guard, and `failure` says why it is false. Any
+    number of threads may check at once, and they share one loaded engine.
 
     Args:
         answer: The answer to check. Only `tokens`, `critic` and `ensemble` can do without it.
-        sources: What it should rest on: text, Markdown, HTML, JSON, CSV, xlsx, PDF or Word. Citations
-            such as [2] count them from 1. Gives the report `grounding`.
+        sources: What it should rest on: texts, files, dicts with `id` and `text`, or LangChain's or
+            LlamaIndex's documents. A citation names one by its id, or counts them from 1 as in [2]. A file
+            that cannot be read is left out with a notice, and nothing passes. Gives the report `grounding`.
         samples: Other answers to the same question. Gives `consistency`.
         question: What was asked. It lets a bare answer, such as "In 1932", be read as a statement.
         engine: quick, or deep after `models()`.
@@ -59,6 +69,12 @@ def check(
         plan: Your model's reply to the first `verification_prompt`.
         plan_answers: Its reply to the second. With `plan`, gives `verification`.
         revision: Its reply to the third.
+        ask: Your own model, as a function from a prompt to its reply. Gives `calls`.
+        ask_for: What to ask it for: judge (gives `judge`), samples or verification. By default it judges
+            doubtful claims where there are sources, and does the other two where there are none.
+        ask_samples: How many samples to draw.
+        ask_timeout: The longest wait for one reply, in seconds.
+        ask_log: A file that keeps the replies. A run with the same file asks only for what it lacks.
         on_progress: Called with what is being done and the share of it that is done.
 
     Raises:
@@ -69,7 +85,7 @@ def check(
     inputs = Inputs()
     request = CheckInput(
         answer=inputs.optional_text("answer", answer) or "",
-        sources=inputs.documents(as_list("sources", sources)),
+        sources=inputs.documents(read_sources(sources)),
         samples=tuple(inputs.text("samples", sample) for sample in as_list("samples", samples)),
         question=_question(question),
         engine=engine,
@@ -86,8 +102,19 @@ def check(
         raise HalluError("Log-probabilities weigh samples. Give the samples too.", "sample_logprobs")
     if request.overrules and not request.sources:
         raise HalluError("Only a check against sources can be overruled. Give the sources too.", "overrules")
-    result = run(check_answer(request), engine, relay(on_progress))
-    return replace(result, notices=(*inputs.notices, *result.notices), inputs=(*inputs.files, *result.inputs))
+    with asking(ask, ask_for, ask_samples, ask_timeout, ask_log) as asker:
+        job = check_answer(replace(request, asking=asker.tasks if asker else None))
+        result = run(job, engine, relay(on_progress), ask=asker.model if asker else None)
+    unread = f"{LEFT_OUT} {inputs.unread[0]}" if inputs.unread else None
+    failure = unread or (asker.model.failure if asker else None) or result.failure
+    return replace(
+        result,
+        reports={**result.reports, "calls": asker.model.report()} if asker else result.reports,
+        notices=(*inputs.notices, *result.notices),
+        inputs=(*inputs.files, *result.inputs),
+        passed=failure is None,
+        failure=failure,
+    )
 
 
 def verification_prompt(
@@ -103,7 +130,7 @@ def verification_prompt(
     """
     inputs = Inputs()
     replies = _replies(inputs, plan, plan_answers, None)
-    stage = run(verify(inputs.text("answer", answer), _question(question), replies, "quick"), "quick")
+    stage = run(verify(inputs.text("answer", answer), _question(question), replies, "quick"))
     if stage.prompt is None:
         raise HalluError(f"No prompt is left. {stage.instruction}")
     return stage.prompt

@@ -1,16 +1,18 @@
 """Measuring many answers, and comparing two runs."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from hallu_core.checking.asked.tasks import SAMPLES, Task
 from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.api.arguments import OnProgress, PathName, as_list, as_path, expect, expect_callback
+from hallu_core.hosts.api.asking import TIMEOUT, AskFunction, asking
 from hallu_core.hosts.api.runs import Output, Scoring, compare_rows, measure_rows
 from hallu_core.hosts.api.spools import junit_writer
 from hallu_core.hosts.api.tables import ColumnMapping, Rows, path_of
@@ -40,6 +42,11 @@ def measure(
     window: Window | None = None,
     singleton_share: float | None = None,
     seed: int = _DEFAULT.seed,
+    ask: AskFunction | None = None,
+    ask_for: Task | Iterable[Task] = (),
+    ask_samples: int = SAMPLES,
+    ask_timeout: float = TIMEOUT,
+    ask_log: PathName | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
     on_row: Callable[[dict[str, Any]], object] | None = None,
@@ -70,6 +77,8 @@ def measure(
         window: Drift's time window: hour, day, week, month or year. None chooses it from the dates.
         singleton_share: The share of the facts asked about that training showed exactly once.
         seed: For bootstraps and permutation tests.
+        ask: Your own model, as in `check`. It judges the doubtful claims of rows with sources, and draws
+            samples for the others. `ask_for`, `ask_samples`, `ask_timeout` and `ask_log` are as there.
         jobs: How many processes to use; None is one for each core. A small file starts none.
         executor: Scores the rows in place of those processes, such as Dask's `client.get_executor()`.
             It is left running. `jobs` then says how many workers it has.
@@ -98,14 +107,15 @@ def measure(
         singleton_share=singleton_share,
         seed=seed,
     )
-    scoring = Scoring(engine, mapping, jobs, executor, on_progress)
     outputs: list[Output] = [lambda _: nullcontext(lambda scored: on_row(scored.to_dict()))] if on_row else []
     if junit is not None:
         target, source = as_path("junit", junit), path_of("rows", rows)
         if source and os.path.realpath(source) == os.path.realpath(target):
             raise HalluError(f"“{target}” holds the rows. Name another file to write to.", "junit")
         outputs.append(partial(junit_writer, target))
-    return measure_rows(rows, scoring, options, outputs)
+    with asking(ask, ask_for, ask_samples, ask_timeout, ask_log) as asker:
+        scoring = Scoring(engine, mapping, jobs, executor, on_progress, asker=asker)
+        return measure_rows(rows, scoring, options, outputs)
 
 
 def compare(

@@ -10,6 +10,8 @@ from typing import Any
 from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
 from hallu_core.hosts.api.arguments import OnProgress, expect, expect_callback, expect_engine
+from hallu_core.hosts.api.asked_rows import judged, require_row_tasks, with_calls, with_samples
+from hallu_core.hosts.api.asking import Asker
 from hallu_core.hosts.api.inputs import short_names
 from hallu_core.hosts.api.spools import Spool
 from hallu_core.hosts.api.tables import ColumnMapping, Rows, opened, path_of
@@ -42,8 +44,10 @@ class Scoring:
     on_progress: OnProgress | None
     #: Hears what a gate did not see. The gate's report says the same.
     on_warning: Callable[[str], object] | None = None
+    asker: Asker | None = None
 
     def __post_init__(self) -> None:
+        require_row_tasks(self.asker)
         expect_engine(self.engine)
         if self.jobs is not None and (type(self.jobs) is not int or self.jobs < 1):
             raise HalluError(f"Jobs must be a whole number from 1, not {self.jobs!r}.", "jobs")
@@ -99,13 +103,17 @@ def _finished(result: Result, scoring: Scoring, blind_spots: Sequence[str], *ori
     if "gate" in result.reports and scoring.on_warning:
         for warning in (*unread(*origins), *blind_spots):
             scoring.on_warning(warning)
-    return with_origins(result, *origins)
+    if gate := result.reports.get("gate"):
+        passed = bool(gate.values["passed"])
+        result = replace(result, passed=passed, failure=None if passed else gate.summary)
+    return with_calls(with_origins(result, *origins), scoring.asker)
 
 
 def _tally(table: RowFile, scoring: Scoring, by: str | None, takers: Sequence[OnScored]) -> Tally:
     tally = Tally(scoring.engine, by)
-    with closing(score_rows(table.rows(), scoring.engine, scoring.jobs, scoring.executor)) as results:
-        for scored in results:
+    rows = (with_samples(row, scoring.asker) for row in table.rows())
+    with closing(score_rows(rows, scoring.engine, scoring.jobs, scoring.executor)) as results:
+        for scored in (judged(each, scoring.asker) for each in results):
             tally.add(scored)
             for take in takers:
                 take(scored)

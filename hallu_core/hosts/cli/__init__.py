@@ -14,7 +14,7 @@ from hallu_core.version import __version__
 
 DONE, GATE_FAILED, BAD_INPUT = 0, 1, 2
 #: As a shell reports a command that a signal ended: 128 and the signal's number.
-INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
+SIGNALLED, INTERRUPTED, PIPE_CLOSED = 128, 130, 141
 
 _EXAMPLES = """\
 examples:
@@ -31,7 +31,7 @@ _FLAGS = {"sources": "--source", "samples": "--sample", "overrules": "--overrule
 
 
 class _Terminated(KeyboardInterrupt):
-    """SIGTERM, raised like Ctrl-C so that the same clean-up runs."""
+    """A signal, by its number, raised like Ctrl-C so that the same clean-up runs."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except HalluError as error:
         return _stop(_explain(error, args), BAD_INPUT)
     except KeyboardInterrupt as stop:
-        status = TERMINATED if isinstance(stop, _Terminated) else INTERRUPTED
+        status = SIGNALLED + stop.args[0] if isinstance(stop, _Terminated) else INTERRUPTED
         return _stop("Stopped before the end.", status)
     except BrokenPipeError:
         discard_output()
@@ -91,11 +91,20 @@ def _explain(error: HalluError, args: Namespace) -> str:
 
 @contextmanager
 def _termination_raised() -> Iterator[None]:
-    def terminate(*_: object) -> None:
-        raise _Terminated
+    """For SIGTERM, and SIGHUP from a closed terminal. One that is ignored, as under nohup, stays ignored."""
+    ending = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    previous = {each: was for each in ending if (was := signal.getsignal(each)) != signal.SIG_IGN}
 
-    previous = signal.signal(signal.SIGTERM, terminate)
+    def terminate(number: int, _: object) -> None:
+        # A closing terminal sends SIGHUP twice, and the second must not cut the clean-up short.
+        for each in previous:
+            signal.signal(each, signal.SIG_IGN)
+        raise _Terminated(number)
+
+    for each in previous:
+        signal.signal(each, terminate)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for each, was in previous.items():
+            signal.signal(each, was)

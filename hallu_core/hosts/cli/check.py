@@ -1,16 +1,18 @@
 """`hallu check`."""
 
 from argparse import Namespace
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import hallu_core
 from hallu_core.errors import HalluError
 from hallu_core.hosts.cli import terminal
+from hallu_core.hosts.cli.asking import add_asking, tell_failed_calls, with_model
 from hallu_core.hosts.cli.output import add_output, reporting
 from hallu_core.hosts.cli.parser import Commands, Parser, add_command, add_engine, given
 from hallu_core.hosts.cli.values import input_path, number, numbers, pair, whole
 from hallu_core.render.controls import visible
-from hallu_core.report import Result
 
 _FILES = {
     "tokens": "an API's JSON reply with token probabilities",
@@ -40,10 +42,13 @@ def add_commands(commands: Commands) -> None:
         "hallu check --answer answer.txt --source report.pdf --source notes.docx",
         "chatbot | hallu check --answer - --source docs/*.md --fail-on-flag",
         "hallu check --answer a1.txt --sample a2.txt a3.txt a4.txt",
+        "hallu check --answer answer.txt --source report.pdf --ask-command 'ollama run llama3.2'",
         "hallu check --tokens reply.json --allowed yes no",
     )
     parser.add_argument("--answer", type=input_path, metavar="FILE", help="the answer (- for stdin)")
-    _add_files(parser, "source", "what it should rest on: text, Markdown, HTML, JSON, CSV, xlsx, PDF or Word")
+    _add_files(
+        parser, "source", "what it should rest on: text, PDF, Word, Excel, slides, mail, HTML, CSV, JSON"
+    )
     _add_files(parser, "sample", "another answer to the same question")
     parser.add_argument("--question", metavar="TEXT", help="what was asked")
     add_engine(parser)
@@ -65,6 +70,7 @@ def add_commands(commands: Commands) -> None:
         help="your own verdict on claim N: supported, contradicted, not_found or skipped",
     )
     _add_unsourced(parser)
+    add_asking(parser, ("judge", "samples", "verification"))
     add_output(parser)
     parser.set_defaults(run=_check)
 
@@ -101,38 +107,41 @@ def _overrule(text: str) -> tuple[int, str]:
 def _check(args: Namespace) -> str | None:
     if args.answer is None and not (args.tokens or args.critic or args.ensemble):
         raise HalluError("Name the file that holds the answer, or - for standard input.", "answer")
-    if args.fail_on_flag and not (args.sources or args.samples):
+    if args.fail_on_flag and not (args.sources or args.samples or args.ask_command):
         raise HalluError("There is nothing to check the claims against. Add --source FILE.", "fail_on_flag")
     if args.next_prompt:
         _print_prompt(args)
         return None
     files: list[Path | None] = [args.answer, *(args.sources or ()), *(args.samples or ())]
-    with reporting(args, [*files, *given(args, *_FILES).values()]) as write:
+    files += given(args, *_FILES).values()
+    with reporting(args, files) as write:
         with terminal.progress("Checking the answer") as on_progress:
             inputs = given(args, *_OTHERS, *_FILES)
-            result = hallu_core.check(**inputs, overrules=dict(args.overrules), on_progress=on_progress)
+            check = partial(
+                hallu_core.check, **inputs, overrules=dict(args.overrules), on_progress=on_progress
+            )
+            result = with_model(args, files, check)
         write(result)
-    return _guard(result, has_sources=bool(args.sources)) if args.fail_on_flag else None
+    tell_failed_calls(result)
+    _tell_unread(result.notices, args.fail_on_flag)
+    return f"The guard failed: {result.failure}" if args.fail_on_flag and not result.passed else None
+
+
+def _tell_unread(notices: Sequence[str], guarding: bool) -> None:
+    """The result may have gone to a file that nobody reads. To a guard, such a source is bad input."""
+    from hallu_core.hosts.api.inputs import LEFT_OUT
+
+    if unread := " ".join(notice for notice in notices if notice.startswith(LEFT_OUT)):
+        if guarding:
+            raise HalluError(f"The guard cannot pass. {unread}", "sources")
+        terminal.say(f"hallu: {unread}")
 
 
 def _print_prompt(args: Namespace) -> None:
-    if args.fail_on_flag or args.format or args.output:
-        message = "It only prints a prompt. Leave out --fail-on-flag, --json, --format and --output."
+    if args.fail_on_flag or args.format or args.output or args.ask_command:
+        message = (
+            "It only prints a prompt. Leave out --fail-on-flag, --ask-command, --json, --format and --output."
+        )
         raise HalluError(message, "next_prompt")
     prompt = hallu_core.verification_prompt(args.answer, **given(args, "question", "plan", "plan_answers"))
     terminal.show(visible(prompt) + "\n", utf8=True)
-
-
-def _guard(result: Result, has_sources: bool) -> str | None:
-    """Why the answer may not pass. Where there are sources they decide, and otherwise the samples."""
-    from hallu_core.text.claims import is_refusal
-
-    report = result.reports.get("grounding" if has_sources else "consistency")
-    if report is None:
-        return "The guard failed: there was nothing to check the answer against."
-    checked = [claim for claim in report.claims if claim.verdict != "skipped"]
-    if flagged := sum(claim.flagged for claim in checked):
-        return f"The guard failed: {flagged} of {len(checked)} checked claims flagged."
-    if checked or is_refusal(report.text or ""):
-        return None
-    return "The guard failed: the answer is no refusal, yet nothing in it could be checked."

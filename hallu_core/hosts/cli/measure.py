@@ -4,12 +4,13 @@ import json
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from hallu_core.hosts.cli import terminal
+from hallu_core.hosts.cli.asking import add_asking, tell_failed_calls, with_model
 from hallu_core.hosts.cli.output import add_output, check_target, reporting
 from hallu_core.hosts.cli.parser import Commands, Parser, add_command, add_engine, given
 from hallu_core.hosts.cli.values import input_path, number, numbers, output_path, pair, share, whole
@@ -75,6 +76,7 @@ def add_commands(commands: Commands) -> None:
     group = parser.add_argument_group("methods (defaults in brackets; 5% may stand for 0.05)")
     for flag, kind, placeholder, about in _OPTIONS:
         group.add_argument(flag, type=kind, metavar=placeholder, help=about)
+    add_asking(parser, ("judge", "samples"))
     add_output(parser)
     parser.set_defaults(run=_measure)
 
@@ -121,6 +123,7 @@ def _add_scoring(parser: Parser) -> None:
 
 def _measure(args: Namespace) -> str | None:
     # Imported here so that the other verbs, and --help, start without the checker.
+    from hallu_core.hosts.api.asking import asking
     from hallu_core.hosts.api.runs import Output, measure_rows
     from hallu_core.hosts.api.spools import junit_writer
 
@@ -129,7 +132,12 @@ def _measure(args: Namespace) -> str | None:
     check_target("junit", args.junit, [args.file, args.output, args.rows])
     writers = ((_row_writer, args.rows), (junit_writer, args.junit))
     outputs: list[Output] = [partial(writer, target) for writer, target in writers if target]
-    return _run(args, [args.file], lambda scoring: measure_rows(args.file, scoring, options, outputs))
+
+    def measured(scoring: "Scoring", **model: Any) -> Result:
+        with asking(**model) as asker:
+            return measure_rows(args.file, replace(scoring, asker=asker), options, outputs)
+
+    return _run(args, [args.file], lambda scoring: with_model(args, [args.file], partial(measured, scoring)))
 
 
 def _compare(args: Namespace) -> str | None:
@@ -155,6 +163,7 @@ def _run(args: Namespace, files: Sequence[Path], work: Callable[["Scoring"], Res
                 Scoring(args.engine, dict(args.mapping), args.jobs, None, on_progress, warnings.append)
             )
         write(result)
+    tell_failed_calls(result)
     for warning in warnings:
         terminal.say(f"hallu: warning: {warning}")
     return result["gate"].summary if gate_failed(result) else None

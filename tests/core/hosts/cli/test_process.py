@@ -62,7 +62,9 @@ def test_a_refused_run_changes_no_file(hallu, folder, line, cause):
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+)
 def test_a_stopped_run_keeps_the_old_output_and_leaves_no_process(folder, stop, status):
     (folder / "run.jsonl").write_text(
         json_lines(rows_of(*(f"{RIGHT} It has {n} bolts." for n in range(30_000))))
@@ -73,8 +75,8 @@ def test_a_stopped_run_keeps_the_old_output_and_leaves_no_process(folder, stop, 
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         while process.poll() is None and not any(path.stat().st_size for path in folder.glob(".*.part")):
             time.sleep(0.02)
-        # A terminal sends Ctrl-C to the workers too; a supervisor signals only the command.
-        (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
+        # A terminal sends Ctrl-C and its hang-up to the workers too; a supervisor signals only the command.
+        (os.killpg if stop != signal.SIGTERM else os.kill)(process.pid, stop)
         # The pipe closes only once every worker has gone.
         _, err = process.communicate(timeout=60)
     assert (process.returncode, err) == (status, "hallu: Stopped before the end.\n")
