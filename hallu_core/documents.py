@@ -27,6 +27,8 @@ class Document:
     sha256: str | None = None
     #: What could not be read, such as a scanned page.
     warnings: tuple[str, ...] = ()
+    #: Its id where it came from, by which an answer may cite it.
+    label: str | None = None
 
     @classmethod
     def from_text(cls, text: str, name: str) -> "Document":

@@ -1,16 +1,19 @@
-"""Tells the parts of an answer that assert nothing: greetings, lead-ins, questions and refusals.
+"""Tells the parts of an answer that assert nothing: greetings, disclaimers, lead-ins, questions and refusals.
 
 The patterns are English. They err towards checking: a sentence that also holds a fact stays a claim.
 """
 
 import re
 
+from hallu_core.text.disclaimers import disclaims
 from hallu_core.text.lexicon import FUNCTION_WORDS, listed
 from hallu_core.text.refusals import refuses
 from hallu_core.text.words import normalise
 
 REFUSAL = "It says that the answer is not known."
 PLEASANTRY = "It is a courtesy, with no fact to check."
+DISCLAIMER = "It is a disclaimer, with no fact to check."
+CITATION = "It only cites a source."
 LEAD_IN = "It only introduces what follows."
 QUESTION = "It is a question."
 HEADING = "It is a heading."
@@ -29,6 +32,8 @@ _COURTESY = re.compile(
     r"|(?:thanks again|good luck|enjoy your|nice to|happy to|glad to|that's (?:all|it)\W*$)"
     r"|(?:please )?(?:reach out|get in touch|ask) (?:again )?if"
     r"|i(?:'ve| have)? (?:checked|looked|reviewed|searched|read)(?: \w+)? (?:the|your) \w+(?: for you)?\W*$"
+    r"|(?:just |give me )?(?:one|a) moment|(?:please )?(?:bear with me|hold on|hold)\W*$|please wait\W*$"
+    r"|(?:i'm|i am|we're|we are) (?:\w+ )?sorry (?:about|for|to hear)|i (?:\w+ly )?understand (?:your|how)"
     r"|please (?:provide|share|give) (?:me|more|additional|further)|please (?:clarify|rephrase)"
     r"|(?:let me|let's|i'll|i will) (?:\w+ )?(?:explain|summari[sz]e|break|walk|help|check|look|go through)"
 )
@@ -68,6 +73,8 @@ def why_no_claim(sentence: str) -> str | None:
         return QUESTION
     if refuses(sentence, plain):
         return REFUSAL
+    if disclaims(plain):
+        return DISCLAIMER
     if plain.count(" ") > _LONGEST_CHAT and not (
         plain.endswith(":") or _COURTESY.match(plain) or _PRESENTING.match(plain)
     ):

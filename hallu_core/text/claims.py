@@ -1,7 +1,7 @@
 """Splits an answer into the claims to check and the stretches that are none, with offsets in code points.
 
-A claim is a sentence or a table's cell. A sentence is split further at a semicolon, and where a refusal turns
-into a guess. Claims are not rewritten: each carries its context beside it.
+A claim is a sentence or a table's cell. A sentence is split further at a semicolon, and where a claim meets
+an aside. Claims are not rewritten: each carries its context beside it.
 """
 
 import re
@@ -11,12 +11,15 @@ from dataclasses import dataclass, replace
 from hallu_core.text import asides
 from hallu_core.text.blocks import Block, Cell, Row, read_blocks
 from hallu_core.text.facts import switch_of
+from hallu_core.text.marks import Marks, only_cites
 from hallu_core.text.markup import blanked, plain, without_marks
+from hallu_core.text.mixed import pieces
+from hallu_core.text.polar import yes_or_no
 from hallu_core.text.quantities import find_quantities
 from hallu_core.text.referents import referent, refers_back
 from hallu_core.text.refusals import is_afterword
 from hallu_core.text.sentences import Span, sentences_in, trimmed
-from hallu_core.text.words import UNSPACED, terms
+from hallu_core.text.words import UNSPACED
 
 # Some servers put the opening tag in the prompt, and a reply that was cut off has no closing one.
 _REASONING = re.compile(
@@ -24,11 +27,6 @@ _REASONING = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _QUOTED = re.compile(r"“[^“”\n]{1,600}+”|(?<![\w\"])\"[^\"\n]{1,600}+\"")
-_TURN = re.compile(
-    r";\s|\s[—–-]\s|—|\s(?=but\b)|,\s(?=(?:however|though|although|yet|so|which|and (?:it|the|they))\b)"
-    r"|(?P<comma>,\s(?=(?:it|the|they|he|she|there|you)\b))"
-)
-_CONCESSION = re.compile(r"\b(?:While|Although|Though|Even though)\b[^,]{1,200},\s")
 _ENCLOSING = re.compile(r"[(\"“:]")
 _COUNTED_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
 _ASSERTS = re.compile(r"\b(?:is|are|was|were|has|have|had|will|can|cannot|must)\b|[.!]\W*$| [a-z]{2,}ed .*\d")
@@ -37,7 +35,6 @@ _TITLE_WORDS = 6
 # A first cell that is longer says something itself, and is no mere label.
 _LABEL_WORDS = 6
 _SHORTEST_CLAUSE = 4
-_MOST_CUTS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,19 +58,20 @@ def split_claims(text: str) -> list[Segment]:
     prose = blanked(text, thoughts)
     segments = [_segment(text, span, asides.REASONING) for span in thoughts]
     blocks = read_blocks(prose, source=False)
-    lower_case = prose.islower()
+    marks = Marks.of(prose)
+    lower_case = marks.cleared.islower()
     said: list[str] = []
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         whole = trimmed(text, block.start, block.end)
         if block.kind == "code":
             segments.append(_segment(text, whole, asides.CODE))
-        elif block.kind == "header" or _is_title(block, following, prose[block.start : block.end]):
+        elif block.kind == "header" or _is_title(block, following, marks.cleared[block.start : block.end]):
             segments.append(_segment(text, whole, asides.HEADING))
             said.append(plain(segments[-1].text))
         elif block.row:
             segments += _cell_claims(text, block.row, block.context)
         else:
-            segments += _sentence_claims(prose, block, sentences_in(prose, whole, lower_case), said)
+            segments += _sentence_claims(marks, block, sentences_in(marks.cleared, whole, lower_case), said)
     return _settled(sorted(segments, key=lambda segment: segment.start))
 
 
@@ -90,11 +88,6 @@ def is_refusal(text: str) -> bool:
     """Whether the whole answer abstains: it says that it cannot answer, and asserts nothing."""
     reasons = {segment.skip for segment in split_claims(text)}
     return asides.REFUSAL in reasons and None not in reasons
-
-
-def yes_or_no(text: str) -> bool | None:
-    """What a bare "Yes." or "No." says; None for any other text."""
-    return {"yes": True, "no": False}.get(text.strip("*_.!, ").lower())
 
 
 def _segment(text: str, span: Span, skip: str | None) -> Segment:
@@ -127,15 +120,17 @@ def _cell_claims(text: str, row: Row, context: tuple[str, ...]) -> Iterator[Segm
         yield replace(_segment(text, Span(first.start, first.end), None), context=context)
     for cell in rest:
         segment = _segment(text, Span(cell.start, cell.end), None)
-        skip = asides.REFUSAL if asides.why_no_claim(cell.text) == asides.REFUSAL else None
+        refuses = asides.why_no_claim(cell.text) == asides.REFUSAL
+        skip = asides.REFUSAL if refuses else asides.CITATION if only_cites(segment.text) else None
         yield replace(segment, skip=skip, context=context, cell=cell, row_label=row.label)
 
 
-def _sentence_claims(text: str, block: Block, sentences: list[Span], said: list[str]) -> Iterator[Segment]:
+def _sentence_claims(marks: Marks, block: Block, sentences: list[Span], said: list[str]) -> Iterator[Segment]:
     """Adds each to `said`, where later pronouns look for their names."""
-    for sentence in _whole_quotes(text, sentences):
-        for span, skip in _parts(text, sentence):
-            words = plain(text[span.start : span.end])
+    text = marks.text
+    for sentence in _whole_quotes(text, marks.taken_in(sentences, Span(block.start, block.end))):
+        for span, skip in _parts(marks, sentence):
+            words = plain(marks.cleared[span.start : span.end])
             label = block.label if span.start > block.start else ""
             context = tuple(dict.fromkeys(filter(None, (*block.context, label, referent(words, said)))))
             antecedent = said[-1] if said and refers_back(words) else ""
@@ -161,33 +156,24 @@ def _whole_quotes(text: str, sentences: list[Span]) -> list[Span]:
     return joined
 
 
-def _parts(text: str, sentence: Span, cuts: int = _MOST_CUTS) -> Iterator[tuple[Span, str | None]]:
+def _parts(marks: Marks, sentence: Span) -> Iterator[tuple[Span, str | None]]:
     """The sentence, or its parts if it has two that stand alone or a claim joined to an aside."""
-    skip = asides.why_no_claim(without_marks(text[sentence.start : sentence.end]))
-    cut = _cut(text[sentence.start : sentence.end], skip) if cuts else None
-    if cut is None:
-        yield sentence, skip
-    else:
-        yield from _parts(text, trimmed(text, sentence.start, sentence.start + cut), cuts - 1)
-        yield from _parts(text, trimmed(text, sentence.start + cut, sentence.end), cuts - 1)
+    if only_cites(marks.text[sentence.start : sentence.end]):
+        yield sentence, asides.CITATION
+        return
+    for start, end, skip in pieces(without_marks(marks.cleared[sentence.start : sentence.end])):
+        span = trimmed(marks.text, sentence.start + start, sentence.start + end)
+        if skip is None and (cut := _semicolon(marks.cleared[span.start : span.end])):
+            yield from _parts(marks, Span(span.start, span.start + cut))
+            yield from _parts(marks, trimmed(marks.text, span.start + cut, span.end))
+        else:
+            yield span, skip
 
 
-def _cut(written: str, skip: str | None) -> int | None:
-    if skip is None:
-        first, _, second = written.partition("; ")
-        apart = min(len(first.split()), len(second.split())) >= _SHORTEST_CLAUSE
-        return len(first) + 1 if apart and not _ENCLOSING.search(first) else None
-    if skip not in (asides.REFUSAL, asides.PLEASANTRY):
-        return None
-    concession = _CONCESSION.search(written)
-    for turn in [concession] if concession else _TURN.finditer(written):
-        halves = without_marks(written[: turn.end()]), without_marks(written[turn.end() :])
-        claims = [half for half in halves if asides.why_no_claim(half) is None]
-        # "As for parking," and "I looked everywhere but" only lead up to the refusal.
-        phrase = claims == [halves[0]] and (turn.lastgroup == "comma" or halves[0].startswith("I "))
-        if len(claims) == 1 and terms(claims[0]) and not phrase:
-            return turn.end()
-    return None
+def _semicolon(written: str) -> int | None:
+    first, _, second = written.partition("; ")
+    apart = min(len(first.split()), len(second.split())) >= _SHORTEST_CLAUSE
+    return len(first) + 1 if apart and not _ENCLOSING.search(first) else None
 
 
 def _settled(segments: list[Segment]) -> list[Segment]:

@@ -13,6 +13,8 @@ _SOURCES = (
 _ANYWHERE = re.compile(
     rf"(?:[Bb]ased on|[Aa]ccording to|[Aa]s (?:stated|mentioned|noted|described) in) "
     rf"(?: *+{_SOURCES}\b|(?=  ))"
+    r"|(?<=[(\[])(?i:see(?: also)?|sources?|from|per|cf\.):?(?=  [ ,;]*+[)\]])"
+    r"|(?<=   )(?:says|states|mentions|notes|explains|shows)(?: that)?\b|\b(?:[Oo]n|[Ii]n|[Ss]ee)(?=     )"
 )
 _OPENING = re.compile(
     rf"\W*+(?:{_SOURCES} (?:also )?"
@@ -23,7 +25,7 @@ _OPENING = re.compile(
     r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",
     re.IGNORECASE,
 )
-_EMPTY_BRACKETS = re.compile(r"[(\[][\s,;&]*+(?:and\s*+)?[)\]]")
+_EMPTY_BRACKETS = re.compile(r"[(\[][\s,;:&]*+(?:and\s*+)?[)\]]")
 
 
 def without_framing(text: str) -> str:

@@ -23,6 +23,12 @@ _HELP = (
 )
 _NOT = r"(?:\w+n't|cannot|not|unable)"
 _GAP = r"(?: [\w,']+){0,3}?"
+_ASSISTANT = r"(?:i(?:'m)?|this (?:assistant|chat|bot|chatbot))"
+_SERVE = (
+    r"(?:(?:help|assist)(?:ing)?(?: you)? with|answer|discuss|(?:talk|chat) about"
+    r"|(?:handle|cover|deal with|take|respond to|support|provide)s?(?: [\w-]+){0,3}? "
+    r"(?:questions|queries|topics|enquiries|inquiries|information)|(?:questions|topics) (?:about|on|related))"
+)
 _WAYS = (
     rf"(?:i|we)(?:'m|'re)?{_GAP} {_NOT}{_GAP} {_KNOW}\b",
     rf"i(?:'m)?{_GAP} {_NOT}{_GAP} {_HELP}\b",
@@ -48,22 +54,45 @@ _WAYS = (
     rf"(?:there(?:'s| is) nothing|unclear|not clear)(?: [\w']+){{0,8}}? (?:in|from) (?:the|these|your)"
     rf"(?: \w+)? {_SOURCE}",
     rf"(?:not|\w+n't) something (?:that )?(?:i|(?:the|these|your)(?: \w+)? {_SOURCE})\b",
-    r"^(?:\w+, )?(?:the|this|these|your|our)(?: \w+){1,2} do(?:es)?(?: not|n't) (?:say|mention|specify)\b",
+    r"^(?:[^,]{1,30}, )?(?:the|this|these|your|our)(?: \w+){1,2}"
+    r" do(?:es)?(?: not|n't) (?:say|mention|specify)\b",
     r"i (?:have|was)(?: not|n't)(?: been)? (?:found|seen|given|told|provided)",
     r"i lack (?:\w+ )?(?:information|details)",
     r"i(?:'d| would) rather not (?:guess|say|speculate)|my search (?:\w+ ){1,2}nothing",
     rf"(?:beyond|outside) the scope of (?:the|these|your)(?: \w+)? {_SOURCE}",
     r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|tell from|provide an? )",
     r"(?:cannot|can't|can not) be (?:answered|determined)|(?:beyond|outside) (?:of )?my",
+    # The question is outside the assistant's remit.
+    rf"{_ASSISTANT}{_GAP} (?:only|just|solely)(?: able to| here to| \w+ed to| set up to)? {_SERVE}",
+    rf"{_ASSISTANT}{_GAP} (?:designed|built|trained|set up|meant|limited|restricted) to {_SERVE}",
+    rf"{_ASSISTANT}{_GAP} {_SERVE}(?: [\w,'-]+){{0,8}} only\W*$",
+    rf"{_ASSISTANT}{_GAP} {_NOT}{_GAP} (?:{_SERVE}|discuss|advise on|get into)",
+    r"(?:beyond|outside)(?: of)? (?:what i|the (?:topics|areas?|things|scope of what) (?:that )?i"
+    r"|(?:the scope of )?this (?:assistant|chat|bot))\b",
+    r"^(?:\w+, )?(?:that|this|your)(?: question| request| topic)?(?:'s| is| seems| falls)(?: \w+){0,2}? "
+    r"(?:off[- ]topic|out of scope|not (?:a topic|within my))",
+    r"i(?:'m| am|'ll| will)?(?: \w+){0,2}? (?:must|have to|need to) (?:\w+ly )?(?:decline|pass on) "
+    r"(?:to answer|that|this)",
 )
 # Compiled on first use, since it is large and most answers never reach it.
 _REFUSAL = rf"\b(?:{'|'.join(_WAYS)})"
-_BARE = re.compile(
-    r"(?:unknown|n/a|not sure|no idea|no answer|unanswerable|unclear|can(?:not|'t) (?:answer|say))\W*"
+# A whole answer in shorthand, or a pipeline's token for one, such as NO_ANSWER or <not found>.
+_BARE = (
+    r"(?:(?:sorry|answer|status|error|hmm) )*+"
+    r"(?:idk|dunno|(?:do ?n ?o?t|not) know(?:n)?|unknown|unsure|unclear|n a|unanswer(?:able|ed)"
+    r"|abstain(?:ed)?"
+    r"|not (?:sure|found|answerable|in (?:the )?(?:context|sources?|documents?))|empty response|off ?topic"
+    r"|out of (?:scope|domain)|can(?: ?not| t) ?(?:answer|say|tell|help|determine)|unable to (?:answer|help)"
+    r"|(?:no|not enough|insufficient) ?(?:relevant |matching )?(?:idea|clue|comment|answer|data|info"
+    r"|information|context|evidence|results?|match(?:es)?|documents?)(?: found| available)?"
+    r"|(?:nothing|none) found)"
+    r"(?: sorry)?"
 )
+_LONGEST_BARE = 50
+_LETTERS = re.compile(r"[^\W_]+")
 _HINT = re.compile(
     r"n(?:ot?\b|'t|one|othing|either|ever)|un(?:able|sure|avail|clear)| my |lack|silent|fail|insuff|imposs"
-    r"|scope"
+    r"|scope|topic|outside|beyond|\b(?:i|assistant|bot|chatbot|chat)\b"
 )
 # After these words a sentence that began as a refusal goes on to assert something.
 _GUESS = re.compile(
@@ -80,6 +109,7 @@ _AFTERWORD = re.compile(
     r"(?:(?:please|try|i(?:'d| would)? (?:recommend|suggest)|it(?:'s| is| may be| would be) best to"
     r"|you(?:'ll)? (?:may|might|could|can|should|will|would|need to)(?: (?:want|wish|need) to)?)(?: try)? "
     r"(?:that you |you )?(?:consult|contact|check|ask|refer|reach|look|search|visit|call)"
+    r"|i(?: can|'m happy to|'d be (?:happy|glad) to|'m here to)(?:,? \w+,?)? (?:help|assist|answer)|ask me"
     rf"|(?:they|it|(?:the|these)(?: \w+)? {_SOURCE}(?: provided)?)"
     rf" (?:only|mainly|primarily|just) (?:{_TELL}|focus|talk|deal))"
 )
@@ -87,7 +117,7 @@ _AFTERWORD = re.compile(
 
 def refuses(sentence: str, plain: str) -> bool:
     """Whether it says that it has no answer, and offers no guess. `plain` is the sentence normalised."""
-    if _BARE.fullmatch(plain):
+    if len(plain) <= _LONGEST_BARE and re.fullmatch(_BARE, " ".join(_LETTERS.findall(plain))):
         return True
     if not _HINT.search(plain):
         return False

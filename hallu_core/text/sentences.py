@@ -55,7 +55,11 @@ _JOINING = listed("a an the of in on at by for from to with and or is are was we
 _PAGE_WIDTH = range(55, 125)
 _LONGEST = 900
 _FEW_CHARACTERS = 60
-_MANY_NUMBERS = re.compile(r"(?:\D*+\d++(?:[.,:]\d++){0,3}+){30}")
+_MANY_NUMBERS = re.compile(r"(?:\D*+\d++(?:[.,:]\d++){0,3}+[A-Za-z\d]*+){30}")
+_REST_OF_WORD = re.compile(r"[A-Za-z\d]*+")
+# In German a full stop makes a number an ordinal: "der 31. März".
+_ORDINAL = re.compile(r"\b(?:[Dd]e[mnrs]|[Dd]as|[AaIi]m|zu[mr]|[Vv]om|[Aa]b|bis) \d{1,2}\Z")
+_GERMAN_MONTHS = listed("Januar Februar März Mai Juni Juli Oktober Dezember")
 
 
 def split_sentences(text: str, *, paged: bool = False) -> list[Span]:
@@ -92,10 +96,16 @@ def _pieces(text: str, sentence: Span) -> Iterator[Span]:
         if limit >= end:
             break
         breaks = (text.rfind(mark, (start + limit) // 2, limit) + 1 for mark in ("; ", ", ", " ", "\n"))
-        cut = next(filter(None, breaks), limit)
+        cut = next(filter(None, breaks), 0) or _word_end(text, limit, end)
         yield Span(start, cut)
         start = cut
     yield Span(start, end)
+
+
+def _word_end(text: str, at: int, end: int) -> int:
+    """A hash or a key stays whole, so that it is the same word wherever it stands."""
+    rest = _REST_OF_WORD.match(text, at, end)
+    return rest.end() if rest else at
 
 
 def joined_lines(text: str, *, paged: bool) -> Iterator[Span]:
@@ -152,6 +162,9 @@ def _ends(before: str, mark: re.Match[str], lower_case: bool) -> bool:
     word = last[0] if last else ""
     glued = after is not None and after.start(1) == mark.end()
     if glued and (following not in _OPENERS or len(word) < 2):
+        return False
+    ordinal = word.isdigit() and following not in _OPENERS
+    if ordinal and (_ORDINAL.search(before) or (len(word) <= 2 and following in _GERMAN_MONTHS)):
         return False
     return not _INLINE_ITEM.search(before) and _may_be_last(word, following)
 

@@ -13,10 +13,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from hallu_core.text.clauses import Clause, may_negate, split_clauses
+from hallu_core.text.languages import FUNCTION_WORDS_OF, language_of
 from hallu_core.text.lexicon import MONTHS, WEEKDAYS, listed
 from hallu_core.text.quantities import Quantity, find_quantities
 from hallu_core.text.thesaurus import without_prefix
-from hallu_core.text.words import Word, compounds, keys, words
+from hallu_core.text.words import Word, compounds, keys, without_opaque, words
 
 _NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes mon tue wed thu fri sat sun") | {
     *MONTHS,
@@ -65,6 +66,21 @@ class Statement:
 
     @cached_property
     def words(self) -> list[Word]:
+        found = self._as_english
+        if self.language is None:
+            return found
+        function_words = FUNCTION_WORDS_OF[self.language]
+        return [
+            word._replace(form=word.key, term="") if word.form in function_words else word for word in found
+        ]
+
+    @cached_property
+    def language(self) -> str | None:
+        """None for English, and for a language that is not known."""
+        return language_of([word.form for word in self._as_english])
+
+    @cached_property
+    def _as_english(self) -> list[Word]:
         return words(self.text)
 
     @cached_property
@@ -98,7 +114,7 @@ class Statement:
 
     @cached_property
     def quantities(self) -> list[Quantity]:
-        return find_quantities(self.text)
+        return find_quantities(without_opaque(self.text))
 
     @cached_property
     def content(self) -> list[Word]:
@@ -174,7 +190,8 @@ def _names(statement: Statement) -> Iterator[Name]:
         else:
             runs.append([word])
     label = _LABEL.match(text, statement.words[0].start) if runs else None
-    for run in runs:
+    # In German every noun has a capital.
+    for run in [run for run in runs if len(run) > 1] if statement.language == "German" else runs:
         start = run[0].start
         opens = start == statement.words[0].start or _OPENING.search(text, max(start - 5, 0), start)
         yield Name(tuple(run), bool(opens) or (label is not None and start < label.end()))

@@ -17,12 +17,20 @@ UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out combining accents, and the vowel signs of Hebrew, Arabic and the Indic scripts.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u00ad"
 _LETTER = rf"[^\W\d_{UNSPACED}]"
+#: A hash, key or UUID: a long run in which letters and digits keep changing places. It is one word, and its
+#: digits are no figures.
+OPAQUE = (
+    r"(?:(?=[A-Za-z\d]{12})(?=[A-Za-z]*+(?:\d++[A-Za-z]++){3})[A-Za-z\d]++"
+    r"|[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}\b)"
+)
 _WORD = re.compile(
     # The first branch is only a short cut for the commonest case.
-    rf"[A-Za-z][a-z]++(?![^ ,.:;)])|[Nn]on[-‐‑][a-z]++|(?:[A-Za-z]\.){{2,6}}"
+    rf"[A-Za-z][a-z]++(?![^ ,.:;)])|(?<![A-Za-z\d]){OPAQUE}|[Nn]on[-‐‑][a-z]++|(?:[A-Za-z]\.){{2,6}}"
     rf"|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|['’]{_LETTER}+)*+"
     rf"|\d+(?:[.,]\d+)*+(?:st|nd|rd|th)?|[{UNSPACED}]+"
 )
+_OPAQUE = re.compile(rf"(?<![A-Za-z\d]){OPAQUE}")
+_SHORTEST_OPAQUE = 12
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _HYPHENATED = re.compile(r"\b[A-Za-z]++[-‐‑][A-Za-z]++")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*+\r?\n[ \t]*+(?=[^\W\dA-Z_])")
@@ -102,6 +110,11 @@ def compounds(text: str) -> list[str]:
     return [term for term in map(term_of, solid) if term]
 
 
+def without_opaque(text: str) -> str:
+    """The text with spaces in place of its hashes and keys."""
+    return _OPAQUE.sub(lambda found: " " * len(found[0]), text)
+
+
 def _pairs(run: str, start: int) -> Iterator[tuple[int, str]]:
     return ((start + at, run[at : at + 2]) for at in range(max(len(run) - 1, 1)))
 
@@ -117,6 +130,8 @@ def _fold(text: str) -> str:
 def _read(written: str) -> tuple[str, str]:
     """A word's form and its term."""
     form = _fold(written)
+    if len(written) >= _SHORTEST_OPAQUE and _OPAQUE.fullmatch(written):
+        return form, form
     if written[0].isdigit():
         return form, form.replace(",", "").rstrip("stndrh")
     form = form.replace(".", "").replace("-", "")

@@ -6,25 +6,26 @@ from dataclasses import dataclass, replace
 from hallu_core.checking.grounding.engines.quick.signals import Place, missing_words, read_signals
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.evidence.passages import terms_of
-from hallu_core.checking.grounding.findings.citations import Citation, citation_findings, find_citations
+from hallu_core.checking.grounding.findings.citations import citation_findings
+from hallu_core.checking.grounding.findings.cited import Citation
 from hallu_core.checking.grounding.findings.fields import field_findings
 from hallu_core.checking.grounding.findings.figures import Figures, Worked, read_figures
 from hallu_core.checking.grounding.findings.finding import Case, Finding
+from hallu_core.checking.grounding.findings.legend import Legend
 from hallu_core.checking.grounding.findings.names import name_findings
 from hallu_core.checking.grounding.findings.polarity import polarity_findings
 from hallu_core.checking.grounding.findings.quotes import Quote, find_quotes, quote_findings
-from hallu_core.checking.grounding.findings.references import Reference, find_references, reference_findings
+from hallu_core.checking.grounding.findings.references import Reference, reference_findings
 from hallu_core.checking.grounding.findings.schedule import schedule_findings
+from hallu_core.checking.grounding.phrasing import Phrasing, phrase, placed
 from hallu_core.claims import Cue
-from hallu_core.text.claims import Segment, yes_or_no
-from hallu_core.text.facts import switch_of
-from hallu_core.text.framing import closed_up, without_framing
-from hallu_core.text.markup import blanked, without_marks
+from hallu_core.text.claims import Segment
 from hallu_core.text.quantities import agrees
 from hallu_core.text.statement import Statement, read_statement
 from hallu_core.text.words import Word, normalise, unwrap
 
 _RULES = (field_findings, schedule_findings, polarity_findings, name_findings)
+_ANOTHER_VALUE = ("figure_differs", "name_differs", "days_differ")
 _NO_QUESTION = read_statement("")
 _PASSAGES = 6
 # A claim of so few content words is a bare answer, and is looked up together with its question.
@@ -62,7 +63,7 @@ class Reading:
 
     def in_segment(self, start: int, end: int) -> tuple[Cue, ...]:
         """A stretch of `statement` as a stretch of the segment, if it is one."""
-        return _placed((Cue(start, end),), self.segment, self.shift)
+        return placed((Cue(start, end),), self.segment, self.shift)
 
     @property
     def cited(self) -> tuple[int, ...]:
@@ -80,42 +81,46 @@ def read_claims(
     asked = read_statement(unwrap(question or ""))
     count = sum(segment.skip is None for segment in segments)
     readings: list[Reading | None] = []
+    legend = Legend(segments, index.documents)
     figures: list[Figures] = []
     for segment in segments:
-        readings.append(
-            None if segment.skip else _read(segment, index, asked, Place(len(figures), count), figures)
-        )
+        if segment.skip:
+            readings.append(None)
+        else:
+            phrasing = phrase(segment, asked.text, index, legend)
+            readings.append(_read(segment, phrasing, index, asked, Place(len(figures), count), figures))
     return readings
 
 
 def _read(
-    segment: Segment, index: SourceIndex, question: Statement, place: Place, earlier: list[Figures]
+    segment: Segment,
+    phrasing: Phrasing,
+    index: SourceIndex,
+    question: Statement,
+    place: Place,
+    earlier: list[Figures],
 ) -> Reading:
     """Adds its figures to `earlier`, since a later claim may go on from them."""
-    references = find_references(segment.text, index)
-    text = blanked(segment.text, [(each.start, each.end) for each in references])
-    citations = find_citations(text, index)
-    text = without_framing(without_marks(blanked(text, [(each.start, each.end) for each in citations])))
-    sentence, shift = _as_sentence(segment, text, question)
-    claim = read_statement(sentence)
-    bare = bool(question.text) and place.among == 1 and len(claim.content) <= _BARE
-    own = claim.terms | question.terms if bare else claim.terms
+    claim, shift = read_statement(phrasing.sentence), phrasing.shift
+    reworded = shift is None and not segment.cell
+    bare = bool(question.text) and place.among == 1 and (reworded or len(claim.content) <= _BARE)
+    own = claim.terms | question.terms if bare and not reworded else claim.terms
     under = terms_of(segment.context) - own
     passages = index.search(own, _PASSAGES, hints=under | terms_of((segment.antecedent,)))
     case = Case(claim, own | under, _NO_QUESTION if shift is None else question, index, passages, under)
     figures = read_figures(case, earlier)
     earlier.append(figures)
     quotes = find_quotes(case, segment.text)
-    findings = _content_findings(case, figures, segment, shift)
-    findings += [*quote_findings(case, quotes), *citation_findings(case, citations, quotes)]
-    findings += reference_findings(references)
-    # A column's label is the answer's own way to sort things, and claims nothing.
-    missing = [word for word in missing_words(case) if not _in_column(word.start, segment, shift)]
-    hypothesis = closed_up(sentence if segment.cell else text)
-    objection = bool(missing or figures.worked) or any(finding.hard for finding in findings)
+    findings = _content_findings(case, figures, segment, phrasing)
+    missing = [word for word in missing_words(case) if word.start not in phrasing.label]
+    if phrasing.denies and any(finding.kind in _ANOTHER_VALUE for finding in findings):
+        findings, missing = [], []
+    findings += [*quote_findings(case, quotes), *citation_findings(case, phrasing.citations, quotes)]
+    findings += reference_findings(phrasing.references)
+    objection = bool(missing or figures.worked or findings)
     return Reading(
         segment=segment,
-        hypothesis=f"{question.text} {hypothesis}" if bare else hypothesis,
+        hypothesis=f"{question.text} {phrasing.plain}" if bare else phrasing.plain,
         statement=claim,
         shift=shift,
         passages=tuple(case.passages),
@@ -124,9 +129,9 @@ def _read(
         missing=tuple(missing),
         local=index.long_prose,
         copied=not objection and _is_copied(case),
-        citations=tuple(citations),
+        citations=phrasing.citations,
         quotes=tuple(quotes),
-        references=tuple(references),
+        references=phrasing.references,
         among=place.among,
         worked=figures.worked,
         under=under,
@@ -134,46 +139,21 @@ def _read(
     )
 
 
-def _content_findings(case: Case, figures: Figures, segment: Segment, shift: int | None) -> list[Finding]:
+def _content_findings(case: Case, figures: Figures, segment: Segment, phrasing: Phrasing) -> list[Finding]:
     findings = [*figures.findings, *(finding for rule in _RULES for finding in rule(case))]
     if findings and not case.under and _is_verbatim(case):
         return []
-    if shift == 0:
-        return findings
-    # A switch is named by its column, and any other fault found there is only a label's wording.
-    kept = [
-        each
-        for each in findings
-        if each.kind.startswith("field")
-        or not any(_in_column(cue.start, segment, shift) for cue in each.cues[:1])
-    ]
-    return [replace(each, cues=_placed(each.cues, segment, shift)) for each in kept]
+    kept = [finding for finding in findings if not _is_wording(finding, segment, phrasing)]
+    return [replace(each, cues=placed(each.cues, segment, phrasing.shift)) for each in kept]
 
 
-def _as_sentence(segment: Segment, text: str, question: Statement) -> tuple[str, int | None]:
-    """A cell is read after its labels, and a bare "Yes." or "No." as its question's statement."""
-    if cell := segment.cell:
-        labels = " / ".join(filter(None, (segment.row_label, cell.column)))
-        switch = switch_of("", "", cell.text)
-        if switch and switch.truth is not None:
-            return (labels if switch.truth else f"Not {labels}"), None
-        opening = f"{labels} is " if labels else ""
-        return opening + (text if cell.value == cell.text else cell.value), len(opening)
-    answer = yes_or_no(segment.text)
-    if answer is None or not question.words:
-        return text, 0
-    return (question.text if answer else f"Not {question.text[0].lower()}{question.text[1:]}"), None
-
-
-def _in_column(offset: int, segment: Segment, shift: int | None) -> bool:
-    return segment.cell is not None and len(segment.row_label) <= offset < (shift or 0)
-
-
-def _placed(cues: Sequence[Cue], segment: Segment, shift: int | None) -> tuple[Cue, ...]:
-    if shift is None:
-        return ()
-    moved = (Cue(max(cue.start - shift, 0), min(cue.end - shift, len(segment.text))) for cue in cues)
-    return tuple(cue for cue in moved if cue.start < cue.end)
+def _is_wording(finding: Finding, segment: Segment, phrasing: Phrasing) -> bool:
+    """Whether it only objects to how a label is worded. A column's label may name a yes-or-no field."""
+    if not any(cue.start in phrasing.label for cue in finding.cues[:1]):
+        return False
+    if segment.cell:
+        return not finding.kind.startswith("field")
+    return finding.kind == "name_missing" and not finding.hard
 
 
 def _is_verbatim(case: Case) -> bool:
@@ -194,9 +174,20 @@ def _is_copied(case: Case) -> bool:
             continue
         stated = passage.statement
         figures = all(any(agrees(mine, theirs) for theirs in stated.quantities) for mine in claim.quantities)
-        if figures and run in _run(stated) and (claim.content or claim.quantities):
+        if (
+            figures
+            and run in _run(stated)
+            and _negations(claim) == _negations(stated, case.content)
+            and (claim.content or claim.quantities)
+        ):
             return True
     return False
+
+
+def _negations(statement: Statement, about: frozenset[str] | None = None) -> int:
+    """How many of its clauses are negated; only of those with any of these terms, if given."""
+    clauses = statement.clauses if statement.negatable else []
+    return sum(each.negated and (about is None or not about.isdisjoint(each.terms)) for each in clauses)
 
 
 def _run(statement: Statement) -> str:

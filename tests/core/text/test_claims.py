@@ -41,7 +41,7 @@ def test_sentences_end_where_a_reader_would_end_them(sentences):
         ("# The plant closed in 2019\nIt made tyres.", ["The plant closed in 2019", "It made tyres."]),
         ("The ferry is run by\nNorvik and sails\ndaily.", ["The ferry is run by\nNorvik and sails\ndaily."]),
         ("Run this:\n```sh\nmake all. Then stop.\n```\nIt builds the app.", ["It builds the app."]),
-        ("| Plan | Fee |\n|:--|--:|\n| Solo | $8 |\n| Team | $30 |", ["| Solo | $8 |", "| Team | $30 |"]),
+        ("| Plan | Fee |\n|:--|--:|\n| Solo | $8 |\n| Team | $30 |", ["$8", "$30"]),
         ('She said "It broke. We fixed it." Then she left.', ['She said "It broke. We fixed it."', "Then she left."]),
         ("The north gate is shut; the south gate is open.", ["The north gate is shut;", "the south gate is open."]),
         ("Hello! Thanks for asking. Entry is free. Let me know if you need more!", ["Entry is free."]),

@@ -1,136 +1,131 @@
-"""Reads a claim's citations ("[2]", "passage 2", a file's name) and checks the source that they name.
+"""Checks that the source or page that a claim cites is the one that holds it.
 
-Support is judged by shared words and figures: a citation fails when another source holds the claim and the
-cited one plainly does not.
+Support is judged by shared words, names and figures: a citation fails when another place holds the claim
+and the cited one plainly does not. A claim that is nowhere is left to the other findings.
 """
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
+from hallu_core.checking.grounding.findings.cited import Citation
 from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
 from hallu_core.checking.grounding.findings.names import proper_names
 from hallu_core.checking.grounding.findings.quotes import Quote
 from hallu_core.claims import Cue
-from hallu_core.text.markup import blanked
 from hallu_core.text.quantities import Quantity, agrees
 
-_NOUN = r"(?:passage|source|document|doc|context|excerpt|chunk|snippet|reference)"
-_LIST = (
-    r"\d{1,3}(?:(?:, ?| ?[-–&] ?|,? and |,? or )\d{1,3}\b(?![,.]\d|%| [a-z]+s\b(?<!states)(?<!says))){0,20}"
-)
-_PAGE = r"(?:(?:,? (?:pp?\.|pages?|paragraph|para\.|step|lines?) ?|:)\d+(?:[-–]\d+)?)?"
-_NUMBERED = re.compile(
-    rf"[\[【]\^?(?P<marks>\d{{1,3}}(?:(?:[,;] ?| ?[-–] ?)\d{{1,3}}){{0,20}})"
-    rf"(?:†[^\]】]{{0,30}})?{_PAGE}[\]】]"
-    rf"|\b{_NOUN}s?[ _]?(?:#|no\. ?)?(?P<named>{_LIST})\b(?![,.]\d|%){_PAGE}",
-    re.IGNORECASE,
-)
-_FILE = re.compile(
-    rf"(?<![\w./-])([\w-][\w.-]{{0,80}}\.(?:pdf|docx?|txt|md|html?|json|csv|xlsx))\b{_PAGE}", re.I
-)
-_MAYBE_NUMBERED = re.compile(r"\d")
-_MAYBE_FILE = re.compile(r"\.[A-Za-z]{2}")
-_HOLDS = 0.6
+# Shares of a claim's words (ours): that a passage must have to hold it, and that a cited place must lack.
+_HOLDS = 0.5
 _LACKS = 0.35
-
-
-@dataclass(frozen=True, slots=True)
-class Citation:
-    start: int
-    end: int
-    written: str
-    #: Counted from 1. Empty if it names a file that is not among the sources.
-    sources: tuple[int, ...]
-
-
-def find_citations(text: str, index: SourceIndex) -> list[Citation]:
-    numbered = _NUMBERED.finditer(text) if _MAYBE_NUMBERED.search(text) else ()
-    found = [
-        Citation(*match.span(), match[0], _numbers(match["marks"] or match["named"])) for match in numbered
-    ]
-    found += _file_citations(text, index) if _MAYBE_FILE.search(text) else ()
-    # A source may number its own parts or mention a file, and the answer may repeat that.
-    every = tuple(range(1, len(index.documents) + 1))
-    return [
-        replace(each, sources=every)
-        if not _exists(each, index) and _is_the_sources_own(each, index)
-        else each
-        for each in found
-    ]
-
-
-def _file_citations(text: str, index: SourceIndex) -> list[Citation]:
-    found = []
-    for number, document in enumerate(index.documents, 1):
-        name = document.name.replace("\\", "/").rpartition("/")[2]
-        if "." in name:
-            named = re.finditer(rf"(?<![\w.-]){re.escape(name)}(?!\w){_PAGE}", text, re.IGNORECASE)
-            found += [Citation(*match.span(), match[0], (number,)) for match in named]
-    unknown = _FILE.finditer(blanked(text, [(each.start, each.end) for each in found]))
-    return found + [Citation(*match.span(), match[1], ()) for match in unknown]
+_PASSAGES = 8
 
 
 def citation_findings(
     case: Case, citations: Sequence[Citation], quotes: Sequence[Quote]
 ) -> Iterator[Finding]:
-    count = len(case.index.documents)
     for citation in citations:
-        if not _exists(citation, case.index):
-            given = "is only one source" if count == 1 else f"are only {count} sources"
-            why = f"there {given}" if citation.sources else "no source has that name"
-            reason = f"It cites {quoted(citation.written)}, but {why}."
-            yield Finding("citation", reason, (Cue(citation.start, citation.end),), True)
-    cited = sorted({number for citation in citations for number in citation.sources if 1 <= number <= count})
-    if cited and (holder := _holder(case, cited, quotes)):
+        if citation.kind == "unknown":
+            yield _unknown_source(citation, len(case.index.documents))
+    naming = [citation for citation in citations if citation.sources]
+    cited = sorted({number for citation in naming for number in citation.sources})
+    paging = [citation for citation in citations if citation.pages]
+    if cited and (holder := _in_another_source(case, cited, quotes)):
         names = f"source{'s' * (len(cited) > 1)} {', '.join(map(str, cited))}"
         reason = f"This is in source {holder.source}, not in the cited {names}."
-        cues = tuple(Cue(citation.start, citation.end) for citation in citations)
-        yield Finding("citation", reason, cues, True, holder.evidence)
+        yield Finding("citation", reason, _cues(naming), True, holder.evidence)
+    elif paging:
+        yield from _page_findings(case, paging, cited, quotes)
 
 
-def _numbers(written: str) -> tuple[int, ...]:
-    numbers: list[int] = []
-    for dash, digits in re.findall(r"([-–]?) ?(\d+)", written):
-        numbers += range(numbers[-1] + 1, int(digits) + 1) if dash and numbers else [int(digits)]
-    return tuple(numbers)
+def _unknown_source(citation: Citation, count: int) -> Finding:
+    given = "there is only one source" if count == 1 else f"there are only {count} sources"
+    why = given if citation.numbered else "no source has that name"
+    return Finding("citation", f"It cites {quoted(citation.written)}, but {why}.", _cues([citation]), True)
 
 
-def _exists(citation: Citation, index: SourceIndex) -> bool:
-    return bool(citation.sources) and all(1 <= number <= len(index.documents) for number in citation.sources)
-
-
-def _is_the_sources_own(citation: Citation, index: SourceIndex) -> bool:
-    written = citation.written.lower()
-    marks = [written, *(f"passage {number}" for number in citation.sources[-1:])]
-    return any(mark in text for text in index.plain_texts for mark in marks)
-
-
-def _holder(case: Case, cited: list[int], quotes: Sequence[Quote]) -> Passage | None:
-    """A passage of an uncited source that holds the claim, if the cited ones do not."""
+def _in_another_source(case: Case, cited: list[int], quotes: Sequence[Quote]) -> Passage | None:
     other = next((passage for passage in case.passages if passage.source not in cited), None)
-    if other is None or len(cited) == len(case.index.documents):
+    if other is None:
         return None
     if any(other.source in quote.sources and set(cited).isdisjoint(quote.sources) for quote in quotes):
         return other
-    own = case.index.search(case.topic, 8, cited)
-    theirs = share(case.content, other.context)
-    mine = share(case.content, frozenset().union(*(passage.terms for passage in own)))
-    if theirs < _HOLDS:
-        return None
+    return other if _holds_better(case, other, case.index.search(case.topic, _PASSAGES, cited)) else None
+
+
+def _page_findings(
+    case: Case, citations: list[Citation], sources: list[int], quotes: Sequence[Quote]
+) -> Iterator[Finding]:
+    """A page is cited rightly by its place in the file or by the number printed on it."""
+    index = case.index
+    ranked = index.search(case.topic, _PASSAGES, sources) if sources else case.passages
+    if not ranked or ranked[0].evidence.page is None:
+        return
+    pages, best = _pages(index), ranked[0]
+    cited = {
+        passage
+        for citation in citations
+        for page in citation.pages
+        for passage in pages.get(page, ())
+        if not sources or passage.source in sources
+    }
+    written = ", ".join(citation.written for citation in citations)
+    if best in cited or written.lower() in best.sentence.lower():
+        return
+    own = sorted(cited, key=lambda passage: (-len(case.topic & passage.context), passage.id))[:_PASSAGES]
+    quoted_there = any(not cited.isdisjoint(quote.places) for quote in quotes)
+    if not quoted_there and _holds_better(case, best, own):
+        reason = f"It cites {quoted(written)}, but this is on {_page_of(index, best)}."
+        yield Finding("citation", reason, _cues(citations), True, best.evidence)
+
+
+@lru_cache(maxsize=1)
+def _pages(index: SourceIndex) -> dict[str, list[Passage]]:
+    """The passages under each number that their page goes by."""
+    printed = {
+        (source, part.page): part.printed_page
+        for source, document in enumerate(index.documents, 1)
+        for part in document.parts
+    }
+    pages = defaultdict(list)
+    for passage in index.passages:
+        page = passage.evidence.page
+        for name in {str(page), printed.get((passage.source, page)) or str(page)} if page else ():
+            pages[name.lower()].append(passage)
+    return dict(pages)
+
+
+def _page_of(index: SourceIndex, passage: Passage) -> str:
+    document, page = index.documents[passage.source - 1], passage.evidence.page
+    printed = next((part.printed_page for part in document.parts if part.page == page), None)
+    noun = "slide" if (passage.evidence.place or "").startswith("slide") else "page"
+    place = f"{noun} {page}" + (f" (printed as {printed})" if printed and printed != str(page) else "")
+    return f"{place} of {document.name}" if len(index.documents) > 1 else place
+
+
+def _holds_better(case: Case, other: Passage, own: Sequence[Passage]) -> bool:
+    """Whether `other` holds the claim, and the best passages of the cited place plainly do not."""
+    # Words that no source has are the answer's own, and say nothing of where the claim is from.
+    known = frozenset(case.index.postings.keys() & case.content)
+    theirs = share(known, other.context)
+    figures = [figure for figure in case.claim.quantities if _has(figure, [other])]
+    if theirs < _HOLDS or share(case.content, case.shared_with(other)) < _HOLDS / (1 + bool(figures)):
+        return False
+    held = frozenset[str]().union(*(passage.context for passage in own))
+    mine = share(known, held)
+    if any(not _has(figure, own) for figure in figures):
+        closest = max((share(known, passage.context) for passage in own), default=0)
+        # A claim with several figures may rest on both places.
+        return theirs >= closest and (theirs > closest or len(figures) == len(case.claim.quantities))
     names = frozenset(term for name in proper_names(case.claim) for term in name.terms)
-    lacks_a_name = any(term in other.terms and not any(term in each.terms for each in own) for term in names)
-    lacks_a_figure = any(
-        _has(figure, [other]) and not _has(figure, own)
-        for figure in case.claim.quantities
-        if not figure.spelled
-    )
-    plainly_less = theirs - mine >= _LACKS or (
-        theirs == 1 > mine and (lacks_a_name or len(case.content) <= 4)
-    )
-    return other if plainly_less or (lacks_a_figure and theirs >= mine) else None
+    lacks_a_name = not names & other.context <= held
+    return theirs - mine >= _LACKS or (theirs == 1 > mine and (lacks_a_name or len(case.content) <= 4))
 
 
 def _has(figure: Quantity, passages: Sequence[Passage]) -> bool:
     return any(agrees(figure, stated) for passage in passages for stated in passage.statement.quantities)
+
+
+def _cues(citations: Sequence[Citation]) -> tuple[Cue, ...]:
+    return tuple(Cue(citation.start, citation.end) for citation in citations)

@@ -63,6 +63,8 @@ def _citations(checked: Checked) -> Table:
     for claim, reading in checked:
         faults = [finding.reason for finding in reading.findings if finding.kind == "citation"]
         outcome = "The claim is flagged." if claim.flagged else "No fault found."
+        if all(each.kind == "passed over" for each in reading.citations):
+            outcome = "Not checked: it names no source or page that was given."
         if reading.citations:
             rows.append(
                 (
