@@ -19,10 +19,10 @@ FUNCTIONS = {
     "verification_prompt": "answer * question=None plan=None plan_answers=None",
     "measure": "rows * engine='quick' mapping=None by=None max_rate=None wrong_cost=3 threshold=None "
     "target_error=0.05 delta=0.05 severity_weights=(10,3,1) set_error=0.1 max_set_size=1 window=None "
-    "singleton_share=None seed=0 max_claim_rate=None min_checked=None junit=None "
+    "singleton_share=None seed=0 max_claim_rate=None min_checked=None junit=None sheet=None "
     "jobs=None executor=None on_row=None on_progress=None",
     "compare": "a b * engine='quick' mapping=None jobs=None executor=None on_row=None on_progress=None "
-    "fail_if_worse=False on_pair=None",
+    "fail_if_worse=False on_pair=None sheet=None",
     "export": "result format='markdown' * date=None",
     "models": "* source=None on_progress=None",
     "build": "target * deep=False",
@@ -55,8 +55,8 @@ FLAGS = {
     f"--next-prompt --overrule {OUTPUT}",
     "hallu measure": "--engine --map --by --rows --jobs --wrong-cost --target-error --delta --max-rate "
     f"--threshold --severity-weights --set-error --max-set-size --window --singleton-share --seed {OUTPUT} "
-    "--max-claim-rate --min-checked --junit",
-    "hallu compare": f"--engine --map --jobs --fail-if-worse --rows {OUTPUT}",
+    "--max-claim-rate --min-checked --junit --sheet",
+    "hallu compare": f"--engine --map --jobs --fail-if-worse --rows --sheet {OUTPUT}",
     "hallu models": "--from",
     "hallu build": "--deep",
     "hallu serve": "--port --deep",

@@ -26,7 +26,7 @@ def with_origins(result: Result, *origins: Origin) -> Result:
 
 def unread(*origins: Origin) -> tuple[str, ...]:
     """What the files hold that was not read, such as another sheet."""
-    return _by_run(origins, lambda table: getattr(table, "unread", ()))
+    return _by_run(origins, lambda table: table.unread)
 
 
 def _by_run(origins: Sequence[Origin], sentences: Callable[[RowFile], Sequence[str]]) -> tuple[str, ...]:

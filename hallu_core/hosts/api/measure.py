@@ -27,6 +27,7 @@ def measure(
     *,
     engine: EngineName = "quick",
     mapping: ColumnMapping | None = None,
+    sheet: str | None = None,
     by: str | None = None,
     max_rate: float | None = None,
     max_claim_rate: float | None = None,
@@ -61,6 +62,7 @@ def measure(
         rows: The path of a CSV, TSV, JSON, JSON Lines or xlsx file, or an iterable of dicts.
         engine: quick, or deep after `models()`.
         mapping: The column for a field, where the guess is wrong: `{"response": "bot_reply"}`.
+        sheet: The sheet of a workbook to read. None takes the one with the most known column names.
         by: A column whose groups are also measured apart.
         max_rate: Adds the report `gate`, whose value `passed` is 0 above this hallucination rate, and
             when no row was scored.
@@ -114,7 +116,7 @@ def measure(
             raise HalluError(f"“{target}” holds the rows. Name another file to write to.", "junit")
         outputs.append(partial(junit_writer, target))
     with asking(ask, ask_for, ask_samples, ask_timeout, ask_log) as asker:
-        scoring = Scoring(engine, mapping, jobs, executor, on_progress, asker=asker)
+        scoring = Scoring(engine, mapping, jobs, executor, on_progress, asker=asker, sheet=sheet)
         return measure_rows(rows, scoring, options, outputs)
 
 
@@ -124,6 +126,7 @@ def compare(
     *,
     engine: EngineName = "quick",
     mapping: ColumnMapping | None = None,
+    sheet: str | None = None,
     fail_if_worse: bool = False,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -148,5 +151,5 @@ def compare(
     expect_callback("on_row", on_row)
     expect_callback("on_pair", on_pair)
     expect("fail_if_worse", fail_if_worse, bool, "True or False")
-    scoring = Scoring(engine, mapping, jobs, executor, on_progress)
+    scoring = Scoring(engine, mapping, jobs, executor, on_progress, sheet=sheet)
     return compare_rows(a, b, scoring, fail_if_worse, on_row, on_pair)

@@ -45,6 +45,7 @@ class Scoring:
     #: Hears what a gate did not see. The gate's report says the same.
     on_warning: Callable[[str], object] | None = None
     asker: Asker | None = None
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         require_row_tasks(self.asker)
@@ -53,13 +54,14 @@ class Scoring:
             raise HalluError(f"Jobs must be a whole number from 1, not {self.jobs!r}.", "jobs")
         expect("executor", self.executor, Executor | None, "a concurrent.futures.Executor")
         expect_callback("on_progress", self.on_progress)
+        expect("sheet", self.sheet, str | None, "the name of a sheet")
 
 
 def measure_rows(
     rows: Rows, scoring: Scoring, options: MeasureOptions, outputs: Sequence[Output] = ()
 ) -> Result:
     (name,) = short_names([path_of("rows", rows) or Path("rows")])
-    with opened("rows", rows, name, scoring.mapping) as origin, ExitStack() as stack:
+    with opened("rows", rows, name, scoring.mapping, scoring.sheet) as origin, ExitStack() as stack:
         if options.by is not None:
             options = replace(options, by=origin.table.column(options.by))
         takers = [stack.enter_context(output(origin.table)) for output in outputs]
@@ -85,8 +87,8 @@ def compare_rows(
     name_a, name_b = short_names([path_of("a", a) or Path("run A"), path_of("b", b) or Path("run B")])
     # Both are opened first, so that a fault in the second does not wait for the first to be scored.
     with (
-        opened("a", a, name_a, scoring.mapping) as origin_a,
-        opened("b", b, name_b, scoring.mapping) as origin_b,
+        opened("a", a, name_a, scoring.mapping, scoring.sheet) as origin_a,
+        opened("b", b, name_b, scoring.mapping, scoring.sheet) as origin_b,
         closing(Spool()) as rows_a,
         closing(Spool()) as rows_b,
     ):
@@ -100,10 +102,10 @@ def compare_rows(
 
 
 def _finished(result: Result, scoring: Scoring, blind_spots: Sequence[str], *origins: Origin) -> Result:
-    if "gate" in result.reports and scoring.on_warning:
-        for warning in (*unread(*origins), *blind_spots):
-            scoring.on_warning(warning)
     if gate := result.reports.get("gate"):
+        if scoring.on_warning:
+            for warning in (*unread(*origins), *blind_spots):
+                scoring.on_warning(warning)
         passed = bool(gate.values["passed"])
         result = replace(result, passed=passed, failure=None if passed else gate.summary)
     return with_calls(with_origins(result, *origins), scoring.asker)

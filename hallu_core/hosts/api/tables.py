@@ -29,20 +29,23 @@ def path_of(field: str, rows: Rows) -> Path | None:
 
 
 @contextmanager
-def opened(field: str, rows: Rows, name: str, mapping: ColumnMapping | None) -> Iterator[Origin]:
+def opened(
+    field: str, rows: Rows, name: str, mapping: ColumnMapping | None, sheet: str | None
+) -> Iterator[Origin]:
     """The rows, and the record of where they came from."""
     expect("mapping", mapping, Mapping | None, "a dict from fields to columns")
     for key, column in (mapping or {}).items():
         expect("mapping", key, str, "keyed by the names of fields")
         expect("mapping", column, str | None, "a dict whose values are names of columns")
+    overrides = {**(mapping or {}), **({} if sheet is None else {"sheet": sheet})}
     path = path_of(field, rows)
     if path is None:
-        yield Origin(rows_from_records(_records(field, rows), mapping or {}), InputFile(name, None))
+        yield Origin(rows_from_records(_records(field, rows), overrides), InputFile(name, None))
         return
     with ExitStack() as stack:
         if path == STANDARD_INPUT or not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
             path = stack.enter_context(_spooled(path))
-        table = open_table(lambda: open_input(path), name, mapping or {})
+        table = open_table(lambda: open_input(path), name, overrides)
         with open_input(path) as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
         yield Origin(table, InputFile(name, digest))

@@ -16,7 +16,7 @@ from hallu_core.hosts.cli.parser import Commands, Parser, add_command, add_engin
 from hallu_core.hosts.cli.values import input_path, number, numbers, output_path, pair, share, whole
 from hallu_core.hosts.files import writing
 from hallu_core.measuring.options import MeasureOptions, Window
-from hallu_core.render.csv import CSV_HEADER, PAIRS_HEADER, csv_line, pair_line
+from hallu_core.render.csv import PAIRS_HEADER, csv_header, csv_line, pair_line
 from hallu_core.report import Result
 
 if TYPE_CHECKING:
@@ -116,6 +116,7 @@ def _add_scoring(parser: Parser) -> None:
         metavar="FIELD=COLUMN",
         help="the column for a field, where the guess is wrong; FIELD= leaves the field out",
     )
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read")
     parser.add_argument(
         "--jobs", type=whole, metavar="N", help="processes to use; by default one for each core"
     )
@@ -154,27 +155,29 @@ def _compare(args: Namespace) -> str | None:
 def _run(args: Namespace, files: Sequence[Path], work: Callable[["Scoring"], Result]) -> str | None:
     """Writes the result, and then what its gate did not see. Returns why the gate failed, if it did."""
     from hallu_core.hosts.api.runs import Scoring
-    from hallu_core.measuring.gates.limits import gate_failed
 
     warnings: list[str] = []
     with reporting(args, files) as write:
         with terminal.progress("Reading the rows") as on_progress:
-            result = work(
-                Scoring(args.engine, dict(args.mapping), args.jobs, None, on_progress, warnings.append)
-            )
+            scoring = Scoring(args.engine, dict(args.mapping), args.jobs, None, on_progress, sheet=args.sheet)
+            result = work(replace(scoring, on_warning=warnings.append))
         write(result)
     tell_failed_calls(result)
     for warning in warnings:
         terminal.say(f"hallu: warning: {warning}")
-    return result["gate"].summary if gate_failed(result) else None
+    return result.failure
 
 
 @contextmanager
 def _row_writer(target: Path, table: "RowFile") -> Iterator["Callable[[ScoredRow], object]"]:
+    from hallu_core.measuring.rows.saving import own_headings
+
     with writing(target, "rows") as file:
         if _is_csv(target):
-            file.write(CSV_HEADER.encode())
-            yield lambda scored: file.write(csv_line(scored.to_dict(), scored.row).encode())
+            file.write(csv_header(own_headings(table)).encode())
+            yield lambda scored: file.write(
+                csv_line(scored.to_dict(), scored.row, table.extra_columns).encode()
+            )
         else:
             yield lambda scored: file.write(_json_line(scored.to_dict()).encode())
 

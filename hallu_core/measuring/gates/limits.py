@@ -8,7 +8,7 @@ from hallu_core.measuring.reports.accounting import left_out
 from hallu_core.measuring.reports.checker import unseen
 from hallu_core.measuring.reports.shares import counted, exact_percent, percent, share
 from hallu_core.measuring.rows.tally import Tally
-from hallu_core.report import Report, Result, Step
+from hallu_core.report import Report, Step
 from hallu_core.trace import Trace
 
 #: A gate warns when it saw a smaller share of the rows. The mark is Hallu's own.
@@ -29,10 +29,6 @@ class _Test(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.room.value is not None and self.room.value >= 0
-
-
-def gate_failed(result: Result) -> bool:
-    return "gate" in result.reports and not result["gate"].values["passed"]
 
 
 def few_checked(tally: Tally) -> tuple[str, ...]:

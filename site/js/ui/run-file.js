@@ -30,7 +30,8 @@ export function runFile(box, onChange) {
   }
 
   function override(more) {
-    overrides = { ...overrides, ...more };
+    // Another sheet has other columns.
+    overrides = "sheet" in more ? more : { ...overrides, ...more };
     onChange();
   }
 

@@ -18,7 +18,6 @@ from support.measured import (
 
 from hallu_core.errors import HalluError
 from hallu_core.hosts.parallel import score_rows
-from hallu_core.measuring.gates.limits import gate_failed
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.rows.groups import MOST_GROUPS_SHOWN, MOST_VALUES
 from hallu_core.measuring.rows.tally import BAD_ROWS_LISTED
@@ -113,7 +112,8 @@ def test_a_column_of_many_values_is_kept_only_if_asked_for():
     ],
 )
 def test_gate(rows, limit, failed):
-    assert gate_failed(measured(rows, max_rate=limit)) is failed
+    gate = measured(rows, max_rate=limit).reports.get("gate")
+    assert (gate is not None and not gate.values["passed"]) is failed
 
 
 def test_the_gate_reports_rows_without_sources():

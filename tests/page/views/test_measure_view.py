@@ -55,9 +55,12 @@ def test_a_file_is_measured_as_the_command_measures_it(open_page, tmp_path):
     assert json.loads(saved(page, "JSON")) == command_json("measure", "run.csv", *flags, cwd=tmp_path)
 
 
-def test_a_worst_row_opens_in_check_and_the_run_is_still_there(open_page):
+def test_a_worst_row_of_a_chosen_sheet_opens_in_check_and_the_run_is_still_there(open_page):
     page = open_page("index.html#measure")
-    choose(page, "a", {"run.xlsx": xlsx([HEADER, *rows()])})
+    choose(page, "a", {"run.xlsx": xlsx([HEADER, *rows(wrong_every=2)], April=[HEADER, *rows()])})
+    expect(headline(page, "hallucination")).to_have_text("50%")
+    page.get_by_label("Sheet").select_option("April")
+    expect(headline(page, "hallucination")).to_have_text("25%")
     page.get_by_role("button", name="Open in Check").first.click()
     expect(page.get_by_test_id("answer")).to_have_value("Locker 1 holds 90 litres.")
     settle(page)
@@ -100,6 +103,7 @@ def test_labels_give_agreement_and_resume_from_the_saved_rows(open_page):
     expect(headline(page, "agreement")).to_have_text("100%")
     expect(page.locator("[data-method=corrected_rate]")).to_be_visible()
     exported, waiting = saved(page, "Scored rows"), page.locator("[data-to-label]").inner_text()
+    assert exported.count("<b>east</b>") == 20
     page.locator("[data-mapping] details").evaluate("fold => fold.open = true")
     page.locator("[data-map=response]").select_option("team")
     settle(page)

@@ -21,11 +21,22 @@ def mapping_html(table: RowFile, key: str) -> Markup:
     stuck = table.question is not None
     return join(
         [
+            _sheets(table, key),
             _question(table),
             h("p", f"{table.total:,} rows. Read: {read_as}.", class_="note") if read_as else None,
             bullets(table.notices, "warnings"),
             folded("Preview, or change the columns", [menus, preview], class_="extra", open=stuck),
         ]
+    )
+
+
+def _sheets(table: RowFile, key: str) -> Markup | None:
+    if len(table.sheets) < 2:
+        return None
+    options = [h("option", name, value=name, selected=name == table.sheet) for name in table.sheets]
+    menu = h("select", options, id=f"{key}-sheet", data_map="sheet")
+    return h(
+        "div", h("div", h("label", "Sheet", for_=f"{key}-sheet"), menu, class_="field"), class_="inline whole"
     )
 
 

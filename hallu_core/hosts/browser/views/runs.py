@@ -22,10 +22,11 @@ from hallu_core.hosts.browser.views.forms import Form
 from hallu_core.hosts.browser.views.sources import load_reader
 from hallu_core.inference import finish
 from hallu_core.measuring.provenance import Origin
+from hallu_core.measuring.rows.saving import own_headings
 from hallu_core.measuring.rows.scoring import ScoredRow, score_row
 from hallu_core.measuring.rows.tally import Tally
 from hallu_core.readers.tables import inspect_table, open_table
-from hallu_core.render.csv import CSV_HEADER, csv_line
+from hallu_core.render.csv import csv_header, csv_line
 from hallu_core.report import InputFile
 from hallu_core.rows import Row
 
@@ -86,10 +87,11 @@ class Run:
         return next(rows)
 
     def csv_lines(self, labels: Mapping[int, bool]) -> Iterator[str]:
-        yield CSV_HEADER
-        for number, (row, packed) in enumerate(zip(self.origin.table.rows(), self._verdicts, strict=True), 1):
+        table = self.origin.table
+        yield csv_header(own_headings(table))
+        for number, (row, packed) in enumerate(zip(table.rows(), self._verdicts, strict=True), 1):
             labelled = replace(row, hallucinated=labels.get(number, row.hallucinated))
-            yield csv_line(json.loads(zlib.decompress(packed)), labelled)
+            yield csv_line(json.loads(zlib.decompress(packed)), labelled, table.extra_columns)
 
 
 def _checksum(row: Row) -> int:
