@@ -181,14 +181,15 @@ def corrected_report(tally: Tally, labels: Labels) -> Report:
     ends = corrected_interval(rate.value or 0, seen, rows)
     corrected = with_interval(trace, rate, "prediction-powered Wilson interval", ends, rate, *cells, scored)
     advice = ["Quote this figure rather than the checker’s own: it allows for the checker’s mistakes."]
-    if sum(seen) < min(_ENOUGH_LABELS, rows):
+    few = sum(seen) < min(_ENOUGH_LABELS, rows)
+    if few:
         advice = [f"Label more of the random sample: about {_ENOUGH_LABELS} labels give a usable interval."]
     return Report(
         "corrected_rate",
         "Corrected rate",
         "measured",
         f"Corrected by {counted(sum(seen), 'label')}, the hallucination rate is {corrected}. The checker "
-        f"alone says {percent(on_all.value)}.",
+        f"alone says {percent(on_all.value)}." + " That is too few labels to act on." * few,
         trace.steps,
         (*corrected.ids, "checker_rate", "label_rate"),
         higher_is_worse=True,

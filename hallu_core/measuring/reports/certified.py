@@ -9,6 +9,7 @@ from decimal import ROUND_FLOOR, Decimal
 
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.reports.abstention import all_cuts, observed_threshold
+from hallu_core.measuring.reports.assumptions import breaches
 from hallu_core.measuring.reports.calibration import group_levels
 from hallu_core.measuring.reports.shares import counted, exact_percent, percent, ratio
 from hallu_core.measuring.rows.groups import Groups
@@ -72,21 +73,10 @@ def certified_report(tally: Tally, options: MeasureOptions) -> Report:
         band="Certified" if found else "Cannot be certified",
         tone="good" if found else "caution",
         advice=_USE if found else _what_it_takes(cuts, target, delta),
-        warnings=_repeats(tally) if found else (),
+        warnings=tally.remember("breaches", None, lambda: breaches(tally)) if found else (),
         caveats=_ASSUMPTIONS,
         tables=(*tables, _tests(trials)) if trials else tuple(tables),
         settings={"target_error": target, "delta": delta, "by": groups.column if groups else None},
-    )
-
-
-def _repeats(tally: Tally) -> tuple[str, ...]:
-    """The one breach of independence that the file itself shows."""
-    repeats = tally.remember("repeats", None, tally.ids.repeats)
-    if not repeats:
-        return ()
-    return (
-        f"An earlier row has the same id in {counted(repeats, 'case')}. Answers to one question are not "
-        "independent, so the promise may be too strong: certify on one row for each question.",
     )
 
 

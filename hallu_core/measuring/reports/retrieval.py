@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hallu_core.measuring.options import MeasureOptions
+from hallu_core.measuring.reports.checker import unseen
 from hallu_core.measuring.reports.shares import (
     INDEPENDENT,
     INTERVAL,
@@ -94,6 +95,7 @@ def retrieval_report(tally: Tally, options: MeasureOptions) -> Report:
             "answers’ claims that the passages support. Noise sensitivity is the share that are wrong and "
             "come from an irrelevant one.",
             f"Calling recall or adherence low below {percent(LOW)} is Hallu’s own rule of thumb.",
+            *(unseen(tally) if tally.checked else ()),
             INDEPENDENT,
         ),
         tables=tuple(tables),
@@ -126,7 +128,9 @@ def _diagnose(recall: float, adherence: float | None) -> tuple[str | None, str, 
         "Mend the generator: tell it to use only the passages, ask for quotes, or try a stronger model."
     )
     strays = adherence is not None and adherence < LOW
-    support = "" if adherence is None else f"They support {percent(adherence)} of the answers’ claims. "
+    support = (
+        "" if adherence is None else f"The checker flagged {percent(1 - adherence)} of the answers’ claims. "
+    )
     if recall < LOW:
         return (
             "Retriever at fault",
@@ -145,4 +149,4 @@ def _diagnose(recall: float, adherence: float | None) -> tuple[str | None, str, 
             "The retriever is not the weak part.",
             ("Add answers and their sources to judge the generator too.",),
         )
-    return None, f"{support}Neither the retriever nor the generator stands out as weak.", ()
+    return None, f"{support}On these figures neither the retriever nor the generator stands out as weak.", ()

@@ -30,7 +30,7 @@ Status = Literal["scored", "abstained", "no_source", "error"]
 TERM_DIMENSIONS = 256
 _CLAIM_FIELDS = (
     *("start", "end", "verdict", "risk", "text", "reasons", "evidence", "error_type", "severity"),
-    *("context", "working", "worth_a_look", "judged_from", "error"),
+    *("context", "working", "worth_a_look", "words_only", "judged_from", "error"),
 )
 
 

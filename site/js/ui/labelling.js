@@ -8,6 +8,7 @@ const DOUBLE_CLICK_MS = 400;
 export function labelling(box, onChange) {
   const buttons = [...box.querySelectorAll("[data-label]")];
   const undo = box.querySelector("[data-undo]");
+  const keep = box.querySelector("[data-keep-labels]");
   // Each is [subject, row, label]. Python names the subject: what was shown of that row.
   let labels = [];
   // Python's last reply, until a label changes.
@@ -51,7 +52,7 @@ export function labelling(box, onChange) {
       box.querySelector("[data-to-label]").innerHTML = next.html;
       box.querySelector("[role=status]").textContent = next.status;
       for (const button of buttons) button.hidden = !next.row;
-      undo.hidden = next.undo === null;
+      undo.hidden = keep.hidden = next.undo === null;
       showLock();
       if (box.contains(focused) && focused.hidden) box.querySelector("button:not([hidden])")?.focus();
     },

@@ -76,6 +76,7 @@ export function measureView(section, openInCheck) {
   delegate(form, "click", "[data-example]", () =>
     ask("example", {}, (file) => save([file.text], file.name, file.type)),
   );
+  delegate(section, "click", "[data-keep-labels]", () => outcome.querySelector("[data-save=csv]").click());
   delegate(labForm, "click", "[data-cost]", ({ dataset }) => {
     labForm.elements.wrong_cost.value = dataset.cost;
     labForm.elements.wrong_cost.dispatchEvent(new Event("input", { bubbles: true }));

@@ -172,3 +172,22 @@ def test_a_threshold_as_it_is_shown_lets_the_same_rows_through(right, wrong):
 
 def test_a_threshold_near_certainty_does_not_read_as_certainty():
     assert "a confidence of 0.99999." in abstention_lab(None, MeasureOptions(wrong_cost=99_999)).summary
+
+
+def sure(count, **fields):
+    return [stated(0.9, True, **{"id": str(n), "question": f"Q{n}?"} | fields) for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "warning"),
+    [
+        (sure(100), None),
+        (sure(100, question="The same?"), "About 99% of the rows repeat"),
+        ([*sure(100), stated(None, False, id="x")], "rests on 100 of the file’s 101 rows"),
+        ([*sure(100), graded("correct", id="x", confidence=0.9)], "1 of the 101 outcomes are Hallu’s grades"),
+    ],
+)
+def test_a_certificate_names_what_the_file_shows_against_its_assumptions(rows, warning):
+    report = measured(rows)["certified_threshold"]
+    assert report.band == "Certified"
+    assert [warning in each for each in report.warnings] == ([True] if warning else [])
