@@ -1,0 +1,1 @@
+"""Trains the update of the deep engine's model. bench/train.py is the command."""
