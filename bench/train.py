@@ -30,7 +30,9 @@ def main() -> None:
     arguments.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    write_update(train(Course(arguments.data), arguments.steps, arguments.work), arguments.work / "update.safetensors")
+    write_update(
+        train(Course(arguments.data), arguments.steps, arguments.work), arguments.work / "update.safetensors"
+    )
 
 
 if __name__ == "__main__":

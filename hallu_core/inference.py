@@ -14,8 +14,10 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-#: Names the models' pinned files and the way they are prepared. It goes into a deep report's signature.
+#: Names the models' pinned files, our update and the way they are prepared. It goes into a deep report's
+#: signature, with the name.
 MODEL_HASH = "626516596097"
+MODEL_NAME = "deberta-v3-xsmall-zeroshot-v1.1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +37,14 @@ class Embed:
 
 @dataclass(frozen=True, slots=True)
 class Entailment:
-    """The NLI model's three probabilities."""
+    """The NLI model's three probabilities, and its doubt of each word."""
 
     entailment: float
     contradiction: float
     neutral: float
+    #: For each word of the hypothesis: its start, its end and the probability that it is at fault. Words are
+    #: parted by spaces, so they include their punctuation.
+    doubts: tuple[tuple[int, int, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,13 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
 import labelled
-from drills import Drill, load_drills, read_drill
+from drills import Drill, load_drills
 from labelled import Record
 
 from training import pairs

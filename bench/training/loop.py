@@ -72,7 +72,13 @@ def _gather(model: Checker, course: Course, taught: dict[str, int], step: int) -
         building += time.process_time() - start
         lessons += bool(lesson.examples)
         seen += [[name, *each] for each in _learn(model, lesson, MIX[name][1] / _LESSONS_A_STEP, chance)]
-    return {"step": step, "time": time.time(), "cpu": time.process_time(), "building": building, "pairs": seen}
+    return {
+        "step": step,
+        "time": time.time(),
+        "cpu": time.process_time(),
+        "building": building,
+        "pairs": seen,
+    }
 
 
 def _learn(model: Checker, lesson: Lesson, weight: float, chance: random.Random) -> list[tuple]:

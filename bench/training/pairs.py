@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from hallu_core.checking.grounding.engines.deep.figures import respelled
+
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
 from hallu_core.checking.grounding.evidence.premise import choose_premise
-from hallu_core.checking.grounding.engines.deep.figures import respelled
 from hallu_core.checking.grounding.reading import Reading, read_claims
 from hallu_core.documents import Document
 from hallu_core.hosts.drivers import Backend, Replies, run
 from hallu_core.hosts.models.native import infer
-from hallu_core.hosts.windows import _tidy as tidy
+from hallu_core.hosts.windows import tidy
 from hallu_core.text.claims import split_claims
 from hallu_core.text.words import terms
 
@@ -66,8 +67,12 @@ def faulty(claim: Claim, spans: Sequence[tuple[int, int]], contradiction: float 
     """`spans` are the places of the fault in the answer."""
     premise, hypothesis = _pair(claim)
     start, end = claim.span
-    texts = [claim.text[max(a, start) - start : b - start].strip(" *.,") for a, b in spans if a < end and b > start]
-    placed = [(hypothesis.find(t), hypothesis.find(t) + len(t)) for t in texts if t and hypothesis.count(t) == 1]
+    texts = [
+        claim.text[max(a, start) - start : b - start].strip(" *.,") for a, b in spans if a < end and b > start
+    ]
+    placed = [
+        (hypothesis.find(t), hypothesis.find(t) + len(t)) for t in texts if t and hypothesis.count(t) == 1
+    ]
     words = tuple(
         any(a < word.end() and word.start() < b for a, b in placed)
         for word in re.finditer(r"\S+", hypothesis)

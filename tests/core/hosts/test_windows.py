@@ -73,3 +73,22 @@ def test_a_tokenizer_never_sees_what_the_two_hosts_would_read_differently():
         lambda call: seen.append(call.text) or word_model(call),
     )
     assert seen == ["sufficient notice ? [sep]"]
+
+
+def doubting_model(call):
+    """Doubts each word of the hypothesis that the premise lacks."""
+    output = word_model(call)
+    by_word = [-9 if word in call.text.split() else 9 for word in call.pair.split()]
+    return Output(output.tokens, [*output.values, *by_word] if output.values else ())
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["", " \n\t", "\ufb01 \u200b \ufb01\u200b\ufb01\u00a0", FILLER * 400],
+    ids=["plain", "spaces", "tidied", "long"],
+)
+def test_doubts_point_at_the_words_of_the_hypothesis_as_it_was_written(before):
+    hypothesis = f"{before}Ada  never sang."
+    doubts = read(f"{FILLER} fi Ada sang.", hypothesis, doubting_model).doubts
+    assert [hypothesis[start:end] for start, end, doubt in doubts if doubt > 0.5] == ["never"]
+    assert hypothesis[doubts[-1][0] : doubts[-1][1]] == "sang."
