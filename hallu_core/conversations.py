@@ -1,6 +1,7 @@
 """A chat or an agent's trace as messages, whichever tool logged it, and the place of one answer in it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 #: A `passage` was retrieved for the assistant; a `tool` message is the result of one of its calls.
@@ -44,6 +45,14 @@ class Conversation:
 
     messages: tuple[Message, ...]
 
+    @cached_property
+    def first_source(self) -> int:
+        """The position of the first message that gives the assistant more than the user's word."""
+        sources = (
+            at for at, message in enumerate(self.messages) if message.role not in ("user", "assistant")
+        )
+        return next(sources, len(self.messages))
+
 
 @dataclass(frozen=True, slots=True)
 class Turn:
@@ -59,6 +68,11 @@ class Turn:
     @property
     def before(self) -> tuple[Message, ...]:
         return self.conversation.messages[: self.position]
+
+    @property
+    def sourced(self) -> bool:
+        """Whether it had a system prompt, a retrieved passage or a tool's result to rest on."""
+        return self.conversation.first_source < self.position
 
     def history(self) -> list[dict[str, Any]]:
         """What came before it, as JSON. Beside the answer, that reads back as the same turn."""

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hallu_core.conversations import Message
+
 
 @dataclass(frozen=True, slots=True)
 class Part:
@@ -29,6 +31,8 @@ class Document:
     warnings: tuple[str, ...] = ()
     #: Its id where it came from, by which an answer may cite it.
     label: str | None = None
+    #: The message that it is, in a conversation.
+    message: Message | None = None
 
     @classmethod
     def from_text(cls, text: str, name: str) -> "Document":

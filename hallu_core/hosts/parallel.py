@@ -52,7 +52,9 @@ def _score_batch(rows: Sequence[Row], engine: EngineName) -> list[ScoredRow]:
 
 
 def _size(row: Row) -> int:
-    return len(row.response or "") + sum(map(len, chain(row.sources, row.gold, row.samples)))
+    # A conversation travels once, with all of its turns.
+    said = (message.text for message in row.turn.conversation.messages) if row.turn and row.turn.last else ()
+    return len(row.response or "") + sum(map(len, chain(row.sources, row.gold, row.samples, said)))
 
 
 def _batches(rows: Iterable[Row], engine: EngineName) -> Iterator[list[Row]]:
@@ -61,7 +63,8 @@ def _batches(rows: Iterable[Row], engine: EngineName) -> Iterator[list[Row]]:
     for row in rows:
         batch.append(row)
         size += _size(row)
-        if size >= most or len(batch) >= _BATCH_ROWS:
+        # Another worker would have to index the conversation from its start.
+        if (size >= most or len(batch) >= _BATCH_ROWS) and (row.turn is None or row.turn.last):
             yield batch
             batch, size = [], 0
     if batch:

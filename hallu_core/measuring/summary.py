@@ -20,6 +20,7 @@ from hallu_core.measuring.reports.agreement import (
 from hallu_core.measuring.reports.calibration import calibration_report
 from hallu_core.measuring.reports.certified import certified_report
 from hallu_core.measuring.reports.conformal import conformal_report
+from hallu_core.measuring.reports.conversations import conversations_report
 from hallu_core.measuring.reports.drift import FEWEST_ROWS, drift_report
 from hallu_core.measuring.reports.origin import origin_report
 from hallu_core.measuring.reports.rates import hallucination_report
@@ -112,6 +113,7 @@ def _parts(tally: Tally, options: MeasureOptions, labels: Mapping[int, bool]) ->
         _Part(
             "hallucination", tally.checked, on(hallucination_report), (by, seed, *options.severity_weights)
         ),
+        _Part("conversations", tally.conversations, partial(conversations_report, tally)),
         _Part("corrected_rate", known.random, partial(corrected_report, tally, known), given),
         _Part("agreement", known.every, partial(agreement_report, tally, known), given),
         _Part("grading", tally.graded, on(grading_report), by),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from hallu_core.checking.grounding.engines.quick.signals import Place, missing_words, read_signals
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.evidence.passages import terms_of
+from hallu_core.checking.grounding.findings.actions import action_findings, words_of_failure
 from hallu_core.checking.grounding.findings.citations import citation_findings
 from hallu_core.checking.grounding.findings.cited import Citation
 from hallu_core.checking.grounding.findings.fields import field_findings
@@ -24,7 +25,7 @@ from hallu_core.text.quantities import agrees
 from hallu_core.text.statement import Statement, read_statement
 from hallu_core.text.words import Word, normalise, unwrap
 
-_RULES = (field_findings, schedule_findings, polarity_findings, name_findings)
+_RULES = (action_findings, field_findings, schedule_findings, polarity_findings, name_findings)
 _ANOTHER_VALUE = ("figure_differs", "name_differs", "days_differ")
 _NO_QUESTION = read_statement("")
 _PASSAGES = 6
@@ -81,7 +82,7 @@ def read_claims(
     asked = read_statement(unwrap(question or ""))
     count = sum(segment.skip is None for segment in segments)
     readings: list[Reading | None] = []
-    legend = Legend(segments, index.documents)
+    legend = Legend(segments, index.documents, index.citable)
     figures: list[Figures] = []
     for segment in segments:
         if segment.skip:
@@ -113,6 +114,8 @@ def _read(
     quotes = find_quotes(case, segment.text)
     findings = _content_findings(case, figures, segment, phrasing)
     missing = [word for word in missing_words(case) if word.start not in phrasing.label]
+    if index.calls and (telling := words_of_failure(case)):
+        missing = [word for word in missing if word.term not in telling]
     if phrasing.denies and any(finding.kind in _ANOTHER_VALUE for finding in findings):
         findings, missing = [], []
     findings += [*quote_findings(case, quotes), *citation_findings(case, phrasing.citations, quotes)]

@@ -7,11 +7,10 @@ from dataclasses import replace
 
 from hallu_core.checking.asked.judge import judge_claims
 from hallu_core.checking.asked.sampling import draw_samples
-from hallu_core.documents import Document
 from hallu_core.errors import HalluError
 from hallu_core.hosts.api.asking import Asker
 from hallu_core.hosts.drivers import run
-from hallu_core.measuring.rows.scoring import ScoredRow
+from hallu_core.measuring.rows.scoring import ScoredRow, sources_of
 from hallu_core.report import Result
 from hallu_core.rows import Row
 
@@ -30,7 +29,7 @@ def require_row_tasks(asker: Asker | None) -> None:
 def with_samples(row: Row, asker: Asker | None) -> Row:
     if asker is None or row.error or row.samples or not row.response:
         return row
-    has_sources = any(source.strip() for source in row.sources)
+    has_sources = any(source.strip() for source in row.sources) or bool(row.turn and row.turn.sourced)
     if not (row.question and row.question.strip() and asker.tasks.wants("samples", has_sources)):
         return row
     return replace(row, samples=run(draw_samples(row.question, asker.tasks.samples), ask=asker.model))
@@ -39,7 +38,7 @@ def with_samples(row: Row, asker: Asker | None) -> Row:
 def judged(scored: ScoredRow, asker: Asker | None) -> ScoredRow:
     if asker is None or scored.status != "scored" or not asker.tasks.wants("judge", has_sources=True):
         return scored
-    sources = [Document.from_text(text, f"source {n}") for n, text in enumerate(scored.row.sources, 1)]
+    sources = sources_of(scored.row)
     claims = run(judge_claims(scored.claims, sources, scored.row.question), ask=asker.model)
     return replace(scored, claims=claims, flagged=any(claim.flagged for claim in claims))
 

@@ -6,7 +6,8 @@ from hallu_core.measuring.gates.outcome import gate
 from hallu_core.measuring.options import MeasureOptions
 from hallu_core.measuring.reports.accounting import left_out
 from hallu_core.measuring.reports.checker import unseen
-from hallu_core.measuring.reports.shares import counted, exact_percent, percent, share
+from hallu_core.measuring.reports.shares import counted, exact_percent, percent
+from hallu_core.measuring.reports.turns import flags, share_of_rows
 from hallu_core.measuring.rows.tally import Tally
 from hallu_core.report import Report, Step
 from hallu_core.trace import Trace
@@ -47,7 +48,9 @@ def gate_report(tally: Tally, options: MeasureOptions) -> Report:
     scored = trace.count("scored", "Answers checked", len(tally.checked))
     if options.max_rate is not None:
         flagged = trace.count("flagged", "Answers flagged", sum(row.flagged for row in tally.checked))
-        rate = share(trace, "rate", "Hallucination rate", flagged, scored, _NOTHING)
+        rate = share_of_rows(
+            trace, "rate", "Hallucination rate", flagged, scored, tally, flags(tally), _NOTHING
+        )
         tests.append(_at_most(trace, rate.value, options.max_rate, "room", "rate", flagged, scored))
         if (rate.low.value or 0) < options.max_rate < (rate.high.value or 0):
             warnings.append(

@@ -16,13 +16,18 @@ from hallu_core.measuring.reports.shares import (
     INTERVAL,
     Estimate,
     bars,
-    bootstrapped,
     counted,
     excerpt,
     percent,
     ratio,
-    share,
-    share_cells,
+)
+from hallu_core.measuring.reports.turns import (
+    ALIKE,
+    cells_of_rows,
+    flags,
+    interval_of_rows,
+    resampled,
+    share_of_rows,
 )
 from hallu_core.measuring.rows.groups import Groups
 from hallu_core.measuring.rows.records import SEVERITIES, Checked
@@ -30,14 +35,12 @@ from hallu_core.measuring.rows.scoring import ScoredRow
 from hallu_core.measuring.rows.tally import Tally
 from hallu_core.render.wording import ERROR_TYPES, VERDICTS
 from hallu_core.report import Cell, Column, Report, Step, Table
-from hallu_core.stats.intervals import wilson
 from hallu_core.stats.packed import Packed
 from hallu_core.trace import Trace
 
-_CAVEATS = (
+_CAVEAT = (
     "A flag means that the checker did not find a claim in the sources, or found it contradicted there. The "
-    "checker misses some errors and flags some sound claims, and the interval does not allow for that.",
-    INDEPENDENT,
+    "checker misses some errors and flags some sound claims, and the interval does not allow for that."
 )
 
 
@@ -45,14 +48,20 @@ def hallucination_report(tally: Tally, options: MeasureOptions) -> Report:
     rows, trace = tally.checked, Trace()
     flagged = sum(row.flagged for row in rows)
     scored = trace.count("scored", "Answers checked", len(rows))
-    rate = share(
-        trace, "rate", "Hallucination rate", trace.count("flagged", "Answers flagged", flagged), scored
-    )
+    hits = trace.count("flagged", "Answers flagged", flagged)
+    rate = share_of_rows(trace, "rate", "Hallucination rate", hits, scored, tally, flags(tally))
     claim_rate = _clustered(
-        trace, "claim", "Claims", [r.flagged_claims for r in rows], [r.claims for r in rows], options.seed
+        trace,
+        tally,
+        "claim",
+        "Claims",
+        [r.flagged_claims for r in rows],
+        [r.claims for r in rows],
+        options.seed,
     )
     span_rate = _clustered(
         trace,
+        tally,
         "span",
         "Characters",
         [r.flagged_characters for r in rows],
@@ -67,7 +76,7 @@ def hallucination_report(tally: Tally, options: MeasureOptions) -> Report:
     ]
     groups = tally.columns.split(options.by, rows) if options.by else None
     if groups:
-        tables.insert(0, _by(groups))
+        tables.insert(0, _by(tally, groups))
     if flagged:
         tables += [_worst(tally, flagged), _types(tally), severity]
     finding = (
@@ -84,7 +93,7 @@ def hallucination_report(tally: Tally, options: MeasureOptions) -> Report:
         higher_is_worse=True,
         advice=_advice(tally, rows, flagged, groups),
         warnings=left_out(tally),
-        caveats=(track_record(tally.engine), *_CAVEATS),
+        caveats=(track_record(tally.engine), _CAVEAT, ALIKE if tally.conversations else INDEPENDENT),
         tables=tuple(tables),
         charts=bars(tables[0], "Rate"),
         settings={**tally.signature, "seed": options.seed, "by": groups.column if groups else None},
@@ -92,13 +101,18 @@ def hallucination_report(tally: Tally, options: MeasureOptions) -> Report:
 
 
 def _clustered(
-    trace: Trace, id: str, things: str, flagged: Sequence[int], checked: Sequence[int], seed: int
+    trace: Trace,
+    tally: Tally,
+    id: str,
+    things: str,
+    flagged: Sequence[int],
+    checked: Sequence[int],
+    seed: int,
 ) -> Estimate:
     part = trace.count(f"{id}s_flagged", f"{things} flagged", sum(flagged))
     whole = trace.count(f"{id}s_checked", f"{things} checked", sum(checked))
-    return bootstrapped(
-        trace, trace.divide(f"{id}_rate", f"Rate by {id}", part, whole, "share"), flagged, checked, seed
-    )
+    rate = trace.divide(f"{id}_rate", f"Rate by {id}", part, whole, "share")
+    return resampled(trace, rate, tally, flagged, checked, seed)
 
 
 def _weighted(
@@ -131,14 +145,16 @@ def _weighted(
         tuple(cells),
         "Severity is suggested by rule, except where a row has its own.",
     )
-    return bootstrapped(trace, rate, loads, [max(options.severity_weights)] * len(rows), options.seed), table
+    return resampled(
+        trace, rate, tally, loads, [max(options.severity_weights)] * len(rows), options.seed
+    ), table
 
 
-def _by(groups: Groups[Checked]) -> Table:
+def _by(tally: Tally, groups: Groups[Checked]) -> Table:
     def cells(rows: Packed[Checked]) -> tuple[Cell, ...]:
         flagged = sum(row.flagged for row in rows)
         claim_rate = ratio(sum(row.flagged_claims for row in rows), sum(row.claims for row in rows))
-        return len(rows), flagged, *share_cells(flagged, len(rows)), claim_rate
+        return len(rows), flagged, *cells_of_rows(tally, _hits(rows)), claim_rate
 
     counts = (Column("Answers", "count"), Column("Flagged", "count"))
     columns = (*counts, Column("Rate", "share"), *INTERVAL, Column("Rate by claim", "share"))
@@ -181,7 +197,7 @@ def _advice(
     tally: Tally, rows: Packed[Checked], flagged: int, groups: Groups[Checked] | None
 ) -> tuple[str, ...]:
     if not flagged:
-        high = percent(wilson(0, len(rows))[1])
+        high = percent(interval_of_rows(tally, _hits(rows))[1])
         return (
             f"Read a sample anyway: by chance alone, up to {high} of such answers could be flagged, and the "
             "checker misses errors on top of that.",
@@ -195,7 +211,7 @@ def _advice(
         advice.append(
             f"Have a person review the {counted(critical, 'answer')} with a possibly critical error."
         )
-    if groups and (worst := _clearly_worst(groups)):
+    if groups and (worst := _clearly_worst(tally, groups)):
         advice.append(f"Start with {groups.column} “{worst}”: its rate is clearly above that of the rest.")
     contradicted = sum(tally.flagged_claims[kind, "contradicted"] for kind in ERROR_TYPES)
     if 2 * contradicted > tally.flagged_claims.total():
@@ -210,10 +226,13 @@ def _advice(
     return tuple(advice)
 
 
-def _clearly_worst(groups: Groups[Checked]) -> str | None:
+def _clearly_worst(tally: Tally, groups: Groups[Checked]) -> str | None:
     """The group whose interval starts highest, if it starts above the end of the other rows' interval."""
-    counts = {name: (sum(r.flagged for r in rows), len(rows)) for name, rows in groups.members.items()}
-    worst = max(counts, key=lambda name: wilson(*counts[name])[0])
-    own = counts.pop(worst)
-    rest = sum(hits for hits, _ in counts.values()), sum(size for _, size in counts.values())
-    return worst if counts and wilson(*own)[0] > wilson(*rest)[1] else None
+    lows = {name: interval_of_rows(tally, _hits(rows))[0] for name, rows in groups.members.items()}
+    worst = max(lows, key=lows.__getitem__)
+    rest = [hit for name, rows in groups.members.items() if name != worst for hit in _hits(rows)]
+    return worst if rest and lows[worst] > interval_of_rows(tally, rest)[1] else None
+
+
+def _hits(rows: Packed[Checked]) -> list[tuple[int, bool]]:
+    return [(row.number, row.flagged) for row in rows]

@@ -71,16 +71,16 @@ def share(trace: Trace, id: str, label: str, part: Step, whole: Step, if_zero: s
 
 
 def bootstrapped(
-    trace: Trace, value: Step, tops: Sequence[float], bottoms: Sequence[float], seed: int
+    trace: Trace, value: Step, tops: Sequence[float], bottoms: Sequence[float], seed: int, units: str = "rows"
 ) -> Estimate:
     """The interval of `value`, which is Σ tops ÷ Σ bottoms over rows."""
     blocks = {"random_blocks_of_rows": BLOCKS} if len(tops) > BLOCKS else {}
     return with_interval(
         trace,
         value,
-        "percentile bootstrap over rows",
+        f"percentile bootstrap over {units}",
         bootstrap_ratio(tops, bottoms, seed),
-        why_none="the rows are too few or too alike for resampling to show a spread",
+        why_none=f"the {units} are too few or too alike for resampling to show a spread",
         rows=len(tops),
         **blocks,
         resamples=RESAMPLES,

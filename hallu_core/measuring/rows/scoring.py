@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
 
+from hallu_core.checking.conversation.given import keep_given, take_given
 from hallu_core.checking.grounding.check import ground
 from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
 from hallu_core.checking.unsourced.consistency import Consistency, check_consistency
 from hallu_core.claims import Claim, EngineName
-from hallu_core.documents import Document
+from hallu_core.documents import Document, Part
 from hallu_core.errors import Cancelled, HalluError
 from hallu_core.inference import Job, embed
 from hallu_core.measuring.rows.grading import Grade, grade
@@ -72,6 +73,9 @@ class ScoredRow:
             "grade": self.grade,
             "consistency": self.consistency.to_dict() if self.consistency else None,
             "place": self.row.place,
+            "conversation": self.row.conversation,
+            "turn": self.row.turn.number if self.row.turn else None,
+            "bad_cells": [cell.cause for cell in self.row.bad_cells],
             "error": self.error,
         }
 
@@ -97,8 +101,14 @@ def _score(row: Row, engine: EngineName) -> Job[ScoredRow]:
     answer = row.response
     if answer is None and not _usable_without_answer(row):
         return ScoredRow(row, "error", error="The row has no answer to check.")
-    index = _index(row.sources) if any(source.strip() for source in row.sources) else None
-    scored = yield from _against_sources(row, answer, index, engine)
+    own = _own_sources(row)
+    index = _index(own) if any(source.strip() for source in row.sources) else None
+    if row.turn and (index or row.turn.sourced):
+        given = take_given(row.turn, own)
+        scored = yield from _against_sources(row, answer, given.index, engine)
+        keep_given(row.turn, given)
+    else:
+        scored = yield from _against_sources(row, answer, index, engine)
     graded, consistency = None, None
     if answer is not None and (row.gold or row.answerable is False):
         graded = yield from grade(answer, row.gold, row.question, row.answerable, engine)
@@ -124,10 +134,33 @@ def _usable_without_answer(row: Row) -> bool:
     )
 
 
+def sources_of(row: Row) -> tuple[Document, ...]:
+    """All that a row's answer is checked against, in the order of the numbers in its evidence."""
+    if row.turn is None:
+        return _own_sources(row)
+    given = take_given(row.turn, _own_sources(row))
+    documents = given.index.documents
+    keep_given(row.turn, given)
+    return documents
+
+
+def _own_sources(row: Row) -> tuple[Document, ...]:
+    """Retrieved ids that are numbers are a store's own, and an answer's "[1]" is then a position."""
+    retrieved = () if any(name.isdecimal() for name in row.retrieved_ids) else row.retrieved_ids
+    ids = next((ids for ids in (row.source_ids, retrieved) if len(ids) == len(row.sources)), ())
+    return _documents(row.sources, ids)
+
+
 # Neighbouring rows often share their sources: one question put to several models or prompts.
 @lru_cache(maxsize=4)
-def _index(sources: tuple[str, ...]) -> SourceIndex:
-    return index_sources([Document.from_text(text, f"source {n}") for n, text in enumerate(sources, 1)])
+def _documents(texts: tuple[str, ...], ids: tuple[str, ...]) -> tuple[Document, ...]:
+    return tuple(
+        Document(f"source {n}", (Part(text),), label=ids[n - 1] or None if ids else None)
+        for n, text in enumerate(texts, 1)
+    )
+
+
+_index = lru_cache(maxsize=4)(index_sources)
 
 
 def _against_sources(

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.claims import EngineName, ErrorType, Verdict
 from hallu_core.measuring.rows import records
+from hallu_core.measuring.rows.conversations import Conversations
 from hallu_core.measuring.rows.groups import Columns
 from hallu_core.measuring.rows.records import GRADES, STATUSES, code
 from hallu_core.measuring.rows.scoring import ScoredRow
@@ -51,6 +52,7 @@ class Tally:
     def __init__(self, engine: EngineName = "quick", by: str | None = None) -> None:
         self.engine = engine
         self.columns = Columns(by)
+        self.conversations = Conversations()
         # One entry for each row.
         self.ids = Texts()
         self.statuses = bytearray()
@@ -99,6 +101,7 @@ class Tally:
         self.questions.append(_fingerprint(row.question))
         self.correct.append(code(correct))
         self.columns.add(number, row.columns)
+        self.conversations.add(number, row)
         if scored.status == "error":
             if len(self.bad_rows) < BAD_ROWS_LISTED:
                 self.bad_rows.append((number, row.id, row.place, scored.error or ""))
@@ -191,7 +194,7 @@ class Tally:
 
 
 def _has_sources(row: Row) -> bool:
-    return any(source.strip() for source in row.sources)
+    return any(source.strip() for source in row.sources) or bool(row.turn and row.turn.sourced)
 
 
 def _fingerprint(question: str | None) -> int:

@@ -24,7 +24,7 @@ ENOUGH = (
 )
 _BY_SIDE: dict[Side, str] = {"input": "question", "output": "response", "reference": "gold"}
 _EXAMPLE_IDS = ("exampleid", "referenceexampleid", "datasetitemid")
-_BESIDE_GOLD = {"userinput", "prediction", "predictions"}
+_BESIDE_GOLD = {"userinput", "prediction", "predictions", squash(TURN_COLUMNS["response"])}
 #: A file that joins two tools' rows may have two names for one of these.
 _WITH_SPARES = ("question", "response", "sources", "gold")
 _LISTED = 30

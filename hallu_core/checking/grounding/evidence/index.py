@@ -7,9 +7,10 @@ never found.
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
+from itertools import islice
 
 from hallu_core.checking.grounding.evidence.passages import Passage, read_passages
 from hallu_core.documents import Document
@@ -33,10 +34,36 @@ class SourceIndex:
     """Built once, and good for any number of answers. Blank documents keep their number."""
 
     documents: tuple[Document, ...]
-    passages: Sequence[Passage] = field(repr=False)
+    passages: list[Passage] = field(repr=False)
     postings: dict[str, list[int]] = field(repr=False)
     #: The rows of each table, and the items of each list in a record, by `Row.table`.
     tables: list[list[Passage]] = field(repr=False)
+    #: In a conversation, the only sources that an answer can cite, each with its label, by their numbers.
+    citable: Mapping[int, str] | None = field(default=None, repr=False)
+    #: For each tool, the numbers of the sources that are its results.
+    calls: dict[str, list[int]] = field(default_factory=dict, repr=False)
+
+    def grown(self, documents: Sequence[Document], citable: Mapping[int, str]) -> "SourceIndex":
+        """The index with more sources, at the cost of reading those alone. This one is spent by it."""
+        index = replace(self, documents=(*self.documents, *documents), citable=citable)
+        first, known = len(self.passages), len(self.postings)
+        # What is worked out from the whole index is carried over, or each turn would pay for it again.
+        carried = {
+            name: getattr(self, name) for name in ("_structured", "switches", "plain_texts", "by_prefix")
+        }
+        for source, document in enumerate(documents, len(self.documents) + 1):
+            _add_document(document, source, self.passages, self.postings, self.tables)
+            if document.message and document.message.call:
+                self.calls.setdefault(document.message.call.name, []).append(source)
+        new_terms = list(islice(reversed(self.postings), len(self.postings) - known))[::-1]
+        added = SourceIndex(tuple(documents), self.passages[first:], {term: [] for term in new_terms}, [])
+        carried["_structured"] += added._structured
+        carried["plain_texts"] += added.plain_texts
+        for name in ("switches", "by_prefix"):
+            for key, more in getattr(added, name).items():
+                carried[name].setdefault(key, []).extend(more)
+        vars(index).update(carried)
+        return index
 
     def rarity(self, term: str) -> float:
         return _rarity(len(self.postings.get(term, ())), len(self.passages))
@@ -97,8 +124,12 @@ class SourceIndex:
         return passage.context.union(*[each.terms for each in self.around(passage)])
 
     @cached_property
+    def _structured(self) -> int:
+        return sum(passage.structured for passage in self.passages)
+
+    @property
     def structured_share(self) -> float:
-        return sum(passage.structured for passage in self.passages) / max(len(self.passages), 1)
+        return self._structured / max(len(self.passages), 1)
 
     @property
     def long_prose(self) -> bool:

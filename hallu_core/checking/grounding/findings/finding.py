@@ -15,9 +15,18 @@ from hallu_core.text.words import Word
 Kind = Literal[
     "figure_differs", "figure_missing", "name_differs", "name_missing", "negation", "opposite",
     "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference",
+    "action_failed", "action_missing",
 ]  # fmt: skip
 
-_CONTRADICTING = ("figure_differs", "name_differs", "negation", "opposite", "field_differs", "days_differ")
+_CONTRADICTING = (
+    "action_failed",
+    "figure_differs",
+    "name_differs",
+    "negation",
+    "opposite",
+    "field_differs",
+    "days_differ",
+)
 _LONGEST_QUOTED = 160
 _WIDEST_SEARCH = 150
 _LONGEST_HALF = 12

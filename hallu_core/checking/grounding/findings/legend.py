@@ -32,10 +32,14 @@ _LIST_HEADING = re.compile(r"\W*+(?:sources|references|citations|footnotes)\W*+"
 class Legend:
     segments: Sequence[Segment]
     documents: Sequence[Document]
+    #: As `SourceIndex.citable`.
+    citable: Mapping[int, str] | None = None
 
     @cached_property
     def names(self) -> Mapping[str, tuple[int, ...]]:
         """The sources under each name or id, in lower case. Chunks of one file share its name."""
+        if self.citable is not None:
+            return {label.lower(): (number,) for number, label in self.citable.items()}
         found = defaultdict(list)
         own = [_own_label(document) for document in self.documents]
         # What only some sources open with, such as "[1]", is a part of their text.
@@ -62,6 +66,9 @@ class Legend:
         if self._listed or self._counts_its_own_way:
             return None
         position = number + (0 in self._cited)
+        if self.citable is not None:
+            # With no retrieved passages, the numbers are those of a prompt's or a tool's own list.
+            return tuple(self.citable)[position - 1 : position] if self.citable else None
         return (position,) if position <= len(self.documents) else ()
 
     def has_ids_like(self, written: str) -> bool:

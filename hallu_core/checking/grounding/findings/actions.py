@@ -1,0 +1,143 @@
+"""Finds a claim that something was done, when the call that would have done it failed or was never made.
+
+A failure is a fact of the log. The claim is tied to the call by the words of the tool's name, so one that
+names the action only in other words is left to the engines.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from hallu_core.checking.grounding.evidence.index import Passage
+from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted
+from hallu_core.claims import Cue
+from hallu_core.conversations import Call, Role
+from hallu_core.text.clauses import Clause
+from hallu_core.text.facts import key_words
+from hallu_core.text.lexicon import IRREGULAR
+from hallu_core.text.words import Word, terms
+
+
+def _any_of(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+_FAILURE = _any_of(
+    r"fail\w*|error\w*|declin\w+|denied|reject\w+|refus\w+|unsuccessful\w*|unavailable|problems?|trouble"
+    r"|an issue|wrong|timed out|expired|blocked|tr(?:y|ied|ying)|attempt\w*|retr(?:y|ied|ying)"
+)
+_NOT_YET = _any_of(
+    r"will|ll|would|could|can|may|might|must|should|let me|going to|needs? to|want\w*|asked|requested|still"
+)
+_DONE = _any_of(r"success\w*|complete|done|all set|on (?:its|the) way|(?:went|gone) through|under ?way")
+_PROMISED = _any_of(r"(?:will|ll) be|you(?: will|['’]ll| should) (?:get|receive|see)")
+_CONDITION = _any_of(r"if|once|when|after|as soon as|until|unless")
+_THIS_CASE = _any_of(r"your?|the|i|we|it|this|that|has|have|was|were|^\w+ \w+(?=\W*$)")
+#: "I have issued", "your refund was issued", or "your refund is issued" and no more.
+_COMPLETED = _any_of(
+    r"(?:(?:i|we)(?: have|['’]ve)?|your(?: \w+){1,3} (?:ha(?:s|ve) been|was|were|is(?= \w+\W*$)))"
+    r"(?: now| just| successfully)? (?P<verb>\w+)"
+)
+_RULE = _any_of(r"can|may|must|should|will|are|always|never|if|when")
+#: How one tells of a failure, whatever failed.
+_TELLING = (
+    "able unable process complete proceed go went work attempt try error problem issue wrong succeed "
+    "successful unsuccessful"
+)
+#: A claim is tied to one of the latest calls of a tool, so that a turn's cost does not grow with the log.
+_LATEST = 20
+
+
+def action_findings(case: Case) -> Iterator[Finding]:
+    for number, call in _failed_calls(case):
+        if clause := next((each for each in case.claim.clauses if _says_done(case, each, call)), None):
+            result = case.index.documents[number - 1]
+            told = quoted(result.parts[-1].text or "no result")
+            reason = f"It says that this is done, but the call to {quoted(call.name)} failed: {told}."
+            shown = case.index.search(terms(result.text[:1000]), 1, (number,))
+            cues = (Cue(clause.start, clause.end),)
+            yield Finding("action_failed", reason, cues, True, shown[0].evidence if shown else None)
+            return
+    if case.index.citable is not None:
+        yield from _only_allowed(case)
+
+
+def words_of_failure(case: Case) -> frozenset[str]:
+    """Where a claim owns up to a call that did fail, the terms that tell of that and add nothing."""
+    owns_up = any(_failed_calls(case)) and (case.claim.negated or _FAILURE.search(case.claim.text))
+    return frozenset(_terms_of(_TELLING)) if owns_up else frozenset()
+
+
+@lru_cache(maxsize=256)
+def _terms_of(name: str) -> tuple[str, ...]:
+    return tuple(terms(key_words(name.replace(".", " "))))
+
+
+def _failed_calls(case: Case) -> Iterator[tuple[int, Call]]:
+    """Those that the claim may be about, each with the number of its source."""
+    for name, numbers in case.index.calls.items():
+        if not case.claim.terms.isdisjoint(_terms_of(name)):
+            number, call = _meant(case, numbers[-_LATEST:])
+            if call.failed:
+                yield number, call
+
+
+def _meant(case: Case, numbers: Sequence[int]) -> tuple[int, Call]:
+    """The call whose arguments the claim names; of equals, the last, which may be a retry."""
+    messages = ((number, case.index.documents[number - 1].message) for number in numbers)
+    calls = [(number, message.call) for number, message in messages if message and message.call]
+
+    def fit(entry: tuple[int, Call]) -> tuple[int, int]:
+        values = (_terms_of(value) for _, value in entry[1].arguments)
+        return sum(bool(value) and case.claim.terms.issuperset(value) for value in values), entry[0]
+
+    return max(calls, key=fit)
+
+
+def _says_done(case: Case, clause: Clause, call: Call) -> bool:
+    text, named = case.claim.text[clause.start : clause.end], _terms_of(call.name)
+    if clause.negated or clause.supposed or clause.terms.isdisjoint(named) or _FAILURE.search(text):
+        return False
+    verbs = [word for word in case.claim.words_between(clause.start, clause.end) if _is_past(word)]
+    if _NOT_YET.search(text):
+        outright = (
+            _PROMISED.search(text) and not _CONDITION.search(case.claim.text) and not case.claim.negated
+        )
+        return bool(outright) and all(verb.term in named for verb in verbs) and "your" in text.lower()
+    if _DONE.search(text):
+        return True
+    # "Your order was placed on Monday" tells of another event than a failed `cancel_order`.
+    unreported = (verb.term in named or not _telling_of(case, verb, ("tool", "user")) for verb in verbs)
+    return _THIS_CASE.search(text) is not None and any(unreported)
+
+
+def _only_allowed(case: Case) -> Iterator[Finding]:
+    """A system prompt's "You can issue refunds" has all the words of "I have issued your refund"."""
+    said = _COMPLETED.search(case.claim.text)
+    verb = next(iter(case.claim.words_between(*said.span("verb"))), None) if said else None
+    if verb is None or not _is_past(verb) or case.claim.clause_to(verb.end).negated:
+        return
+    if any(not case.claim.terms.isdisjoint(_terms_of(name)) for name in case.index.calls):
+        return
+    told = [passage for passage in case.passages if verb.term in passage.terms]
+    rules = [passage for passage in _telling_of(case, verb, ("system",)) if _RULE.search(passage.sentence)]
+    if told and told == rules:
+        reason = "It says that this is done, but no call shows it. The system prompt only gives a rule."
+        yield Finding("action_missing", reason, (Cue(verb.start, verb.end),), True, rules[0].evidence)
+
+
+def _is_past(word: Word) -> bool:
+    irregular = word.form in IRREGULAR and not word.form.endswith(("s", "er", "est", "y"))
+    return bool(word.term) and (word.form.endswith("ed") or irregular or word.form in ("set", "put", "reset"))
+
+
+def _telling_of(case: Case, verb: Word, roles: tuple[Role, ...]) -> list[Passage]:
+    """The best passages, from messages of these roles, that have the verb."""
+    return [
+        passage
+        for passage in case.passages
+        if verb.term in passage.terms
+        and not passage.heading
+        and (message := case.index.documents[passage.source - 1].message)
+        and message.role in roles
+    ]
