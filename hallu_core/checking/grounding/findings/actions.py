@@ -38,7 +38,7 @@ _COMPLETED = _any_of(
     r"(?:(?:i|we)(?: have|['’]ve)?|your(?: \w+){1,3} (?:ha(?:s|ve) been|was|were|is(?= \w+\W*$)))"
     r"(?: now| just| successfully)? (?P<verb>\w+)"
 )
-_RULE = _any_of(r"can|may|must|should|will|are|always|never|if|when")
+_RULE = _any_of(r"can|(?-i:may)|must|should|will|are|always|never|if|when")
 #: How one tells of a failure, whatever failed.
 _TELLING = (
     "able unable process complete proceed go went work attempt try error problem issue wrong succeed "
