@@ -22,6 +22,7 @@ def gate(
     """`trace` has the step "passed". A pass is green only with no warning, and from reading meaning."""
     passed = next(step.value for step in trace.steps if step.id == "passed")
     tone: Tone = "caution" if warnings else "good" if tally.reads_meaning else "neutral"
+    limits = (limit for limit in checker_limits(tally) if tally.checked and limit not in summary)
     return Report(
         "gate",
         "Gate",
@@ -34,6 +35,6 @@ def gate(
         tone=tone if passed else "bad",
         advice=advice,
         warnings=warnings,
-        caveats=(caveat, *checker_limits(tally)) if tally.checked else (caveat,),
+        caveats=(caveat, *limits),
         settings={**tally.signature, **settings},
     )
