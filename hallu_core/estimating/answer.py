@@ -6,7 +6,7 @@ truth: it only says how much checking the answer deserves.
 
 from hallu_core.errors import HalluError
 from hallu_core.estimating.options import ANSWER_CHOICES, number_within
-from hallu_core.estimating.scale import Band, band_of, gauge, multiply_through, value_of
+from hallu_core.estimating.scale import Band, band_of, gauge, inputs_table, multiply_through, value_of
 from hallu_core.report import Report, Result, Step
 from hallu_core.trace import Trace
 
@@ -17,6 +17,7 @@ BANDS = (
     Band("Very high", 100, "severe"),
 )
 MOST_WORDS = 10_000_000
+_RANGES = {"confidence": (0, 100), "claims": (0, MOST_WORDS), "words": (1, MOST_WORDS)}
 
 _ADVICE = {
     "Low": "A quick read is enough. Look up anything that surprises you.",
@@ -43,6 +44,12 @@ def count_answer(text: str) -> tuple[int, int]:
     return count_claims(text), words
 
 
+def valid_number(name: str, value: object) -> float:
+    """The confidence, claims or words, once it is known to be in range."""
+    low, high = _RANGES[name]
+    return number_within(name, value, low, high, whole=name != "confidence")
+
+
 def answer_result(
     confidence: float,
     complexity: str,
@@ -57,11 +64,8 @@ def answer_result(
         counted_claims, counted_words = count_answer(text)
         claims = counted_claims if claims is None else claims
         words = counted_words if words is None else words
-    numbers = {
-        "confidence": number_within("confidence", confidence, 0, 100),
-        "claims": number_within("claims", claims, 0, MOST_WORDS, whole=True),
-        "words": number_within("words", words, 1, MOST_WORDS, whole=True),
-    }
+    given = {"confidence": confidence, "claims": claims, "words": words}
+    numbers = {name: valid_number(name, value) for name, value in given.items()}
     return Result.of(_report(numbers, {"complexity": complexity, "recency": recency, "citations": citations}))
 
 
@@ -89,7 +93,7 @@ def _report(numbers: dict[str, float], chosen: dict[str, str]) -> Report:
         advice=(_ADVICE[band.name],),
         warnings=_warnings(numbers, chosen["citations"], value_of(uncapped), value_of(raw)),
         caveats=_CAVEATS,
-        tables=(effects, bands),
+        tables=(effects, bands, inputs_table(numbers, ANSWER_CHOICES, chosen)),
         charts=(dial, waterfall),
         settings={**numbers, **chosen},
     )

@@ -35,9 +35,11 @@ class Choice:
             raise HalluError(message, field or self.name)
         return self.options[value]
 
-    def record(self, trace: Trace, value: str, prefix: str = "") -> Step:
+    def record(self, trace: Trace, value: str, prefix: str = "", whose: str = "") -> Step:
+        """`whose` names the design, where a report holds more than one."""
         option = self.pick(value)
-        return trace.constant(prefix + self.name, f"{self.label}: {option.label}", option.factor, "heuristic")
+        label = f"{whose} {self.label.lower()}" if whose else self.label
+        return trace.constant(prefix + self.name, f"{label}: {option.label}", option.factor, "heuristic")
 
 
 TASK = Choice(

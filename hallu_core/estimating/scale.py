@@ -1,8 +1,9 @@
 """Bands on a 0 to 100 scale, and the two drawings that both calculators share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from hallu_core.estimating.options import Choice
 from hallu_core.report import Chart, Column, Step, Table, Tone
 from hallu_core.trace import Trace
 
@@ -28,6 +29,13 @@ def gauge(bands: Sequence[Band]) -> tuple[Table, Chart]:
     columns = (Column("Band"), Column("Up to", "number"))
     table = Table("bands", "Bands", columns, tuple((band.name, band.up_to) for band in bands), proof=True)
     return table, Chart("gauge", table.id, "Band", ("Up to",))
+
+
+def inputs_table(numbers: Mapping[str, float], choices: Sequence[Choice], chosen: Mapping[str, str]) -> Table:
+    """All that was entered, so that a printout or an export can be read without the form."""
+    rows = [(name.capitalize(), f"{value:,}") for name, value in numbers.items()]
+    rows += [(choice.label, choice.options[chosen[choice.name]].label) for choice in choices]
+    return Table("inputs", "What was entered", (Column("Input"), Column("Value")), tuple(rows))
 
 
 def multiply_through(trace: Trace, base: Step, factors: Sequence[Step]) -> tuple[Step, Table, Chart]:

@@ -1,9 +1,11 @@
 """Scores rows on many cores or machines. They come back in order and as one core would score them."""
 
 import signal
+import sys
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -89,11 +91,10 @@ def _on_own_pool(batches: Iterator[list[Row]], engine: EngineName, jobs: int | N
         yield from _here(chain.from_iterable(batches), engine)
         return
     # Ctrl-C is the parent's to handle; a worker would only print a traceback.
-    pool = loky.ProcessPoolExecutor(
-        workers,
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
-    )
+    with _hang_up_held():
+        pool = loky.ProcessPoolExecutor(
+            workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+        )
     try:
         yield from _on(pool, batches, engine, 2 * workers)
     except BrokenExecutor as fault:
@@ -102,6 +103,19 @@ def _on_own_pool(batches: Iterator[list[Row]], engine: EngineName, jobs: int | N
         ) from fault
     finally:
         pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _hang_up_held() -> Iterator[None]:
+    """The process that frees a pool's semaphores inherits this, and so outlasts a closed terminal."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _on(

@@ -86,10 +86,18 @@ def test_the_page_agrees_with_the_library_and_works_offline_until_the_models_are
     page.reload()
     wait_ready(page)
     assert page.evaluate("crossOriginIsolated"), "from the second load on, the models may use threads"
-    page.locator("[data-view=check] [name=engine]").check()
+    expect(page.locator("[data-view=check] [name=engine]")).to_be_checked()
     run_check(page, ANSWER, SOURCE)
     wait_for_deep(page)
     assert verdicts(page) == VERDICTS
+
+    # A link that names no engine was saved with the quick one. With no link, the installed engine is on.
+    for fragment, on in (("#check?v=1", False), ("#measure?v=1&threshold=0.5", False), ("#measure", True)):
+        other = page.context.new_page()
+        other.goto(page.url.partition("#")[0] + fragment)
+        expect(other.locator("[data-deep=remove]")).to_be_visible()
+        expect(other.locator("[name=engine]")).to_be_checked(checked=on)
+        other.close()
 
     page.locator("[data-view=check] [data-deep=remove]").click()
     expect(note(page)).to_contain_text("removed")

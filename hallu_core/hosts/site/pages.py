@@ -12,6 +12,7 @@ from hallu_core.estimating import answer, design, options
 from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.views import examples, handle
 from hallu_core.hosts.site.context import SITE, PageContext
+from hallu_core.hosts.site.policy import unstarted_script
 from hallu_core.measuring.options import MeasureOptions, Window
 
 _NO_FILES: dict[str, Any] = {"engine": "quick", "files": [], "labels": []}
@@ -58,6 +59,7 @@ def render_pages(context: PageContext) -> dict[str, str]:
 def _constants() -> dict[str, Any]:
     return {
         "examples": examples,
+        "unstarted": unstarted_script(),
         "design_choices": options.DESIGN_CHOICES,
         "answer_choices": options.ANSWER_CHOICES,
         "stakes": options.STAKES,

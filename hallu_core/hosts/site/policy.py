@@ -7,6 +7,8 @@ it; a sandboxed frame can start only the second kind.
 import base64
 import hashlib
 
+from hallu_core.hosts.site.context import SITE
+
 _BOTH = {
     "default-src": "'none'",
     "base-uri": "'none'",
@@ -14,10 +16,15 @@ _BOTH = {
 }
 
 
+def unstarted_script() -> str:
+    """The hosted page's one inline script, which reports that its other scripts did not load."""
+    return (SITE / "js" / "unstarted.js").read_text(encoding="utf-8")
+
+
 def hosted_policy() -> str:
     return _policy(
         {
-            "script-src": "'self' 'wasm-unsafe-eval'",
+            "script-src": f"'self' '{integrity(unstarted_script().encode())}' 'wasm-unsafe-eval'",
             "worker-src": "'self' blob: data:",
             "connect-src": "'self'",
             "style-src": "'self'",

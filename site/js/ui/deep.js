@@ -1,6 +1,7 @@
 // The deep engine's control: download its models, turn it on and off, and remove them.
 
 import { install, remove, status } from "../deep/models.js";
+import { setByLink } from "./link.js";
 import { progressBar } from "./progress.js";
 
 const megabytes = (bytes) => `${Math.ceil(bytes / 1e6)} MB`;
@@ -76,5 +77,9 @@ export function deepControl(box) {
   });
 
   controls.add(redraw);
-  return { known: redraw(), engine: () => (installed && tick.checked ? "deep" : "quick") };
+  // Whoever downloaded the models wants them used. The page has read its link by the time that this is known.
+  const known = redraw().then(() => {
+    if (installed && !setByLink(box.closest("[data-view]"))) tick.checked = true;
+  });
+  return { known, engine: () => (installed && tick.checked ? "deep" : "quick") };
 }

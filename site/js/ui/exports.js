@@ -40,7 +40,18 @@ export function exportBar(bar, request) {
     const embedded = dataset.share === "embed";
     const address = addressOf(bar.closest("[data-view]"), embedded);
     copy(embedded ? frameFor(address) : address);
+    bar.querySelector(".local").textContent = localWarning(embedded);
   });
+}
+
+function localWarning(embedded) {
+  const what = embedded ? "This code" : "This link";
+  if (location.protocol === "file:") {
+    const instead = embedded ? "host Hallu on a web server" : "send the file, or copy the result itself";
+    return `${what} holds the path of a local file, and works only on this computer. To share, ${instead}.`;
+  }
+  const local = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
+  return local ? `${what} works only on this computer, while Hallu is being served here.` : "";
 }
 
 function frameFor(src) {

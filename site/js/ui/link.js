@@ -6,10 +6,25 @@ import { showFieldError } from "./errors.js";
 
 const VERSION = "1";
 // Whatever else is in a number's field may be text that was pasted there by mistake.
-const NUMBER = /^[-+]?[\d.,]{0,20} ?%?$/;
+// Python reads the digits of any script, so these are as wide as what it takes for a number.
+const NUMBER = /^[-+−－＋]?[\p{Nd}.,．，]{0,50}(e[-+−]?\p{Nd}{1,2})?\s*[%％]?$/iu;
 
-const linked = (section) => [...section.querySelectorAll("[data-link]")];
+const swapped = new WeakMap();
+const restored = new WeakSet();
+const within = (parent) => [...parent.querySelectorAll("[data-link]")];
+const absentForms = (section) => (swapped.get(section) ?? []).filter((form) => !section.contains(form));
+const linked = (section) => [section, ...absentForms(section)].flatMap(within);
 const ticks = (control) => control.type === "radio" || control.type === "checkbox";
+
+/** Makes these forms part of a view's link even while they are out of the document. */
+export function linkForms(section, forms) {
+  swapped.set(section, forms);
+}
+
+/** Whether a saved link has set this view's choices, so that no default may change them. */
+export function setByLink(section) {
+  return restored.has(section);
+}
 
 /** The view and choices that the address names, and what is wrong with it. */
 export function readLink(viewNames) {
@@ -21,22 +36,21 @@ export function readLink(viewNames) {
   const problems = [];
   if (name && !known) problems.push(`This link names a view, “${name}”, that Hallu does not have.`);
   if (version !== VERSION) problems.push("This link is damaged or from a newer Hallu. Check its choices.");
-  return { view: known ? name : viewNames[0], choices, problems };
+  return { view: known ? name : viewNames[0], choices, problems, saved: Boolean(query) };
 }
 
 /** Sets the controls from a link. `arrange` lets the view swap in the form that a choice asks for. */
-export function restoreChoices(section, { choices, problems }, arrange) {
-  // A link with choices sets the whole view. A bare one leaves it as it was.
-  const named = [...choices];
-  const apply = () => {
-    if (named.length) linked(section).forEach(reset);
-    return named.filter(([name, value]) => !choose(section, name, value));
-  };
-  apply();
+export function restoreChoices(section, { choices, problems, saved }, arrange) {
+  // A saved link sets the whole view: what it leaves out is off. A bare one leaves the view as it was.
+  if (saved) {
+    restored.add(section);
+    linked(section).forEach(reset);
+  }
+  const refused = [...choices].filter(([name, value]) => !choose(section, name, value));
   arrange?.();
   const messages = [...problems];
   section.querySelectorAll(".error.from-link").forEach((error) => error.remove());
-  for (const [name, value] of apply()) {
+  for (const [name, value] of refused) {
     const message = `The link gives “${value}” for ${name}, which is not a choice here. It was left out.`;
     showFieldError(section, name, message, "from-link");
     messages.push(message);
@@ -44,7 +58,7 @@ export function restoreChoices(section, { choices, problems }, arrange) {
   const banner = document.getElementById("link-problem");
   banner.replaceChildren(...messages.map((message) => element("p", {}, message)));
   banner.hidden = !messages.length;
-  if (!messages.length && !named.length && changed(section).length) writeLink(section);
+  if (!messages.length && !saved && changed(section).length) writeLink(section);
 }
 
 export function writeLink(section) {
@@ -67,11 +81,11 @@ export function addressOf(section, embedded) {
 
 // Every choice is written, not only those that differ, so that a bookmark outlasts a change of defaults.
 function fragment(section) {
-  const chosen = linked(section).filter((control) => {
-    if (ticks(control)) return control.checked;
-    return control.type === "text" ? NUMBER.test(control.value.trim()) : control.value;
-  });
-  const pairs = [["v", VERSION], ...chosen.map((control) => [control.name, control.value])];
+  const shown = [section, ...absentForms(section).filter((form) => changed(form).length)].flatMap(within);
+  const chosen = shown.filter((each) => (ticks(each) ? each.checked : each.type === "text" || each.value));
+  // What is no number is written as empty, so that the link cannot open on a score that nobody asked for.
+  const written = ({ type, value }) => (type !== "text" || NUMBER.test(value.trim()) ? value : "");
+  const pairs = [["v", VERSION], ...chosen.map((control) => [control.name, written(control)])];
   return `#${section.dataset.view}?${new URLSearchParams(pairs)}`;
 }
 
@@ -80,8 +94,8 @@ function defaultValue(control) {
   return ([...control.options].find((option) => option.defaultSelected) ?? control.options[0]).value;
 }
 
-function changed(section) {
-  return linked(section).filter((control) =>
+function changed(parent) {
+  return linked(parent).filter((control) =>
     ticks(control) ? control.checked !== control.defaultChecked : control.value !== defaultValue(control),
   );
 }

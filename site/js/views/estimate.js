@@ -1,12 +1,14 @@
 // The Estimate view: two calculators, one in the document at a time.
 
-import { call } from "../engine.js";
+import { countFromText } from "../ui/counts.js";
 import { valuesOf } from "../ui/dom.js";
+import { linkForms } from "../ui/link.js";
 import { liveResult } from "../ui/live.js";
 
 export function estimateView(section) {
   const calculators = new Map([...section.querySelectorAll("[data-mode]")].map(setUp));
   const chosen = () => calculators.get(section.querySelector("[name=mode]:checked").value);
+  linkForms(section, [...section.querySelectorAll("form")]);
 
   function arrange() {
     for (const { box } of calculators.values()) if (box !== chosen().box) box.remove();
@@ -32,16 +34,6 @@ function setUp(box) {
       form.querySelector(".peek span").textContent = headline ? `: ${headline}` : "";
     },
   });
-  form.elements.text?.addEventListener("input", () => fillCounts(form));
+  if (form.elements.text) countFromText(form);
   return [box.dataset.mode, { box, refresh }];
-}
-
-async function fillCounts({ elements }) {
-  const text = elements.text.value;
-  // Text with no words leaves the counts alone, and the result itself reports a failed engine.
-  const counts = await call("count", { text }).catch(() => null);
-  if (!counts || text !== elements.text.value) return;
-  elements.claims.value = counts.claims;
-  elements.words.value = counts.words;
-  elements.words.dispatchEvent(new Event("input", { bubbles: true }));
 }

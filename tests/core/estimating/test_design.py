@@ -121,6 +121,47 @@ def test_proposal_is_scored_beside_the_current_design():
 
 
 @pytest.mark.parametrize(
+    ("setup", "proposed", "summary"),
+    [
+        (
+            ("citations", "small"),
+            {"model": "mid"},
+            "lowers the uncapped score from 187 to 119. Both show as 100.",
+        ),
+        (
+            ("citations", "mid"),
+            {"model": "small"},
+            "raises the uncapped score from 119 to 187. Both show as 100.",
+        ),
+        (
+            ("citations", "small"),
+            {"grounding": "rag"},
+            "to 94. It lowers the uncapped score from 187 to 93.5.",
+        ),
+        (("code", "mid"), {"model": "mid"}, "leaves the score at 63."),
+    ],
+)
+def test_the_cap_does_not_hide_what_a_proposal_does(setup, proposed, summary):
+    result = design_result(*setup, "none", "none", proposed=proposed)
+    assert result["design_comparison"].summary.endswith(summary)
+    for report in result.reports.values():
+        assert len({step.label for step in report.steps}) == len(report.steps)
+        assert_replays(report.to_dict())
+
+
+def test_an_agent_is_advised_by_its_whole_run():
+    setup = ("general", "frontier", "rag", "human")
+    assert design(*setup, stakes="low").advice[0].startswith("Fine to ship")
+    result = design_result(*setup, stakes="low", steps=20, proposed={"model": "mid"})
+    assert (result["design_risk"].values["score"], result["design_risk"].band) == (6, "Low")
+    assert [report.advice[0].split(".")[0] for report in result.reports.values()] == [
+        "Over 20 steps the risk is high",
+        "Over 20 steps the risk is critical",
+    ]
+    assert "good" not in {report.tone for report in result.reports.values()}
+
+
+@pytest.mark.parametrize(
     ("options", "field"),
     [
         ({"task": "poetry"}, "task"),

@@ -22,6 +22,9 @@ def test_all_views_and_both_readers_work_from_disk(open_page, new_page, watch, t
     before = page.get_by_test_id("score").inner_text()
     page.locator("[name=task]:not(:checked)").last.check(force=True)
     expect(page.get_by_test_id("score")).not_to_have_text(before)
+    for button, subject in (("Copy link", "This link"), ("Copy embed code", "This code")):
+        page.get_by_role("button", name=button).click()
+        expect(page.locator(".exports .local")).to_contain_text(f"{subject} holds the path of a local file")
 
     with page.expect_event("worker"):
         page.workers[0].evaluate("setTimeout(() => reportError(new Error('a test stops the worker')))")

@@ -1,6 +1,7 @@
 import json
 
 from playwright.sync_api import expect
+from support.browsing import wait_for
 from support.views import CLIPBOARD, command_json, copied, go_to, saved, settle, unfold
 
 
@@ -97,3 +98,81 @@ def test_the_example_and_the_methods_read_without_javascript(open_page):
     expect(page.get_by_test_id("score")).to_have_text("42")
     page.get_by_role("link", name="Methods").click()
     expect(page.get_by_text("Low up to 25, Moderate up to 50")).to_be_visible()
+
+
+def test_a_reload_keeps_both_calculators_and_any_number_that_was_scored(open_page):
+    page = open_page()
+    pick(page, task="code", mode="answer")
+    page.get_by_label("Confidence").fill("４０．５％")
+    page.get_by_label("Words", exact=True).fill("2e2")
+    settle(page)
+    score = page.locator(".headline strong").inner_text()
+    assert score == "64.3"
+    page.reload()
+    settle(page)
+    expect(page.locator(".headline strong")).to_have_text(score)
+    pick(page, mode="design")
+    expect(page.locator("[name=task][value=code]")).to_be_checked()
+    expect(page.get_by_test_id("score")).to_have_text("63")
+    assert "confidence=" in page.url
+
+
+def test_a_corrected_count_stays_and_every_bad_number_is_named(open_page, axe):
+    page = open_page("index.html#estimate?v=1&mode=answer")
+    text, claims, words = (page.locator(f"[name={name}]") for name in ("text", "claims", "words"))
+    text.fill("The mill opened in 1902. It closed in 1961.")
+    expect(claims).to_have_value("2")
+    claims.fill("5")
+    text.fill("The old mill opened in 1902. It closed in 1961. ")
+    expect(words).to_have_value("10")
+    expect(claims).to_have_value("5")
+    settle(page)
+    assert axe(page) == []
+    page.get_by_role("button", name="Use the count, 2").click()
+    expect(claims).to_have_value("2")
+
+    for field, typed in ((page.get_by_label("Confidence"), "abc"), (claims, "-1"), (words, "xyz")):
+        field.fill(typed)
+    expect(page.locator(".field .error")).to_have_count(3)
+    expect(page.locator(".problems p")).to_have_count(3)
+    assert "confidence=&" in page.url
+
+
+def test_a_narrow_proof_shows_its_values_and_a_printout_its_inputs(open_page):
+    link = "#estimate?v=1&task=citations&model=small&stakes=critical&proposed_model=mid"
+    page = open_page(f"index.html{link}", viewport={"width": 360, "height": 700})
+    comparison = page.locator("[data-method=design_comparison]")
+    expect(comparison.locator(".finding")).to_contain_text("from 187 to 119")
+    comparison.get_by_text("Prove it").click()
+    expect(comparison.get_by_text("Proposed model: Mid-tier")).to_be_visible()
+    values = comparison.locator("[data-table=steps] td.numeric")
+    assert (
+        values.evaluate_all("cells => Math.max(...cells.map(cell => cell.getBoundingClientRect().right))")
+        < 360
+    )
+
+    def printed():
+        settle(page)
+        page.emulate_media(media="print")
+        text = " ".join(page.locator("main").inner_text().split())
+        page.emulate_media(media="screen")
+        return text
+
+    assert "Stakes Critical" in printed()
+    pick(page, mode="answer")
+    assert "Confidence 85 Claims 4 Words 200" in printed()
+
+
+def test_a_script_that_does_not_load_is_reported_and_can_be_tried_again(site, new_page):
+    page = new_page(site.origin)
+    page.route("**/main.js", lambda route: route.abort())
+    page.goto(site.url)
+    wait_for(page, "engine", "failed")
+    expect(page.locator("#failure")).to_contain_text("main.js")
+    pick(page, task="code")
+    expect(page.locator(".problems").first).to_contain_text("worked example, not yours")
+    page.get_by_role("button", name="Try again").click()
+    wait_for(page, "engine", "ready")
+    expect(page.get_by_test_id("score")).to_have_text("63")
+    expect(page.locator(".problems")).to_be_hidden()
+    expect(page.locator("#failure")).to_be_hidden()

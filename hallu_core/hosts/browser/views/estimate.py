@@ -1,10 +1,10 @@
 """The Estimate view. It is the first to open, so it imports only what its first result needs."""
 
-from hallu_core.estimating.answer import answer_result, count_answer
+from hallu_core.estimating.answer import answer_result, count_answer, valid_number
 from hallu_core.estimating.design import design_result
 from hallu_core.estimating.options import ANSWER_CHOICES, DESIGN_CHOICES
 from hallu_core.hosts.browser.host import Host
-from hallu_core.hosts.browser.views.forms import Form, Reply, number
+from hallu_core.hosts.browser.views.forms import Form, Reply, error_entry, number, read_each
 from hallu_core.render.html.result import result_html
 from hallu_core.report import Result
 
@@ -18,9 +18,15 @@ async def design(form: Form, host: Host) -> Reply:
 
 async def answer(form: Form, host: Host) -> Reply:
     chosen = {choice.name: form[choice.name] for choice in ANSWER_CHOICES}
-    confidence = number(form, "confidence", percent=100)
-    result = answer_result(confidence, **chosen, claims=number(form, "claims"), words=number(form, "words"))
-    return _reply(result, form)
+    numbers, errors = read_each(
+        ("confidence", "claims", "words"),
+        lambda name: valid_number(name, number(form, name, percent=100 if name == "confidence" else None)),
+    )
+    if errors and "format" in form:
+        raise errors[0]
+    if errors:
+        return {"errors": [error_entry(error) for error in errors]}
+    return _reply(answer_result(**numbers, **chosen), form)
 
 
 async def count(form: Form, host: Host) -> Reply:

@@ -1,7 +1,7 @@
 """Reads what was typed into the page's fields."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from hallu_core.errors import HalluError
@@ -9,13 +9,15 @@ from hallu_core.errors import HalluError
 Form = Mapping[str, Any]
 Reply = dict[str, Any]
 
+#: As typesetters, and Chinese and Japanese keyboards, write them.
+_SIGNS = str.maketrans("−－＋．，％", "--+.,%")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
 
 
 def parse_number(typed: str, field: str, percent: float | None = None) -> float:
     """A number as people type it: 1,200 or 0,5. `percent` is what 100% stands for, where a % sign fits."""
-    text = typed.strip().lower().replace("−", "-")
+    text = typed.strip().lower().translate(_SIGNS)
     in_percent = percent is not None and text.endswith("%")
     text = text[:-1].strip() if in_percent else text
     text = text.replace(",", "" if _GROUPED.fullmatch(text) else ".")
@@ -29,6 +31,17 @@ def parse_number(typed: str, field: str, percent: float | None = None) -> float:
 def number(form: Form, field: str, percent: float | None = None) -> Any:
     """The field's number. The method that takes it checks its range, and whether it must be whole."""
     return parse_number(form[field], field, percent)
+
+
+def read_each(names: Iterable[str], read: Callable[[str], Any]) -> tuple[dict[str, Any], list[HalluError]]:
+    """The fields' values and all their errors, so that mending one field does not bring up the next."""
+    values, errors = {}, []
+    for name in names:
+        try:
+            values[name] = read(name)
+        except HalluError as error:
+            errors.append(error)
+    return values, errors
 
 
 def optional_text(form: Form, field: str) -> str | None:
