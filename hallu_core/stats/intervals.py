@@ -29,7 +29,7 @@ def wilson(hits: float, trials: float) -> Interval:
     return low, high
 
 
-def paired_difference(gained: int, lost: int, pairs: int) -> Interval:
+def paired_difference(gained: float, lost: float, pairs: float) -> Interval:
     """Tango's score interval of (gained − lost) ÷ pairs, which holds up when few pairs changed."""
 
     def plausible(difference: float) -> bool:

@@ -7,12 +7,12 @@ no). A loss, such as a row's sources, is no matter of chance: one is enough.
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from hallu_core.measuring.compare.moves import moves_of
 from hallu_core.measuring.compare.pairing import Pairing
 from hallu_core.measuring.rows.passages import Retrieval
 from hallu_core.measuring.rows.records import GRADES, STATUSES, UNKNOWN
 from hallu_core.measuring.rows.tally import Tally
 from hallu_core.report import Column, Table
-from hallu_core.stats.binomial import mcnemar
 
 SIGNIFICANT = 0.05
 
@@ -107,22 +107,12 @@ _OUTCOMES: tuple[tuple[str, str, str, Callable[[Tally], Mapping[int, float]]], .
 
 def changes(a: Tally, b: Tally, pairing: Pairing) -> dict[str, Change]:
     """By id, the gravest first. What neither run can be judged on is left out."""
-    found = [_outcome(id, name, fault, read(a), read(b), pairing) for id, name, fault, read in _OUTCOMES]
+    found = []
+    for id, name, fault, read in _OUTCOMES:
+        moves = moves_of(a, read(a), read(b), pairing)
+        found.append(Change(id, name, fault, moves.pairs, moves.worse, moves.better, moves.p_value))
     found[2:2] = _losses(a, b, pairing)
     return {change.id: change for change in found if change.compared}
-
-
-def _outcome(
-    id: str, name: str, fault: str, a: Mapping[int, float], b: Mapping[int, float], pairing: Pairing
-) -> Change:
-    steps = [b[other] - a[one] for one, other in pairing.pairs if one in a and other in b]
-    worse, better = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
-    return Change(id, name, fault, len(steps), worse, better, p_value_of(better, worse) if steps else None)
-
-
-def p_value_of(fixed: int, broken: int) -> float:
-    # The log-gamma of a large count leaves about nine sound digits.
-    return float(f"{mcnemar(fixed, broken):.9g}")
 
 
 def lost_sources(a: Tally, b: Tally, pairing: Pairing) -> list[tuple[int, int]]:

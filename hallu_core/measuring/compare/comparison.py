@@ -15,10 +15,10 @@ from hallu_core.measuring.compare.changes import (
     changes_table,
     flags,
     lost_sources,
-    p_value_of,
     with_status,
     wrongs,
 )
+from hallu_core.measuring.compare.moves import Moves, moves_of
 from hallu_core.measuring.compare.pairing import Pairing, pair_rows, pairing_report
 from hallu_core.measuring.compare.verdict import verdict
 from hallu_core.measuring.gates.regression import regression_report
@@ -31,13 +31,12 @@ from hallu_core.measuring.reports.shares import (
     counted,
     percent,
     ratio,
-    share_cells,
     with_interval,
 )
+from hallu_core.measuring.reports.turns import ALIKE, cells_of_rows
 from hallu_core.measuring.rows.grading import GRADER_CAVEAT
 from hallu_core.measuring.rows.tally import Tally
-from hallu_core.report import Column, NotRun, Report, Result, Table
-from hallu_core.stats.intervals import paired_difference
+from hallu_core.report import Cell, Column, NotRun, Report, Result, Table
 from hallu_core.trace import Trace
 
 
@@ -107,13 +106,13 @@ def _comparison(
         sum(n in b.declined for _, n in pairing.pairs),
     )
     trace = Trace()
-    difference = _record(trace, question.bad, fixed, broken, always, len(judged))
+    difference = _record(trace, question.bad, moves_of(a.tally, a.bad, b.bad, pairing), always)
     paired = trace.count("paired", "Paired rows", len(pairing.pairs))
     for run, count in zip("ab", declined, strict=True):
         refusals = trace.count(f"declined_{run}", f"Paired rows that run {run.upper()} declined", count)
         trace.divide(f"abstention_{run}", f"Abstention in run {run.upper()}", refusals, paired, "share")
     said = verdict(question.bad, found)
-    rates = _rates((fixed + always, broken + always), len(judged), declined, len(pairing.pairs), question.bad)
+    rates = _rates((a, b), judged, declined, len(pairing.pairs), question.bad)
     changed = [_changed(a, b, judged, was_bad, question.bad) for was_bad in (False, True)]
     if question is _FLAGS:
         changed.insert(
@@ -148,7 +147,7 @@ def _comparison(
         caveats=(
             *(checker_limits(a.tally) if question is _FLAGS else (GRADER_CAVEAT,) * bool(a.tally.graded)),
             "Questions that either run declined are not in the difference: read it beside abstention.",
-            INDEPENDENT,
+            ALIKE if a.tally.conversations else INDEPENDENT,
         ),
         tables=(rates, *(table for table in changed if table.rows)),
         charts=bars(rates, "Rate") if judged else (),
@@ -156,11 +155,14 @@ def _comparison(
     )
 
 
-def _record(trace: Trace, bad: str, fixed: int, broken: int, always: int, pairs: int) -> Estimate:
+def _record(trace: Trace, bad: str, moves: Moves, always: int) -> Estimate:
     nothing = "no question was answered and judged in both runs"
-    judged = trace.count("judged", "Questions answered and judged in both runs", pairs)
+    judged = trace.count("judged", "Questions answered and judged in both runs", moves.pairs)
     both = trace.count("both", f"{bad.capitalize()} in both runs", always)
-    moved = trace.count("fixed", "Fixed by B", fixed), trace.count("broken", "Broken by B", broken)
+    moved = [
+        trace.count("fixed", "Fixed by B", moves.better),
+        trace.count("broken", "Broken by B", moves.worse),
+    ]
     rates = []
     for run, only in zip("ab", moved, strict=True):
         count = trace.add(
@@ -170,24 +172,35 @@ def _record(trace: Trace, bad: str, fixed: int, broken: int, always: int, pairs:
             trace.divide(f"rate_{run}", f"Rate in run {run.upper()}", count, judged, "share", nothing)
         )
     difference = trace.subtract("difference", "Difference (B − A)", rates[1], rates[0], "share")
-    ends = paired_difference(broken, fixed, pairs) if pairs else None
-    p_value = p_value_of(fixed, broken) if pairs else None
-    estimate = with_interval(trace, difference, "Tango’s score interval", ends, *moved, judged)
-    trace.named("p_value", "p-value", "exact two-sided McNemar test", p_value, *moved, reason=nothing)
+    on = ""
+    if moves.effect > 1:
+        method = "design effect: variance by conversation ÷ that of independent turns"
+        moved.append(
+            trace.named("design_effect", "Turns that are worth one independent pair", method, moves.effect)
+        )
+        on = ", on the counts ÷ the design effect"
+    estimate = with_interval(trace, difference, f"Tango’s score interval{on}", moves.interval, *moved, judged)
+    trace.named(
+        "p_value", "p-value", f"exact two-sided McNemar test{on}", moves.p_value, *moved, reason=nothing
+    )
     return estimate
 
 
-def _rates(bad: tuple[int, int], judged: int, declined: tuple[int, int], paired: int, word: str) -> Table:
+def _rates(
+    runs: tuple[_Run, _Run],
+    judged: Sequence[tuple[int, int]],
+    declined: tuple[int, int],
+    paired: int,
+    word: str,
+) -> Table:
+    def cells(side: int) -> tuple[Cell, ...]:
+        hits = [(pair[side], runs[side].bad[pair[side]]) for pair in judged]
+        rate = cells_of_rows(runs[side].tally, hits)
+        return "AB"[side], sum(hit for _, hit in hits), *rate, declined[side], ratio(declined[side], paired)
+
     counts = (Column(word.capitalize(), "count"), Column("Rate", "share"), *INTERVAL)
-    return Table(
-        "runs",
-        "The runs side by side",
-        (Column("Run"), *counts, Column("Declined", "count"), Column("Abstention", "share")),
-        tuple(
-            (run, errors, *share_cells(errors, judged), refusals, ratio(refusals, paired))
-            for run, errors, refusals in zip("AB", bad, declined, strict=True)
-        ),
-    )
+    columns = (Column("Run"), *counts, Column("Declined", "count"), Column("Abstention", "share"))
+    return Table("runs", "The runs side by side", columns, (cells(0), cells(1)))
 
 
 def _changed(a: _Run, b: _Run, judged: Sequence[tuple[int, int]], was_bad: bool, word: str) -> Table:

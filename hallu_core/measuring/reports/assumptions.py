@@ -19,6 +19,14 @@ def breaches(tally: Tally) -> tuple[str, ...]:
 
 
 def _repeats(tally: Tally) -> str | None:
+    conversations = (
+        tally.conversations.sums((row.number, 0, 1) for row in tally.outcomes) if tally.conversations else []
+    )
+    if turns := sum(size for _, size in conversations if size > 1):
+        return (
+            f"{turns:,} of the rows share their conversation with another. Turns of one conversation are not "
+            "independent, so the promise may be too strong: certify on one turn of each."
+        )
     if repeats := tally.ids.repeats():
         return f"An earlier row has the same id in {counted(repeats, 'case')}. {_ONE_EACH}"
     every = len(tally.outcomes) // _QUESTIONS_COMPARED + 1

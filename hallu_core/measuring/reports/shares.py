@@ -13,7 +13,7 @@ from hallu_core.trace import Trace, stable
 INTERVAL = (Column("Low (95%)", "share"), Column("High (95%)", "share"))
 INDEPENDENT = (
     "Intervals allow for chance in which rows were sampled, if the rows are independent and typical of "
-    "real use. Rows that share a question or a source make them too narrow."
+    "real use. Rows that share a question, a source or a conversation make them too narrow."
 )
 
 

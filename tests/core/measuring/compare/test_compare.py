@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -205,3 +206,35 @@ def test_every_row_that_changed_is_listed():
     sizes = [len(result["comparison"].table(id).rows) for id in ("broken", "fixed", "lost")]
     assert sizes == [300, 150, 120]
     assert "q299" in to_markdown(result)
+
+
+def chats(lengths, flagged):
+    """Conversations in which every turn is flagged, or none is."""
+    return tally_of(
+        checked(int(bad), id=f"c{chat}:{turn}", conversation=f"c{chat}")
+        for chat, (length, bad) in enumerate(zip(lengths, flagged, strict=True))
+        for turn in range(length)
+    )
+
+
+@pytest.mark.parametrize(("broken", "passed"), [(1, 1), (5, 1), (6, 0)])
+def test_turns_that_break_together_count_as_one(broken, passed):
+    lengths = [10] * 8
+    result = sound(
+        compare_runs(chats(lengths, [0] * 8), chats(lengths, [1] * broken + [0] * (8 - broken)), gate=True)
+    )
+    values = result["comparison"].values
+    assert (values["broken"], result["gate"].values["passed"]) == (10 * broken, passed)
+    assert values["p_value"] == pytest.approx(stats.binomtest(0, broken).pvalue)
+
+
+def test_two_equal_systems_seldom_differ_on_conversations():
+    draw, trials, differ, missed = random.Random(0), 100, 0, 0
+    for _ in range(trials):
+        lengths = [draw.choice((1, 2, 3, 12)) for _ in range(25)]
+        a, b = (chats(lengths, [draw.random() < 0.3 for _ in lengths]) for _ in "ab")
+        values = compare_runs(a, b)["comparison"].values
+        differ += values["p_value"] < 0.05
+        missed += not values["difference_low"] <= 0 <= values["difference_high"]
+    assert differ <= 0.05 * trials
+    assert missed <= 0.07 * trials

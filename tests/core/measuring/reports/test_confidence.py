@@ -183,6 +183,7 @@ def sure(count, **fields):
     [
         (sure(100), None),
         (sure(100, question="The same?"), "About 99% of the rows repeat"),
+        (sure(100, conversation="c"), "100 of the rows share their conversation"),
         ([*sure(100), stated(None, False, id="x")], "rests on 100 of the file’s 101 rows"),
         ([*sure(100), graded("correct", id="x", confidence=0.9)], "1 of the 101 outcomes are Hallu’s grades"),
     ],
