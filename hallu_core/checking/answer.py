@@ -22,7 +22,7 @@ from hallu_core.claims import EngineName
 from hallu_core.documents import Document, distinct_names
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job
-from hallu_core.readers.tokens import read_tokens
+from hallu_core.readers.tokens import read_reply
 from hallu_core.readers.vectors import read_vectors
 from hallu_core.readers.verdicts import read_verdicts
 from hallu_core.report import InputFile, NotRun, Report, Result
@@ -153,7 +153,8 @@ def _require_tasks(given: CheckInput) -> None:
 
 def _reports_without_a_model(given: CheckInput) -> Iterator[Report]:
     if given.tokens is not None:
-        yield tokens_report(read_tokens(given.tokens), given.allowed)
+        reply = read_reply(given.tokens)
+        yield tokens_report(reply.tokens, given.allowed, reply.notices)
     if given.critic is not None:
         yield critic_report(read_verdicts(given.critic), given.answer or None)
     if given.ensemble is not None:

@@ -10,7 +10,7 @@ from hallu_core.readers.documents import read_document
 from hallu_core.readers.fields.cells import answer_texts, source_texts
 from hallu_core.readers.fields.dates import possible_timestamps
 from hallu_core.readers.tables import inspect_table
-from hallu_core.readers.tokens import read_tokens
+from hallu_core.readers.tokens import read_reply
 
 
 def assert_writable(value):
@@ -58,6 +58,6 @@ def check_cell(text):
 
 def check_tokens(text):
     with refusal_allowed():
-        tokens = read_tokens(text)
+        tokens = read_reply(text).tokens
         assert all(token.logprob is None or token.logprob <= 0 for token in tokens)
         assert_writable([dataclasses.asdict(token) for token in tokens])

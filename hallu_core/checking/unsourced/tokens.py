@@ -29,7 +29,9 @@ _CAVEATS = (
 )
 
 
-def tokens_report(tokens: Sequence[Token], allowed: Sequence[str] = ()) -> Report:
+def tokens_report(
+    tokens: Sequence[Token], allowed: Sequence[str] = (), notices: tuple[str, ...] = ()
+) -> Report:
     """The heat map and its figures; with `allowed`, also the choice among only those answers."""
     known = [(place, token.logprob) for place, token in enumerate(tokens) if token.logprob is not None]
     if not known:
@@ -38,7 +40,7 @@ def tokens_report(tokens: Sequence[Token], allowed: Sequence[str] = ()) -> Repor
             "tokens",
         )
     runs = _low_runs(tokens)
-    lowest, logprob = min(known, key=lambda item: item[1])
+    lowest, logprob = min(known, key=lambda item: (not tokens[item[0]].at_most, item[1]))
     masked = mask(tokens, allowed)
     trace = Trace()
     figures = _record_probabilities(trace, [value for _, value in known], runs)
@@ -53,13 +55,13 @@ def tokens_report(tokens: Sequence[Token], allowed: Sequence[str] = ()) -> Repor
         method="tokens",
         title="Token probabilities",
         kind="measured",
-        summary=_summary(tokens[lowest].text, math.exp(logprob), sum(map(len, runs)), len(known)),
+        summary=_summary(tokens[lowest], math.exp(logprob), sum(map(len, runs)), len(known)),
         steps=trace.steps,
         figures=figures,
         higher_is_worse=True,
         tone="caution" if runs else "neutral",
         advice=("Check first any name, number or date that falls in a low stretch.",) if runs else (),
-        warnings=_warnings(tokens, len(tokens) - len(known)) + (masked.warnings if masked else ()),
+        warnings=notices + _warnings(tokens, len(tokens) - len(known)) + (masked.warnings if masked else ()),
         caveats=_CAVEATS,
         tables=tuple(tables),
         charts=tuple(charts),
@@ -125,10 +127,11 @@ def _low_runs(tokens: Sequence[Token]) -> list[list[int]]:
     return [list(run) for is_low, run in groupby(range(len(tokens)), low) if is_low]
 
 
-def _summary(text: str, share: float, low: int, count: int) -> str:
+def _summary(token: Token, share: float, low: int, count: int) -> str:
+    text = token.text
     chance = "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
     shown = f"“{text.strip()}”" if text.strip() else "a space or part of a character"
-    least = f"The least expected was {shown}, at {chance}."
+    least = f"The least expected was {shown}, at {chance}{' or less' * (token.at_most and share >= 0.01)}."
     if not low:
         return f"The model gave every token at least an even chance. {least}"
     return f"The model gave {low} of {count} token{'s' * (count > 1)} less than an even chance. {least}"
@@ -139,7 +142,12 @@ def _warnings(tokens: Sequence[Token], unknown: int) -> tuple[str, ...]:
     if unknown:
         warnings.append(
             f"Tokens that came without a probability are left out of the figures: {unknown} of "
-            f"{len(tokens)}. Some APIs do that for the first token, and for a very unlikely one."
+            f"{len(tokens)}. Some APIs do that for the first token."
+        )
+    if unlikely := sum(token.at_most for token in tokens):
+        warnings.append(
+            f"Tokens that the API marked only as very unlikely (−9999): {unlikely}. Each is given the most "
+            "probability that it can have had, so the true perplexity is higher."
         )
     if not any(map(_spread, tokens)):
         warnings.append("For entropy and margin, ask the API for at least two alternatives (top_logprobs).")

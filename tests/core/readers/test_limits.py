@@ -11,7 +11,7 @@ from hallu_core import limits
 from hallu_core.errors import HalluError
 from hallu_core.readers.documents import pasted_document, read_document
 from hallu_core.readers.tables import rows_from_records
-from hallu_core.readers.tokens import read_tokens
+from hallu_core.readers.tokens import read_reply
 from hallu_core.text.literals import python_literal
 
 ENTITIES = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'
@@ -152,7 +152,7 @@ def test_deep_nesting_is_refused_by_every_reader(depth):
     for read in (
         lambda: table_of(f"[{nested}]", "a.json"),
         lambda: read_document(nested.encode(), "a.json"),
-        lambda: read_tokens(nested),
+        lambda: read_reply(nested),
         lambda: table_of(with_sheet(lambda xml: xml.replace("<sheetData>", "<x>" * depth)), "a.xlsx"),
         lambda: read_document(b"<table><td>" * depth, "a.html"),
         lambda: read_document(word("<w:sdt>" * depth + "</w:sdt>" * depth), "a.docx"),
@@ -197,7 +197,7 @@ def test_quotes_that_never_pair_up_are_refused_and_not_read_again_for_each_row()
 def test_pasted_text_and_tokens_have_limits(lower):
     lower("readers.tokens.MAX_TOKENS", 1)
     with pytest.raises(HalluError, match="limit of 1 tokens"):
-        read_tokens(json.dumps([{"token": "a", "logprob": -1}] * 2))
+        read_reply(json.dumps([{"token": "a", "logprob": -1}] * 2))
     lower("limits.MAX_TEXT_CHARS", 3)
     with pytest.raises(HalluError, match="Source 1 holds more text"):
         pasted_document("abcd", "Source 1")
