@@ -37,6 +37,8 @@ MAX_UNPACKED_BYTES = 256 * MB
 #: Text packs to about a fifth. Past an eighth of its limit, a file that unpacks to more than this many
 #: times its size is taken for a decompression bomb.
 MAX_UNPACK_RATIO = 100
+#: A slide, or the styles of a Word file. Held as a tree, it takes some ten times its size.
+MAX_XML_TREE_BYTES = 16 * MB
 #: One stream of a PDF, such as a page's description. Parsed, it takes some fifty times its size.
 MAX_PDF_STREAM_BYTES = 8 * MB
 
@@ -67,6 +69,13 @@ def check_document_size(size: int, name: str) -> None:
         raise HalluError(
             f"{name} is larger than the limit of {megabytes(MAX_DOCUMENT_BYTES)}. "
             "Split it into smaller files."
+        )
+
+
+def check_page_count(count: int, name: str) -> None:
+    if count > MAX_PAGES:
+        raise HalluError(
+            f"{name} has more than the limit of {MAX_PAGES:,} pages. Split it into smaller files."
         )
 
 

@@ -19,7 +19,7 @@ HEAD_BYTES = 1024
 WORD_EXTENSIONS = ("docx", "docm", "dotx")
 SLIDE_EXTENSIONS = ("pptx", "pptm", "ppsx", "potx")
 
-_MAIL_EXTENSIONS = ("eml", "mht", "mhtml", "mbox")
+_MAIL_EXTENSIONS = ("eml", "mht", "mhtml")
 _HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++")
 _WRITTEN_BY_MAILER = re.compile(
     rb"^(?:mime-version|content-transfer-encoding|message-id|return-path|received: (?:from|by))\b",

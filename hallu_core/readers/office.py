@@ -1,17 +1,34 @@
-"""The ZIP container of Word and Excel files: what it holds, and guards against bombs in it."""
+"""The ZIP container of Word, Excel and PowerPoint files: what it holds, and guards against bombs in it."""
 
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, Literal
+from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers import expat
 
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_NESTING, MAX_UNPACKED_BYTES, check_unpacked_size, too_deep
-from hallu_core.readers.kinds import WORD_EXTENSIONS, extension
+from hallu_core.limits import (
+    MAX_NESTING,
+    MAX_UNPACKED_BYTES,
+    MAX_XML_TREE_BYTES,
+    check_unpacked_size,
+    megabytes,
+    too_deep,
+)
+from hallu_core.readers.kinds import SLIDE_EXTENSIONS, WORD_EXTENSIONS, extension
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, LookupError, ValueError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    ParseError,
+    EOFError,
+    OSError,
+    LookupError,
+    ValueError,
+)
 
 
 def damaged(name: str) -> HalluError:
@@ -24,6 +41,10 @@ def legacy_error(data: bytes, name: str, modern: str) -> HalluError:
     """Office keeps a locked modern file in the same container as its formats from before 2007."""
     if "EncryptedPackage".encode("utf-16-le") in data:
         return HalluError(f"{name} is locked with a password. Save a copy without the password.")
+    if "__substg1.0_".encode("utf-16-le") in data:
+        return HalluError(
+            f"{name} is an Outlook message (.msg), which Hallu does not read. Save it as .eml or PDF."
+        )
     return HalluError(f"{name} is in an old Office format. Save it again as {modern}.")
 
 
@@ -41,15 +62,19 @@ def open_package(file: BinaryIO, name: str) -> Iterator[zipfile.ZipFile]:
         raise damaged(name) from None
 
 
-def package_kind(package: zipfile.ZipFile, name: str) -> Literal["word", "sheet"] | None:
+def package_kind(package: zipfile.ZipFile, name: str) -> Literal["word", "sheet", "slides"] | None:
     paths = package.namelist()
     if any(path.startswith("word/document") for path in paths):
         return "word"
+    if "ppt/presentation.xml" in paths:
+        return "slides"
     if "xl/workbook.xml" not in paths:
         return None
     # The browser goes by the name when it decides whether to load openpyxl.
-    if extension(name) in WORD_EXTENSIONS:
-        raise HalluError(f"{name} is an Excel workbook with a Word file’s name. Rename it to end in .xlsx.")
+    if extension(name) in WORD_EXTENSIONS + SLIDE_EXTENSIONS:
+        raise HalluError(
+            f"{name} is an Excel workbook under another kind of name. Rename it to end in .xlsx."
+        )
     return "sheet"
 
 
@@ -103,6 +128,28 @@ def _check_xml(package: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> 
     # Some members, such as printer settings, are not XML. Whoever needs a broken one reports it.
     with suppress(expat.ExpatError):
         parse_member(parser, package, member)
+
+
+def member_tree(package: zipfile.ZipFile, path: str, name: str) -> Element:
+    """A small member, once `check_package` has passed it. It is empty if the package has no such member."""
+    try:
+        member = package.getinfo(path)
+    except KeyError:
+        return Element("missing")
+    if _is_media(path):
+        raise damaged(name)
+    if member.file_size > MAX_XML_TREE_BYTES:
+        raise HalluError(
+            f"{name} has a slide or a list of styles past the limit of {megabytes(MAX_XML_TREE_BYTES)}. "
+            "Save it as PDF."
+        )
+    return fromstring(package.read(member))
+
+
+def attribute(attributes: dict[str, str], wanted: str) -> str:
+    """By its name in any namespace, as expat or ElementTree gives it."""
+    endings = (" " + wanted, "}" + wanted)
+    return next((value for key, value in attributes.items() if key == wanted or key.endswith(endings)), "")
 
 
 def parse_member(

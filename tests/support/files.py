@@ -1,7 +1,8 @@
-"""Small PDF, Word and Excel files, built in memory."""
+"""Small PDF, Word, Excel, PowerPoint and mail files, built in memory."""
 
 import io
 import zipfile
+from email.message import EmailMessage
 from xml.sax.saxutils import escape
 
 import openpyxl
@@ -97,6 +98,51 @@ def word(*blocks, prologue="", **stories):
     for story, markup in stories.items():
         members[f"word/{story}.xml"] = f"<w:{story} {_NAMESPACES}>{markup}</w:{story}>"
     return zipped(members)
+
+
+def shape(*paragraphs, role=None):
+    """A text box of a slide, or with `role` a placeholder such as "title"."""
+    placeholder = f'<p:nvSpPr><p:nvPr><p:ph type="{role}"/></p:nvPr></p:nvSpPr>' if role else ""
+    body = "".join(f"<a:p><a:r><a:t>{escape(text)}</a:t></a:r></a:p>" for text in paragraphs)
+    return f"<p:sp>{placeholder}<p:txBody>{body}</p:txBody></p:sp>"
+
+
+def slides(*shapes, notes=None):
+    """The markup of each slide's shapes, and notes by slide. The files are numbered down from 9."""
+    root = "http://schemas.openxmlformats.org"
+    spaces = (
+        f'xmlns:p="{root}/presentationml/2006/main" xmlns:a="{root}/drawingml/2006/main" '
+        f'xmlns:r="{root}/officeDocument/2006/relationships"'
+    )
+
+    def links(kind, targets):
+        listed = (f'<Relationship Id="{key}" Type="x/{kind}" Target="{to}"/>' for key, to in targets.items())
+        return f'<Relationships xmlns="{root}/package/2006/relationships">{"".join(listed)}</Relationships>'
+
+    files = {number: f"slide{10 - number}.xml" for number in range(1, len(shapes) + 1)}
+    order = "".join(f'<p:sldId id="{255 + number}" r:id="{number}"/>' for number in files)
+    members = {
+        "ppt/presentation.xml": f"<p:presentation {spaces}><p:sldIdLst>{order}</p:sldIdLst></p:presentation>",
+        "ppt/_rels/presentation.xml.rels": links("slide", {key: f"slides/{to}" for key, to in files.items()}),
+    }
+    for file, markup in zip(files.values(), shapes, strict=True):
+        members[f"ppt/slides/{file}"] = f"<p:sld {spaces}><p:cSld>{markup}</p:cSld></p:sld>"
+    for number, text in (notes or {}).items():
+        members[f"ppt/slides/_rels/{files[number]}.rels"] = links(
+            "notesSlide", {"n": f"../notes/{number}.xml"}
+        )
+        members[f"ppt/notes/{number}.xml"] = f"<p:notes {spaces}>{shape(text, role='body')}</p:notes>"
+    return zipped(members)
+
+
+def mail(text, attachments=None, **encoding):
+    """A message, with attachments' bytes by name. Its `as_bytes()` is the file."""
+    message = EmailMessage()
+    message["From"], message["Subject"] = "Zoë Lund <zoe@example.org>", "Café fees"
+    message.set_content(text, **encoding)
+    for name, data in (attachments or {}).items():
+        message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message
 
 
 def zipped(members):

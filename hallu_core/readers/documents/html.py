@@ -1,13 +1,15 @@
-"""A web page as the text that a reader sees, with tables as Markdown."""
+"""A web page as the text that a reader sees, with its headings, lists and tables as Markdown."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import unescape
 
-from hallu_core.limits import MAX_NESTING, check_text_length, too_deep
-from hallu_core.readers.documents.html_styles import hidden_selectors, hides
-from hallu_core.readers.documents.markdown import MAX_SPAN, markdown_table, superscript
+from hallu_core.limits import MAX_NESTING, too_deep
+from hallu_core.readers.documents.boxes import EMPTY, TICKED, spell_boxes
+from hallu_core.readers.documents.html_styles import StyleSheet, effect_of, names_of
+from hallu_core.readers.documents.html_tables import DEPTH, RANK, Cell, TableWriter
+from hallu_core.readers.documents.markdown import INDENT, list_number, struck_out, superscript
 
 # The standard library's parser takes quadratic time on unclosed tags in the versions that we support,
 # and its reading of broken markup differs between them. Here a tag that never closes ends the page.
@@ -18,47 +20,21 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+)))?""")
 _RAW = frozenset({"script", "style", "noscript", "iframe"})
-_UNSEEN = frozenset({"template", "datalist", "del", "rp", "rt", "desc", "xml"})
-_VOID = frozenset(
-    ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"]
+_UNSEEN = frozenset({"template", "datalist", "rp", "rt", "desc", "xml"})
+_STRUCK = frozenset({"del", "s", "strike"})
+_VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_BLOCKS = _HEADINGS.union(
+    """
+    address article aside blockquote body caption details div dl fieldset figcaption figure footer form header
+    hr legend main nav ol p pre section summary table title ul
+    """.split()  # noqa: SIM905
 )
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "details",
-        "div",
-        "dl",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "title",
-        "ul",
-    ]
-)
-_LINES = frozenset({"br", "li", "dt", "dd", "option", "tr"})
+_NUMBER_STYLES = {"lower-alpha": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
+_NUMBER_STYLES |= {"lower-latin": "a", "upper-latin": "A", "decimal-leading-zero": "01", "none": ""}
+_LINES = frozenset({"br", "li", "dt", "dd", "tr"})
+_UNTYPED = ("hidden", "password", "submit", "button", "reset", "image", "file")
+_DEEPEST_LIST = 9
 #: Elements whose end tag may be left out, with the start tags that then end them.
 _ENDED_BY = {
     "p": _BLOCKS | {"li", "dt", "dd", "td", "th", "tr"},
@@ -73,51 +49,77 @@ _ENDED_BY = {
 
 
 @dataclass(slots=True)
-class _Cell:
-    across: int
-    down: int
-    pieces: list[str] = field(default_factory=list)
+class _List:
+    #: Its first number, as `list_number` takes it; empty for bullets.
+    style: str
+    count: int
+    step: int
 
 
 class _Page:
-    def __init__(self, name: str, hidden: set[str]) -> None:
-        self._name = name
-        self._hidden_selectors = hidden
-        self._open: list[str] = []
-        self._open_counts = Counter[str]()
+    def __init__(self, name: str, styles: StyleSheet) -> None:
+        self._name, self._styles = name, styles
+        #: Each open element's tag and `names_of`.
+        self._open: list[tuple[str, set[str]]] = []
+        self._open_names = Counter[str]()
         self._hidden_from: int | None = None
         #: Where text goes: the page, and above it each open cell.
         self._outputs: list[list[str]] = [[]]
-        self._tables: list[list[list[_Cell]]] = []
-        self._copied = 0
+        self._tables: list[list[list[Cell]]] = []
+        self._table_writer = TableWriter(name)
+        self._lists: list[_List] = []
+        #: A heading's or an item's marker, which waits for the first text in it.
+        self._marker = ""
+        self.has_struck_text = False
 
     def start(self, tag: str, attributes: dict[str, str], closed: bool) -> None:
-        while self._open and tag in _ENDED_BY.get(self._open[-1], ()):
+        while self._open and tag in _ENDED_BY.get(self._open[-1][0], ()):
             self._close()
+        names = names_of(tag, attributes)
+        seen = self._hidden_from is None and not self._hides(tag, attributes, names)
         if self._hidden_from is None:
-            self._outputs[-1].append("\n\n" if tag in _BLOCKS else "\n" if tag in _LINES else "")
+            self._break(tag)
+        if seen and tag == "input":
+            self.write(_typed(attributes))
         if tag in _VOID or closed:
             return
-        if self._hidden_from is None and self._hides(tag, attributes):
-            self._hidden_from = len(self._open)
-        if self._hidden_from is None:
+        if seen:
+            self._mark(tag, attributes)
             tag = self._shape_table(tag, attributes)
-        self._open.append(tag)
-        self._open_counts[tag] += 1
+        elif self._hidden_from is None:
+            self._hidden_from = len(self._open)
+        self._open.append((tag, names | {tag}))
+        self._open_names.update(self._open[-1][1])
 
-    def _hides(self, tag: str, attributes: dict[str, str]) -> bool:
+    def _break(self, tag: str) -> None:
+        if tag == "br" and not _HEADINGS.isdisjoint(self._open_names):
+            self._outputs[-1].append(" ")
+        else:
+            self._outputs[-1].append("\n\n" if tag in _BLOCKS else "\n" if tag in _LINES else "")
+
+    def _hides(self, tag: str, attributes: dict[str, str], names: set[str]) -> bool:
         # A page that hides its whole body shows it again with a script.
         if tag in ("html", "body"):
             return False
-        selectors = [f".{name}" for name in attributes.get("class", "").split()] + [
-            f"#{attributes.get('id')}"
-        ]
-        return (
-            tag in _UNSEEN
-            or "hidden" in attributes
-            or hides(attributes.get("style", ""))
-            or not self._hidden_selectors.isdisjoint(selectors)
-        )
+        own = effect_of(attributes["style"]) if "style" in attributes else None
+        effects = self._styles.effects(names, self._open_names) | {own}
+        if tag in _STRUCK or "struck" in effects:
+            self.has_struck_text = True
+            return True
+        unchosen = tag == "option" and "selected" not in attributes
+        styled = own == "hidden" or ("hidden" in effects and "shown" not in effects)
+        return tag in _UNSEEN or "hidden" in attributes or unchosen or styled
+
+    def _mark(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag in _HEADINGS:
+            self._marker = f"{RANK * int(tag[1])} {self._marker.lstrip(DEPTH + RANK + '- ')}"
+        elif tag in ("ol", "ul"):
+            self._lists.append(_new_list(tag, attributes))
+        elif tag == "li":
+            items = self._lists[-1] if self._lists else _List("", 0, 1)
+            items.count = _integer(attributes.get("value", ""), items.count + items.step)
+            label = f"{list_number(items.count, items.style)}." if items.style else "-"
+            self._marker = f"{DEPTH * min(len(self._lists) - 1, _DEEPEST_LIST)}{label} "
 
     def _shape_table(self, tag: str, attributes: dict[str, str]) -> str:
         """Returns the tag to keep open: a cell that has no table counts as a plain block."""
@@ -130,86 +132,86 @@ class _Page:
         elif tag == "tr":
             self._tables[-1].append([])
         elif tag in ("td", "th"):
-            cell = _Cell(_span(attributes.get("colspan", "")), _span(attributes.get("rowspan", "")))
-            self._tables[-1][-1].append(cell)
-            self._outputs.append(cell.pieces)
+            self._tables[-1][-1].append(Cell.of(attributes))
+            self._outputs.append(self._tables[-1][-1][-1].pieces)
         return tag
 
     def end(self, tag: str) -> None:
-        if self._open_counts[tag]:
-            while self._close() != tag:
-                pass
+        while tag in self._open_names and self._close() != tag:
+            pass
 
     def _close(self) -> str:
-        tag = self._open.pop()
-        self._open_counts[tag] -= 1
-        if self._hidden_from is not None:
-            if len(self._open) == self._hidden_from:
-                self._hidden_from = None
-        elif tag in ("td", "th"):
-            self._outputs.pop()
-        elif tag == "table":
-            self._outputs[-1] += [self._table_text(self._tables.pop()), "\n\n"]
-        elif tag in _BLOCKS:
-            self._outputs[-1].append("\n\n")
+        tag, names = self._open.pop()
+        for name in names:
+            self._open_names[name] -= 1
+            if not self._open_names[name]:
+                del self._open_names[name]
+        if self._hidden_from is None:
+            self._close_seen(tag)
+        elif len(self._open) == self._hidden_from:
+            self._hidden_from = None
+            # A cell that is struck out still holds its column.
+            if tag in ("td", "th") and self._tables:
+                self._tables[-1][-1].append(Cell(1, 1))
         return tag
 
-    def _table_text(self, rows: list[list[_Cell]]) -> str:
-        texts = [["".join(cell.pieces) for cell in row] for row in rows]
-        # A table that holds a table, or has one column, only lays the page out.
-        if max(map(len, texts)) < 2 or any("\n| --- |" in text for row in texts for text in row):
-            return "\n\n".join(text for row in texts for text in row)
-        above: dict[int, tuple[str, int]] = {}
-        return markdown_table(self._spread(row, above) for row in rows if row)
-
-    def _spread(self, row: list[_Cell], above: dict[int, tuple[str, int]]) -> list[str]:
-        """Repeat merged cells, so each row stands as a fact. `above` is (text, rows left) by column."""
-        texts: list[str] = []
-
-        def fill_from_above() -> None:
-            while len(texts) in above:
-                text, left = above.pop(len(texts))
-                if left > 1:
-                    above[len(texts)] = (text, left - 1)
-                self._place(text, texts)
-
-        # A lone cell across a row is a heading, and is not repeated.
-        heading = len(row) == 1 and not above
-        for cell in row:
-            fill_from_above()
-            for text in ["".join(cell.pieces)] * (1 if heading else cell.across):
-                if cell.down > 1:
-                    above[len(texts)] = (text, cell.down - 1)
-                self._place(text, texts)
-        fill_from_above()
-        return texts
-
-    def _place(self, text: str, texts: list[str]) -> None:
-        self._copied += len(text) + len(" | ")
-        check_text_length(self._copied, self._name)
-        texts.append(text)
+    def _close_seen(self, tag: str) -> None:
+        if tag == "li" or tag in _HEADINGS:
+            self._marker = ""
+        if tag in ("ol", "ul"):
+            self._lists.pop()
+        if tag in ("td", "th"):
+            self._outputs.pop()
+        elif tag == "table":
+            self._outputs[-1] += [self._table_writer.text(self._tables.pop()), "\n\n"]
+        elif tag in _BLOCKS:
+            self._outputs[-1].append("\n\n")
 
     def write(self, source: str) -> None:
         if not source or self._hidden_from is not None:
             return
         text = unescape(re.sub(r"&#\d{9,}", "\ufffd", source))
-        if not self._open_counts["pre"]:
+        if "pre" not in self._open_names:
             text = re.sub(r"\s+", " ", text)
-        self._outputs[-1].append(superscript(text) if self._open_counts["sup"] and "[" not in text else text)
+        if "sup" in self._open_names and "[" not in text:
+            text = superscript(text)
+        if self._marker and text.strip():
+            text, self._marker = self._marker + text, ""
+        self._outputs[-1].append(text)
 
     def finish(self) -> str:
         while self._open:
             self._close()
-        lines = (" ".join(line.split()) for line in "".join(self._outputs[0]).split("\n"))
-        return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+        lines = (spell_boxes(" ".join(line.split())) for line in "".join(self._outputs[0]).split("\n"))
+        text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+        return text.replace(RANK, "#").replace(DEPTH, INDENT)
 
 
-def _span(value: str) -> int:
-    return min(max(int(value), 1), MAX_SPAN) if re.fullmatch(r"[0-9]{1,4}", value) else 1
+def _new_list(tag: str, attributes: dict[str, str]) -> _List:
+    styled = re.search(r"list-style(?:-type)?\s*:\s*([\w-]+)", attributes.get("style", ""))
+    style = _NUMBER_STYLES.get(styled[1] if styled else "", attributes.get("type", "1")[:1] or "1")
+    # A reversed list with no start counts down from its length, which is not yet known.
+    numbered = tag == "ol" and ("reversed" not in attributes or "start" in attributes)
+    step = -1 if "reversed" in attributes else 1
+    return _List(style if numbered else "", _integer(attributes.get("start", ""), 1) - step, step)
 
 
-def html_text(source: str, name: str) -> str:
-    page = _Page(name, hidden_selectors(source))
+def _integer(value: str, otherwise: int) -> int:
+    return int(value) if re.fullmatch(r"-?[0-9]{1,9}", value) else otherwise
+
+
+def _typed(attributes: dict[str, str]) -> str:
+    """What an <input> shows."""
+    kind = attributes.get("type", "").lower()
+    if kind in ("checkbox", "radio"):
+        return f" {TICKED if 'checked' in attributes else EMPTY} "
+    return "" if kind in _UNTYPED else f" {attributes.get('value', '')} "
+
+
+def html_text(source: str, name: str) -> tuple[str, list[str]]:
+    """The text, and a warning if some of it is struck out."""
+    source = source.replace(RANK, "").replace(DEPTH, "")
+    page = _Page(name, StyleSheet(source))
     position = 0
     while markup := _MARKUP.search(source, position):
         page.write(source[position : markup.start()])
@@ -224,4 +226,4 @@ def html_text(source: str, name: str) -> str:
             attributes = {key.lower(): "".join(values) for key, *values in _ATTRIBUTE.findall(rest)}
             page.start(tag, attributes, closed=rest.endswith("/"))
     page.write(source[position:])
-    return page.finish()
+    return page.finish(), [struck_out(name)] if page.has_struck_text else []

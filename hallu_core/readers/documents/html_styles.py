@@ -1,29 +1,73 @@
-"""What a page's own styles hide. Only inline styles and plain class or id rules are worked out."""
+"""What a page's own styles hide or strike out.
+
+Inline styles are worked out, and rules whose selectors are tags, classes and ids. The ancestors that a
+selector names only have to be open, in any order.
+"""
 
 import re
+from collections import defaultdict
+from collections.abc import Container, Set
+from typing import Literal, NamedTuple
 
-_HIDING = re.compile(
-    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d]*[1-9]))",
-    re.IGNORECASE,
-)
+Effect = Literal["hidden", "shown", "struck"]
+
+_EFFECTS: dict[Effect, re.Pattern[str]] = {
+    "hidden": re.compile(
+        r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d]*[1-9]))",
+        re.IGNORECASE,
+    ),
+    "struck": re.compile(r"text-decoration(?:-line)?\s*:[^;]{0,60}?line-through", re.IGNORECASE),
+    "shown": re.compile(r"(?<![\w-])display\s*:", re.IGNORECASE),
+}
+_PLAIN_SELECTOR = re.compile(r"[\w.#> -]{1,200}")
+_NAME = re.compile(r"[.#]?[\w-]+")
+#: For one tag, class or id. Each is tried on every element that has it.
+_MOST_RULES = 50
 
 
-def hides(declarations: str) -> bool:
-    return _HIDING.search(declarations) is not None
+class _Rule(NamedTuple):
+    own: frozenset[str]
+    ancestors: list[str]
+    effect: Effect
 
 
-def hidden_selectors(source: str) -> set[str]:
-    """The classes and ids that a rule hides, and that no rule shows. Rules under @media are passed over."""
-    hidden, shown = set[str](), set[str]()
-    for sheet in re.findall(r"<style\b[^<>]*+>([^<]*+(?:<!--[^<]*+)?)", source, re.IGNORECASE):
-        depth = 0
-        for block in re.sub(r"/\*.*?(?:\*/|\Z)|<!--", "", sheet, flags=re.DOTALL).split("}"):
-            *heads, body = block.split("{")
-            depth += len(heads)
-            selectors = [selector.strip() for selector in heads[-1].split(",")] if heads else []
-            if hides(body):
-                hidden.update(selectors if depth == 1 else ())
-            elif "display" in body:
-                shown.update(selectors)
-            depth = max(depth - 1, 0)
-    return hidden - shown
+def effect_of(declarations: str) -> Effect | None:
+    return next((effect for effect, pattern in _EFFECTS.items() if pattern.search(declarations)), None)
+
+
+def names_of(tag: str, attributes: dict[str, str]) -> set[str]:
+    """What selectors can call an element: "p", ".old", "#price"."""
+    ids = [f"#{attributes['id']}"] if "id" in attributes else []
+    return {tag, *ids, *(f".{name}" for name in attributes.get("class", "").split())}
+
+
+class StyleSheet:
+    """The page's <style> elements. What hides or strikes out only under @media is passed over."""
+
+    def __init__(self, source: str) -> None:
+        self._rules: dict[str, list[_Rule]] = defaultdict(list)
+        for sheet in re.findall(r"<style\b[^<>]*+>([^<]*+(?:<!--[^<]*+)?)", source, re.IGNORECASE):
+            depth = 0
+            for block in re.sub(r"/\*.*?(?:\*/|\Z)|<!--", "", sheet, flags=re.DOTALL).split("}"):
+                *heads, body = block.split("{")
+                depth += len(heads)
+                if heads and (effect := effect_of(body)) and (depth == 1 or effect == "shown"):
+                    for selector in heads[-1].split(","):
+                        self._add(" ".join(selector.split()), effect)
+                depth = max(depth - 1, 0)
+
+    def _add(self, selector: str, effect: Effect) -> None:
+        ancestors, _, last = selector.replace(">", " ").rpartition(" ")
+        own = _NAME.findall(last) if _PLAIN_SELECTOR.fullmatch(selector) else []
+        # A reset that shows every <div> says nothing against a class that hides one.
+        if own and (effect != "shown" or own[-1][0] in ".#") and len(self._rules[own[-1]]) < _MOST_RULES:
+            self._rules[own[-1]].append(_Rule(frozenset(own), _NAME.findall(ancestors), effect))
+
+    def effects(self, names: Set[str], open_names: Container[str]) -> set[Effect]:
+        """On an element with these names, inside elements with those."""
+        rules = (rule for name in names for rule in self._rules.get(name, ()))
+        return {
+            rule.effect
+            for rule in rules
+            if rule.own <= names and all(name in open_names for name in rule.ancestors)
+        }

@@ -1,10 +1,20 @@
-"""Layout that carries meaning, kept in plain text: tables as Markdown, and raised digits."""
+"""Layout that carries meaning, written as Markdown for `text.blocks`: headings, list numbers and tables."""
 
+import re
 from collections.abc import Iterable, Sequence
+
+from hallu_core.readers.documents.boxes import spell_boxes
 
 #: The most columns that a merged cell, or padding, may add to a row.
 MAX_SPAN = 64
+#: What each level of a list is indented by.
+INDENT = "    "
+
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_AMOUNT = re.compile(r"[-−–+(]{0,2} ?(?:[A-Z]{0,3} ?[$€£¥₹]?) ?[-−(]?\.?\d[\d,.' ]*+\D{0,12}")
+_YEAR = re.compile(r"(?:[A-Z]{0,3} ?)(?:19|20)\d\d\D{0,12}|[A-Z]{1,2}\d{1,2}")
+_NUMERALS = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1)
+_ROMAN = dict(zip(_NUMERALS, "m cm d cd c xc l xl x ix v iv i".split(), strict=True))  # noqa: SIM905
 
 
 def superscript(text: str) -> str:
@@ -12,9 +22,59 @@ def superscript(text: str) -> str:
     return text.translate(_RAISED)
 
 
+def struck_out(name: str) -> str:
+    return f"{name} has struck-out text, which does not count as evidence."
+
+
+def heading(text: str, level: int) -> str:
+    return f"{'#' * min(max(level, 1), 6)} {' '.join(text.split())}"
+
+
+def list_number(number: int, style: str) -> str:
+    """`style` is the list's first number: "1", "01", "a", "A", "i" or "I"."""
+    if style not in ("a", "A", "i", "I") or not 0 < number < 4000:
+        return str(number).zfill(len(style))
+    if style in "aA":
+        return chr(ord(style) + (number - 1) % 26) * ((number - 1) // 26 + 1)
+    letters = ""
+    for value, numeral in _ROMAN.items():
+        times, number = divmod(number, value)
+        letters += numeral * times
+    return letters.upper() if style == "I" else letters
+
+
+def is_amount(cell: str) -> bool:
+    """Whether a cell is a figure, with at most a sign and a unit. A year or a quarter is a label."""
+    return len(cell) < 40 and _AMOUNT.fullmatch(cell) is not None and not _YEAR.fullmatch(cell)
+
+
 def markdown_table(rows: Iterable[Sequence[str]]) -> str:
     """The first row is the header. Empty rows are left out; a table of one column is only its lines."""
-    filled = [cells for row in rows if any(cells := [" ".join(cell.split()) for cell in row])]
+    return _table(_filled(rows))
+
+
+def printed_table(rows: Iterable[Sequence[str]]) -> str:
+    """A table that was laid out for the eye. Its first row may be no header, as in a form."""
+    filled = _filled([spell_boxes(cell, "; ") for cell in row] for row in rows)
+    used = sorted({at for cells in filled for at, cell in enumerate(cells) if cell})
+    filled = [[cells[at] for at in used[: len(cells)] if at < len(cells)] for cells in filled]
+    pairs = [cells for cells in filled if _used(cells) > 1]
+    if len(used) == 2 and pairs and _are_fields(pairs):
+        return "\n\n".join(": ".join(filter(None, (cells[0].rstrip(":"), *cells[1:]))) for cells in filled)
+    return _table(filled)
+
+
+def _are_fields(pairs: list[list[str]]) -> bool:
+    """Whether two columns are names and their values, from the first row on."""
+    name, value = pairs[0]
+    return bool(name) and (name.endswith(":") or is_amount(value) or value.lower() in ("yes", "no"))
+
+
+def _filled(rows: Iterable[Sequence[str]]) -> list[list[str]]:
+    return [cells for row in rows if any(cells := [" ".join(cell.split()) for cell in row])]
+
+
+def _table(filled: list[list[str]]) -> str:
     width = max((_used(cells) for cells in filled), default=0)
     if width < 2:
         return "\n".join(cells[0] for cells in filled)

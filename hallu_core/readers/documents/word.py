@@ -1,7 +1,7 @@
-"""A Word file (ECMA-376) as paragraphs, tables, text boxes, notes, headers and footers.
+"""A Word file (ECMA-376) as headings, paragraphs, tables, text boxes, notes, headers and footers.
 
-It reads the text as it would stand with all tracked changes accepted. Hidden text and comments are
-left out, as are the numbers that Word generates for lists.
+It reads the text as it would stand with all tracked changes accepted, and with the numbers that Word gives
+to clauses. Hidden text, struck-out text and comments are left out.
 """
 
 import re
@@ -11,15 +11,35 @@ from dataclasses import dataclass, field
 
 from hallu_core.documents import Part
 from hallu_core.limits import check_text_length
-from hallu_core.readers.documents.markdown import MAX_SPAN, markdown_table, superscript
-from hallu_core.readers.office import check_package, parse_member, xml_parser
+from hallu_core.readers.documents.boxes import EMPTY, TICKED, dingbat, spell_boxes
+from hallu_core.readers.documents.markdown import (
+    INDENT,
+    MAX_SPAN,
+    heading,
+    printed_table,
+    struck_out,
+    superscript,
+)
+from hallu_core.readers.documents.word_styles import SETTINGS, Settings, Styles, is_on
+from hallu_core.readers.office import attribute, check_package, parse_member, xml_parser
 
 # A drawing is stored twice, and `Fallback` is the copy for old programs. `*Change` holds former formatting.
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "rt", "rPrChange", "pPrChange", "trPrChange", "tcPrChange"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_OFF = ("0", "false", "off")
+_STRUCK_TEXT = "struck-out text"
+_BODY_TEXT_LEVEL = 9
+#: In words. Contracts set whole clauses in heading styles, for their numbers.
+_LONGEST_HEADING = 12
 _MEMBER = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
 _ORDER = ("document", "footnotes", "endnotes", "header", "footer")
+
+
+@dataclass(slots=True)
+class _Paragraph:
+    pieces: list[str] = field(default_factory=list)
+    settings: Settings = field(default_factory=dict)
+    #: Whether its end is a tracked deletion, so that it takes no number.
+    deleted: bool = False
 
 
 @dataclass(slots=True)
@@ -32,8 +52,8 @@ class _Cell:
 class _Reader:
     """Follows the XML as it is parsed, since a tree of a long document takes gigabytes."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, styles: Styles) -> None:
+        self.name, self._styles = name, styles
         #: (what it is, the id of the note that it stands in, its text)
         self.blocks: list[tuple[str, str, str]] = []
         #: For "footnote" and "endnote": each note's number by its id, in the order of their marks.
@@ -41,9 +61,11 @@ class _Reader:
         self.seen: set[str] = set()
         self._path: list[str] = []
         self._skip_below: int | None = None
-        self._paragraphs: list[list[str]] = []
+        self._paragraphs: list[_Paragraph] = []
         self._tables: list[list[list[_Cell]]] = []
-        self._run: set[str] = set()
+        self._run: Settings = {}
+        #: The elements of the old-style form field that is open, with their values.
+        self._field: list[tuple[str, str]] = []
         self._note = ""
         self._length = 0
 
@@ -65,27 +87,41 @@ class _Reader:
         if tag in _LEFT_OUT:
             # In a row's properties, the mark deletes the whole row.
             self._skip_below = len(self._path) - (2 if tag == "del" and parent == "trPr" else 0)
+            if self._path[-3:] in (["pPr", "rPr", "del"], ["pPr", "rPr", "moveFrom"]):
+                self._paragraphs[-1].deleted = True
         elif tag == "p":
-            self._paragraphs.append([])
+            self._paragraphs.append(_Paragraph())
         elif tag == "r":
-            self._run.clear()
+            self._run = dict(self._paragraphs[-1].settings) if self._paragraphs else {}
         elif tag in ("footnote", "endnote"):
-            self._note = _attribute(attributes, "id")
+            self._note = attribute(attributes, "id")
         elif tag in ("tbl", "tr", "tc", "gridSpan", "gridBefore", "vMerge"):
-            self._shape_table(tag, _attribute(attributes, "val"))
+            self._shape_table(tag, attribute(attributes, "val"))
         else:
             self._mark_text(tag, parent, attributes)
 
     def _mark_text(self, tag: str, parent: str, attributes: dict[str, str]) -> None:
+        value = attribute(attributes, "val")
         if parent == "r" and tag in _CHARACTERS:
             self._write(_CHARACTERS[tag])
-        elif tag == "vanish" and _attribute(attributes, "val") not in _OFF:
-            self._run.add("hidden")
-        elif tag == "vertAlign":
-            self._run.add(_attribute(attributes, "val"))
+        elif tag in SETTINGS or tag in ("pStyle", "rStyle"):
+            self._set(tag, value)
+        elif tag == "sym":
+            code = int(attribute(attributes, "char") or "20", 16)
+            self._write(dingbat(attribute(attributes, "font"), code) or "")
+        elif parent in ("checkBox", "ddList"):
+            self._field.append((tag, value))
         elif tag in ("footnoteReference", "endnoteReference"):
             numbers = self.note_numbers[tag.removesuffix("Reference")]
-            numbers.setdefault(_attribute(attributes, "id"), len(numbers) + 1)
+            numbers.setdefault(attribute(attributes, "id"), len(numbers) + 1)
+
+    def _set(self, tag: str, value: str) -> None:
+        """A style is named before the settings that override it."""
+        settings = self._styles.settings(value) if tag.endswith("Style") else {tag: value}
+        if self._path[-3:-1] == ["r", "rPr"]:
+            self._run |= settings
+        elif self._paragraphs and self._path[-2] in ("pPr", "numPr"):
+            self._paragraphs[-1].settings |= settings
 
     def _shape_table(self, tag: str, value: str) -> None:
         if tag == "tbl":
@@ -103,12 +139,16 @@ class _Reader:
 
     def _characters(self, text: str) -> None:
         if self._skip_below is None and self._path[-1] == "t":
-            self._write(superscript(text) if "superscript" in self._run else text)
+            self._write(superscript(text) if self._run.get("vertAlign") == "superscript" else text)
 
     def _write(self, text: str) -> None:
-        if self._paragraphs and "hidden" not in self._run:
+        if not self._paragraphs or is_on(self._run, "vanish"):
+            return
+        if is_on(self._run, "strike") or is_on(self._run, "dstrike"):
+            self.seen.add(_STRUCK_TEXT)
+        else:
             self._count(len(text))
-            self._paragraphs[-1].append(text)
+            self._paragraphs[-1].pieces.append(text)
 
     def _count(self, length: int) -> None:
         self._length += length
@@ -120,10 +160,31 @@ class _Reader:
             if len(self._path) < self._skip_below:
                 self._skip_below = None
         elif tag == "p":
-            text = "".join(self._paragraphs.pop()).strip()
+            text = self._written(self._paragraphs.pop())
             self._add("text box" if self._paragraphs else "paragraph", text)
         elif tag == "tbl":
-            self._add("table", markdown_table(self._grid(self._tables.pop())))
+            self._add("table", printed_table(self._grid(self._tables.pop())))
+        elif tag in ("checkBox", "ddList"):
+            self._write(_field_text(tag, self._field))
+            self._field = []
+
+    def _written(self, paragraph: _Paragraph) -> str:
+        text = re.sub("  +", " ", "".join(paragraph.pieces)).strip()
+        label, depth = ("", 0) if paragraph.deleted else self._styles.number(paragraph.settings)
+        if not text:
+            return ""
+        self._count(len(label))
+        labelled = f"{label} {text}".lstrip()
+        if self._tables:
+            return labelled
+        rank = int(paragraph.settings.get("outlineLvl") or _BODY_TEXT_LEVEL)
+        if (
+            rank < _BODY_TEXT_LEVEL
+            and len(text.split()) <= _LONGEST_HEADING
+            and not text.endswith((".", ";"))
+        ):
+            return heading(labelled, rank + 1)
+        return spell_boxes(INDENT * min(depth, _BODY_TEXT_LEVEL) * bool(label) + labelled)
 
     def _add(self, kind: str, text: str) -> None:
         if text and self._tables:
@@ -146,14 +207,19 @@ class _Reader:
         return grid
 
 
-def _attribute(attributes: dict[str, str], wanted: str) -> str:
-    return next((value for key, value in attributes.items() if key.rpartition(" ")[2] == wanted), "")
+def _field_text(kind: str, elements: list[tuple[str, str]]) -> str:
+    """What a check box or a drop-down list shows."""
+    values = dict(elements)
+    if kind == "checkBox":
+        return TICKED if is_on(values, "checked" if "checked" in values else "default") else EMPTY
+    entries = [value for tag, value in elements if tag == "listEntry"]
+    return "".join(entries[int(values.get("result") or values.get("default") or 0) :][:1])
 
 
 def read_word(package: zipfile.ZipFile, name: str) -> tuple[list[Part], list[str]]:
     """The parts, and warnings about what was not read. Paragraphs with no text are not counted."""
     check_package(package, name)
-    reader = _Reader(name)
+    reader = _Reader(name, Styles(package, name))
     members = [(match[1], match[0]) for path in package.namelist() if (match := _MEMBER.fullmatch(path))]
     parts: list[Part] = []
     counts = Counter[str]()
@@ -171,7 +237,7 @@ def read_word(package: zipfile.ZipFile, name: str) -> tuple[list[Part], list[str
 
 
 def _warnings(seen: set[str], name: str) -> list[str]:
-    warnings = []
+    warnings = [struck_out(name)] if _STRUCK_TEXT in seen else []
     if seen & {"blip", "imagedata", "chart", "relIds"}:
         warnings.append(f"{name} has pictures or charts. Any text or figures in them were not read.")
     if seen & {"altChunk", "OLEObject"}:

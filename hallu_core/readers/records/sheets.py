@@ -1,4 +1,4 @@
-"""Excel workbooks, through openpyxl: one sheet as records, or every sheet as a source.
+"""Excel workbooks, through openpyxl: their sheets' rows, and one sheet as records.
 
 A formula gives the value that was saved with it; nothing is calculated. Hidden sheets are not read.
 """
@@ -8,18 +8,15 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import datetime, time
 from itertools import islice
 from typing import Any, BinaryIO
 
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from hallu_core.documents import Part
 from hallu_core.errors import HalluError
-from hallu_core.limits import MAX_SHEET_CELLS, check_text_length
+from hallu_core.limits import MAX_SHEET_CELLS
 from hallu_core.readers.decoding import clean_text
-from hallu_core.readers.documents.markdown import markdown_table
 from hallu_core.readers.office import check_package, damaged, open_package
 from hallu_core.readers.records.grid import HEADER_SEARCH_ROWS, find_header, grid_records, is_blank
 from hallu_core.readers.records.record import UNREAD, Notes, Record, Request, check_row_count
@@ -37,8 +34,10 @@ warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 def sheet_records(file: BinaryIO, name: str, request: Request, notes: Notes) -> Iterator[Record]:
     """Of several sheets, the one asked for, or else the first with the most known column names."""
     wanted = set(request.chosen.values())
-    with _sheets(file, name, notes) as sheets:
-        heads = [[_values(row) for row in islice(_rows(sheet, name), HEADER_SEARCH_ROWS)] for sheet in sheets]
+    with open_sheets(file, name, notes) as sheets:
+        heads = [
+            [_values(row) for row in islice(sheet_rows(sheet, name), HEADER_SEARCH_ROWS)] for sheet in sheets
+        ]
         filled = {
             clean_text(sheet.title): (sheet, head)
             for sheet, head in zip(sheets, heads, strict=True)
@@ -60,7 +59,7 @@ def sheet_records(file: BinaryIO, name: str, request: Request, notes: Notes) -> 
             notes["title"] = f"The header was found at row {index + 1}. What stands above it was not read."
         # A column may have cells and no name.
         header = head[index] + [None] * (max(map(len, head[index:])) - len(head[index]))
-        rows = islice(enumerate(_rows(sheet, name), 1), index + 1, None)
+        rows = islice(enumerate(sheet_rows(sheet, name), 1), index + 1, None)
         yield from grid_records(header, (_fitted(*row, len(header), notes) for row in rows), name, notes)
 
 
@@ -84,36 +83,11 @@ def _fitted(number: int, row: list[Any], width: int, notes: Notes) -> tuple[str,
     return f"row {number}", cells + [""] * (width - len(cells)) if cells else [], None
 
 
-def read_sheets(file: BinaryIO, name: str) -> tuple[list[Part], list[str]]:
-    notes: Notes = {}
-    parts, length = [], 0
-    with _sheets(file, name, notes) as sheets:
-        for sheet in sheets:
-            rows = []
-            for row in _rows(sheet, name):
-                rows.append([_shown(cell) for cell in row])
-                length += sum(map(len, rows[-1])) + len(row)
-                check_text_length(length, name)
-            if text := markdown_table(rows):
-                parts.append(Part(clean_text(text), f"sheet {clean_text(sheet.title)}"))
-    return parts, list(notes.values())
-
-
-def _shown(cell: Any) -> str:
-    """About as Excel shows it, which is how an answer would quote it."""
-    [value] = _values([cell])
-    if isinstance(value, datetime):
-        return str(value.date() if value.time() == time() else value)
-    if type(value) in (int, float):
-        return f"{value * 100:.12g}%" if "%" in cell.number_format else f"{value:.15g}"
-    return "" if value is None else str(value)
-
-
 def _values(row: list[Any]) -> list[Any]:
     return [unescape(cell.value) if isinstance(cell.value, str) else cell.value for cell in row]
 
 
-def _rows(sheet: Any, name: str) -> Iterator[list[Any]]:
+def sheet_rows(sheet: Any, name: str) -> Iterator[list[Any]]:
     """Each row without the empty cells at its end."""
     # Some writers state a wrong size, and openpyxl would stop there.
     sheet.reset_dimensions()
@@ -130,7 +104,7 @@ def _rows(sheet: Any, name: str) -> Iterator[list[Any]]:
 
 
 @contextmanager
-def _sheets(file: BinaryIO, name: str, notes: Notes) -> Iterator[list[Any]]:
+def open_sheets(file: BinaryIO, name: str, notes: Notes) -> Iterator[list[Any]]:
     with open_package(file, name) as package:
         check_package(package, name)
         if cell := _uncalculated_cell(package):

@@ -2,7 +2,7 @@ import gzip
 import hashlib
 import subprocess
 import sys
-from datetime import datetime
+from datetime import date
 
 import pytest
 from support.files import LOCKED_OFFICE, OLD_OFFICE, SCAN, pdf, unzipped, word, xlsx, zipped
@@ -38,12 +38,10 @@ def test_csv_becomes_a_table(text):
 
 
 def test_each_sheet_becomes_a_table():
-    data = xlsx(
-        [["Item", "Price"], ["Tea, green", 3]], Dates=[["Opened", "Staff"], [datetime(2020, 5, 1), 2.5]]
-    )
+    data = xlsx([["Item", "Price"], ["Tea, green", 3]], Dates=[["Opened", "Staff"], [date(2020, 5, 1), 2.5]])
     assert read_document(data, "a.xlsx").parts == (
-        Part(TABLE, "sheet Sheet1"),
-        Part("| Opened | Staff |\n| --- | --- |\n| 2020-05-01 | 2.5 |", "sheet Dates"),
+        Part(f"# Sheet1\n\n{TABLE}", "sheet Sheet1"),
+        Part("# Dates\n\n| Opened | Staff |\n| --- | --- |\n| 2020-05-01 | 2.5 |", "sheet Dates"),
     )
 
 
@@ -77,7 +75,17 @@ def test_a_sign_in_page_saved_as_pdf_is_pointed_out():
         ("bad.xlsx", zipped(unzipped(xlsx([["a"]])) | {"xl/workbook.xml": "<"}), "damaged"),
         ("book.docx", xlsx([["a"]]), "an Excel workbook"),
         ("photo.pdf", b"\x89PNG\r\n\x1a\n" + bytes(40), "is a picture"),
-        ("slides.pptx", zipped({"ppt/presentation.xml": "<a/>"}), "PowerPoint"),
+        ("cut.pptx", zipped({"ppt/presentation.xml": "<a"}), "damaged"),
+        ("lease.odt", zipped({"content.xml": "<a/>"}), "an OpenDocument file"),
+        ("files.zip", zipped({"a.txt": "Hello"}), "a ZIP archive"),
+        ("note.msg", OLD_OFFICE + "__substg1.0_".encode("utf-16-le"), "an Outlook message"),
+        ("inbox.mbox", b"From a@example.org\nSubject: Hi\n\nHello", "a whole mailbox"),
+        ("paper.ps", b"%!PS-Adobe-3.0\n(Hello) show", "PostScript"),
+        (
+            "lease.xml",
+            b'<?xml version="1.0"?>\n<?mso-application progid="Word.Document"?><a/>',
+            "saved as XML",
+        ),
         ("letter.doc", rb"{\rtf1\ansi Hello}", "rich text"),
         ("notes.txt.gz", gzip.compress(b"Hello"), "Unpack it"),
     ],

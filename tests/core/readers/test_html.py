@@ -3,6 +3,10 @@ import pytest
 from hallu_core.readers.documents.html import html_text
 
 
+def text_of(page):
+    return html_text(page, "a")[0]
+
+
 @pytest.mark.parametrize(
     "unseen",
     [
@@ -16,12 +20,13 @@ from hallu_core.readers.documents.html import html_text
         "<span style='color: red; DISPLAY : none'>no<br>no</span>",
         '<span style="font-size:0px">no</span>',
         "<style>a{top:0} .x, #y {display:none}</style><b class='big x'>no</b><b id=y>no</b>",
-        "<del>no</del>",
+        "<style>.tabs .old {display:none}</style><div class=tabs><b class=old>no</b></div>",
+        "<input type=hidden value=no>",
         '<img alt="a > b" hidden src=x.png>',
     ],
 )
 def test_what_a_reader_cannot_see_is_left_out(unseen):
-    assert html_text(f"<p>One.</p>{unseen}<p>Two.</p>", "a") == "One.\n\nTwo."
+    assert text_of(f"<p>One.</p>{unseen}<p>Two.</p>") == "One.\n\nTwo."
 
 
 @pytest.mark.parametrize(
@@ -29,18 +34,20 @@ def test_what_a_reader_cannot_see_is_left_out(unseen):
     [
         '<p style="font-size:0.9em; opacity: 0.5">Seen.</p>',
         "<style>@media print { a {top:0} .x {display:none} }</style><p class=x>Seen.</p>",
+        "<style>.tab {display:none} .tab.on {display:block}</style><p class='tab on'>Seen.</p>",
+        "<style>.was .price {text-decoration:line-through}</style><p class=price>Seen.</p>",
         '<body style="display:none">Seen.</body>',
         "<p title='hidden'>Se<b>en</b>.</p></div>",
         "<a href=https://example.org/ >Seen.</a><b unclosed='",
     ],
 )
 def test_what_a_reader_sees_is_kept(page):
-    assert html_text(page, "a") == "Seen."
+    assert text_of(page) == "Seen."
 
 
 def test_blocks_lines_entities_and_raised_digits():
     page = "<h1>Fees</h1><ul><li>Tea &amp;\n cake<li>1 < 2<br>10<sup>3</sup>&nbsp;m</ul><pre>a\nb</pre>"
-    assert html_text(page, "a") == "Fees\n\nTea & cake\n1 < 2\n10³ m\n\na\nb"
+    assert text_of(page) == "# Fees\n\n- Tea & cake\n- 1 < 2\n10³ m\n\na\nb"
 
 
 def test_a_table_stays_a_table_with_merged_cells_repeated():
@@ -48,7 +55,7 @@ def test_a_table_stays_a_table_with_merged_cells_repeated():
         "<table><caption>Hours</caption><thead><tr><th>Site<th>Sat<th>Sun<tbody>"
         "<tr><td rowspan=2>North<td><p>9</p><td>10<tr><td colspan=2>shut</table>After"
     )
-    assert html_text(page, "a") == (
+    assert text_of(page) == (
         "Hours\n\n| Site | Sat | Sun |\n| --- | --- | --- |\n| North | 9 | 10 |\n| North | shut | shut "
         "|\n\nAfter"
     )
@@ -56,4 +63,48 @@ def test_a_table_stays_a_table_with_merged_cells_repeated():
 
 def test_a_table_that_only_lays_out_the_page_gives_its_contents():
     page = "<table><tr><td>Menu<td><table><tr><td>a<td>b<tr><td>1<td>2</table></table>"
-    assert html_text(page, "a") == "Menu\n\n| a | b |\n| --- | --- |\n| 1 | 2 |"
+    assert text_of(page) == "Menu\n\n| a | b |\n| --- | --- |\n| 1 | 2 |"
+
+
+@pytest.mark.parametrize(
+    "struck",
+    [
+        "<s>$8</s>",
+        "<del>$8</del>",
+        "<STRIKE><b>$8</b></STRIKE>",
+        '<span style="text-decoration: red line-through">$8</span>',
+        "<style>p span.was { text-decoration-line: line-through }</style><span class=was>$8</span>",
+    ],
+)
+def test_struck_out_text_is_no_evidence_and_is_said_to_be_there(struck):
+    text, [warning] = html_text(f"<p>Tea is {struck} $9.</p>", "menu.html")
+    assert text == "Tea is $9."
+    assert warning.startswith("menu.html has struck-out text")
+
+
+def test_a_struck_out_cell_keeps_its_column():
+    page = (
+        "<table><tr><th>Item<th>Was<th>Now<tr><td>Tea<td style='text-decoration:line-through'>8<td>9</table>"
+    )
+    assert text_of(page).endswith("| Tea | | 9 |")
+
+
+def test_items_have_the_numbers_that_a_browser_gives_them():
+    inner = "<ol type=a><li>by post<li><p>by hand</p></ol>"
+    page = f"<h2>Terms<br>of hire</h2><ol start=4><li>Notice{inner}<li value=9>Keys<li>Pets</ol>"
+    assert text_of(page).replace("\n\n", "\n").split("\n") == [
+        "## Terms of hire",
+        "4. Notice",
+        "    a. by post",
+        "    b. by hand",
+        "9. Keys",
+        "10. Pets",
+    ]
+
+
+def test_a_form_reads_as_it_is_filled_in():
+    page = (
+        "<p><input type=checkbox> Has a dog<p><label><input type=checkbox checked>Has a cat</label>"
+        "<p>Town: <input value=Holm><p>Size: <select><option>small<option selected>large</select>"
+    )
+    assert text_of(page).split("\n\n") == ["Has a dog: no", "Has a cat: yes", "Town: Holm", "Size: large"]

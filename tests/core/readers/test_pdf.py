@@ -11,7 +11,7 @@ from hallu_core.readers.documents import read_document
 
 def test_text_comes_by_page_and_each_kind_of_missing_page_has_its_warning():
     document = read_document(pdf("Café opens at 8.", SCAN, SCAN, "", "It shuts\nat 5.", SCAN), "hours.pdf")
-    assert document.parts == (Part("Café opens at 8.", "page 1"), Part("It shuts\nat 5.", "page 5"))
+    assert document.parts == (Part("Café opens at 8.", "page 1", 1), Part("It shuts\nat 5.", "page 5", 5))
     scanned, empty = document.warnings
     assert scanned.startswith("In hours.pdf, pages 2–3, 6 have a picture, probably a scan")
     assert empty == "In hours.pdf, page 4 has no text."
@@ -33,7 +33,7 @@ def test_a_file_with_only_an_owners_password_opens():
 )
 def test_a_bad_page_does_not_cost_the_others(data, cause):
     document = read_document(data, "a.pdf")
-    assert document.parts == (Part("Open daily.", "page 2"),)
+    assert document.parts == (Part("Open daily.", "page 2", 2),)
     assert "page 1 has" in document.warnings[0]
     assert cause in document.warnings[0]
 

@@ -93,3 +93,98 @@ def test_a_raised_digit_does_not_join_the_number_before_it():
 def test_pictures_are_said_to_be_unread():
     document = read_document(word("Text", "<w:p><w:r><a:blip/></w:r></w:p>"), "a.docx")
     assert document.warnings == ("a.docx has pictures or charts. Any text or figures in them were not read.",)
+
+
+def styled(text, properties):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{run(text)}</w:p>"
+
+
+def item(text, depth=0, number=1, more=""):
+    return styled(text, f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{number}"/></w:numPr>{more}')
+
+
+def style(key, name="", inside=""):
+    return f'<w:style w:styleId="{key}"><w:name w:val="{name}"/>{inside}</w:style>'
+
+
+def level(depth, form, pattern, more=""):
+    settings = f'<w:start w:val="1"/><w:numFmt w:val="{form}"/><w:lvlText w:val="{pattern}"/>{more}'
+    return f'<w:lvl w:ilvl="{depth}">{settings}</w:lvl>'
+
+
+def numbering(*levels):
+    """Lists 1 and 2 count on from each other, and list 3 starts again at 7."""
+    restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'
+    lists = (
+        f'<w:num w:numId="{n}"><w:abstractNumId w:val="0"/>{restart * (n == 3)}</w:num>' for n in (1, 2, 3)
+    )
+    return f'<w:abstractNum w:abstractNumId="0">{"".join(levels)}</w:abstractNum>{"".join(lists)}'
+
+
+def texts(*blocks, **stories):
+    return [text.strip() for _, text in parts(*blocks, **stories)]
+
+
+CLAUSES = numbering(level(0, "decimal", "%1."), level(1, "decimal", "%1.%2"), level(2, "lowerLetter", "(%3)"))
+
+
+def test_clauses_have_the_numbers_that_word_prints():
+    deleted = item("", 1, more="<w:rPr><w:del/></w:rPr>")
+    blocks = [item("Rent"), item("Monthly", 1), item("Ending", number=2), item("Notice", 1), deleted]
+    blocks += [item("by post", 2), item("by hand", 2), "Unless agreed.", item("Keys", 1), item("front", 2)]
+    assert texts(*blocks, item("Annex", number=3), item("Plan", number=3), numbering=CLAUSES) == [
+        "1. Rent",
+        "1.1 Monthly",
+        "2. Ending",
+        "2.1 Notice",
+        "(a) by post",
+        "(b) by hand",
+        "Unless agreed.",
+        "2.2 Keys",
+        "(a) front",
+        "7. Annex",
+        "8. Plan",
+    ]
+
+
+def test_a_style_gives_a_heading_its_rank_and_its_number():
+    numbered = '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>'
+    styles = style("T1", "heading 1", numbered) + style("T2", "heading 2", numbered)
+    styles += style("Mine", inside='<w:basedOn w:val="T2"/>')
+    levels = level(0, "upperRoman", "Article %1"), level(1, "decimalZero", "%1.%2", '<w:pStyle w:val="T2"/>')
+    blocks = [("Rent", "T1"), ("When", "T2"), ("Rent is due monthly.", "Mine")]
+    paragraphs = (styled(text, f'<w:pStyle w:val="{key}"/>') for text, key in blocks)
+    assert texts(*paragraphs, styles=styles, numbering=numbering(*levels)) == [
+        "# Article I Rent",
+        "## I.01 When",
+        "I.02 Rent is due monthly.",
+    ]
+
+
+@pytest.mark.parametrize("struck", ["<w:strike/>", '<w:dstrike w:val="1"/>', '<w:rStyle w:val="Old"/>'])
+def test_struck_out_text_is_no_evidence_and_is_said_to_be_there(struck):
+    kept = run(" 9.", '<w:rStyle w:val="Old"/><w:strike w:val="false"/>')
+    old = style("Old", inside="<w:rPr><w:strike/></w:rPr>")
+    gone = styled("Cake is free.", '<w:pStyle w:val="Old"/>')
+    document = read_document(
+        word(f"<w:p>{run('Tea is ')}{run('8', struck)}{kept}</w:p>", gone, styles=old), "a.docx"
+    )
+    assert document.text == "Tea is 9."
+    assert "struck-out text" in document.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("box", "answer"),
+    [
+        (run("☐"), "no"),
+        ('<w:r><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>', "yes"),
+        ('<w:r><w:checkBox><w:default w:val="0"/></w:checkBox></w:r>', "no"),
+        ('<w:r><w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox></w:r>', "yes"),
+    ],
+)
+def test_a_box_says_whether_it_is_ticked(box, answer):
+    assert texts(f"<w:p>{box}{run(' Pets are allowed.')}</w:p>") == [f"Pets are allowed: {answer}"]
+
+
+def test_a_table_of_names_and_values_has_no_header():
+    assert texts(word_table(["Tenant:", "Ada Lund"], ["Rent:", "$900"])) == ["Tenant: Ada Lund\n\nRent: $900"]

@@ -109,7 +109,7 @@ def _read_pages(pages: list[pypdf.PageObject], name: str, packed: int) -> tuple[
             texts[f"page {number}"] = text
         if fault:
             faults[fault].append(number)
-    parts = [Part(text, place) for place, text in zip(texts, unwrap_pages(list(texts.values())), strict=True)]
+    parts = [Part(text, place, int(place[5:])) for place, text in zip(texts, unwrap_pages(list(texts.values())), strict=True)]
     return parts, [
         f"In {name}, {_pages_have(numbers)} {_FAULTS[fault]}." for fault, numbers in faults.items()
     ]
