@@ -171,8 +171,7 @@ def _fields(values: dict[str, Any], cells: tuple[Cell, ...]) -> tuple[dict[str, 
                 else f"In the column “{cell.column}”, “{shortened(value, 40)}” "
             )
             bad.append(BadCell(cell.field, cell.column, shortened(value, MAX_TEXT_CHARS), f"{named}{fault}"))
-    if TURN_COLUMNS["response"] in values:
-        fields |= {key: values[name] for key, name in TURN_COLUMNS.items() if values[name] is not None}
+    fields |= {key: values[name] for key, name in TURN_COLUMNS.items() if values.get(name) is not None}
     return fields, bad
 
 

@@ -30,6 +30,10 @@ _ROLES: dict[str, Role] = {
 }
 _ROLE_KEYS = ("role", "from", "speaker", "sender", "author", "type")
 _CONTENT_KEYS = ("content", "parts", "text", "value", "message")
+_EXCHANGE_KEYS = {
+    "user": ("input", "question", "query", "userinput", "prompt", "user", "human"),
+    "assistant": ("actualoutput", "response", "answer", "output", "assistant", "ai", "bot"),
+}
 _CALLS = ("tooluse", "toolcall", "functioncall")
 _RESULTS = ("toolresult", "toolcallresponse", "functioncalloutput", "functionresponse", "toolreturn")
 _RESULT_KEYS = ("content", "response", "result", "output")
@@ -91,10 +95,7 @@ def is_exchanges(value: object) -> bool:
 
 
 def _is_exchange(fields: Fields) -> bool:
-    return all(_first(fields, (*names_of(side), role)) is not None for side, role in _EXCHANGE)
-
-
-_EXCHANGE = (("question", "user"), ("response", "assistant"))
+    return all(_first(fields, keys) is not None for keys in _EXCHANGE_KEYS.values())
 
 
 def holds_chat(values: dict[Any, Any]) -> bool:
@@ -125,8 +126,8 @@ class Chat:
                 # The Responses API lists calls and their results between the messages.
                 self._block(fields, "user")
             elif _is_exchange(fields):
-                for side, speaker in _EXCHANGE:
-                    said = {"role": speaker, "content": _first(fields, (*names_of(side), speaker))}
+                for speaker, keys in _EXCHANGE_KEYS.items():
+                    said = {"role": speaker, "content": _first(fields, keys)}
                     self.extend([item | said if speaker == "assistant" else said])
             else:
                 self.unread["message of no known role"] += 1

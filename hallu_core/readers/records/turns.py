@@ -122,8 +122,13 @@ def _columns(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> _Co
         (name for name in asking if leaves[name] in CHAT_COLUMNS),
         key=lambda name: CHAT_COLUMNS.index(leaves[name]),
     )
+    # An agent's output may be its whole state, messages and all.
+    states = [name for name in names if side_of(name) == ("output", "messages")]
     return _Columns(
-        tuple(chats), of("response"), of("question"), tuple(n for n in asking if leaves[n] in _SYSTEM)
+        tuple(chats),
+        (*of("response"), *states),
+        of("question"),
+        tuple(n for n in asking if leaves[n] in _SYSTEM),
     )
 
 
@@ -179,7 +184,8 @@ class _Splitter:
         if "hallu_format" not in record.values:
             self._earlier += len(chat.answers)
         turn = Turn(Conversation(tuple(chat.messages)), len(chat.messages), len(chat.answers) + 1)
-        return replace(record, turn=turn, history=column)
+        values = record.values | {TURN_COLUMNS["question"]: question or asked}
+        return replace(record, values=values, turn=turn, history=column)
 
     def _each_answer(self, record: Record, chat: Chat, first: int, columns: _Columns) -> list[Record]:
         """`first` is the position from which the assistant's messages are this record's own."""
