@@ -4,11 +4,13 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from support.command import RIGHT, SOURCE, WRONG, flags_by_command, json_lines, rows_of, run_here
 
+import hallu_core
 from hallu_core.hosts.cli import build_parser
 
 ROOT = Path(__file__).parent.parent
@@ -77,3 +79,11 @@ def test_every_flag_is_documented():
 def test_links_between_pages_lead_somewhere(page):
     targets = re.findall(r"\]\((?!\w+:)([^)#]+)", PAGES[page])
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
+
+
+def test_every_field_of_json_is_documented():
+    rows = []
+    result = hallu_core.measure(rows_of(WRONG), on_row=rows.append)
+    types = (hallu_core.Claim, hallu_core.Evidence, hallu_core.Step)
+    names = {*result.to_dict(), *rows[0], *(field.name for kind in types for field in fields(kind))}
+    assert names - set(re.findall(r"`(\w+)", PAGES["docs/json.md"])) == set()

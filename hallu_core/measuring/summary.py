@@ -12,13 +12,16 @@ from hallu_core.measuring.reports.abstention import abstention_lab
 from hallu_core.measuring.reports.accounting import rows_report, unread_cells
 from hallu_core.measuring.reports.accuracy import grading_report
 from hallu_core.measuring.reports.agreement import (
+    Labels,
     agreement_report,
     corrected_report,
+    enough_labels,
     grader_report,
     read_labels,
 )
 from hallu_core.measuring.reports.calibration import calibration_report
 from hallu_core.measuring.reports.certified import certified_report
+from hallu_core.measuring.reports.checker import next_check
 from hallu_core.measuring.reports.conformal import conformal_report
 from hallu_core.measuring.reports.conversations import conversations_report
 from hallu_core.measuring.reports.drift import FEWEST_ROWS, drift_report
@@ -26,7 +29,7 @@ from hallu_core.measuring.reports.origin import origin_report
 from hallu_core.measuring.reports.rates import hallucination_report
 from hallu_core.measuring.reports.retrieval import retrieval_report
 from hallu_core.measuring.reports.sampling import consistency_report
-from hallu_core.measuring.reports.shares import counted
+from hallu_core.measuring.reports.shares import Estimate, counted
 from hallu_core.measuring.reports.singleton import singleton_report
 from hallu_core.measuring.rows.records import UNKNOWN
 from hallu_core.measuring.rows.tally import Tally
@@ -78,12 +81,30 @@ def summarise(
     # Where no row could be read there are no columns either, and the bad rows are the thing to show.
     if options.by is not None and tally.count("error") < len(tally):
         tally.columns.find(options.by)
-    parts = _parts(tally, options, labels)
+    given = tuple(labels.items())
+    known = tally.remember("labels", given, lambda: read_labels(tally, labels))
+    parts = _parts(tally, options, known, given)
     made = (tally.remember(part.method, part.key, part.report) for part in parts if part.rows)
     reports = {report.method: report for report in made if report}
+    if (
+        (corrected := reports.get("corrected_rate"))
+        and enough_labels(tally, known)
+        and not corrected.warnings
+    ):
+        reports["hallucination"] = _with_correction(reports["hallucination"], corrected, tally)
     headline = next(report for report in reports.values() if report.method != "gate")
     reports[headline.method] = _as_headline(headline, tally)
     return Result(reports, tuple(part for part in _NOT_RUN if part.method not in reports))
+
+
+def _with_correction(report: Report, corrected: Report, tally: Tally) -> Report:
+    """The checker's own rate comes first, so it must point to the better figure."""
+    rate = Estimate(*map(corrected.step, ("rate", "rate_low", "rate_high")))
+    others = (advice for advice in report.advice if advice != next_check(tally))
+    return replace(
+        report,
+        advice=(f"Quote the corrected rate, which allows for the checker’s mistakes: {rate}.", *others),
+    )
 
 
 def _as_headline(report: Report, tally: Tally) -> Report:
@@ -99,9 +120,8 @@ def _as_headline(report: Report, tally: Tally) -> Report:
     return replace(report, warnings=(warning, *report.warnings))
 
 
-def _parts(tally: Tally, options: MeasureOptions, labels: Mapping[int, bool]) -> list[_Part]:
-    given = tuple(labels.items())
-    known = tally.remember("labels", given, lambda: read_labels(tally, labels))
+def _parts(tally: Tally, options: MeasureOptions, known: Labels, given: Hashable) -> list[_Part]:
+    """`given` changes whenever the labels do."""
     by, seed, share = options.by, options.seed, options.singleton_share
     marked = any(row.label != UNKNOWN for row in tally.graded)
 

@@ -66,6 +66,10 @@ def with_status(tally: Tally, status: str) -> frozenset[int]:
     return frozenset(number for number, code in enumerate(tally.statuses, 1) if STATUSES[code] == status)
 
 
+def _labels(tally: Tally) -> dict[int, int]:
+    return {row.number: row.label for row in tally.checked if row.label != UNKNOWN}
+
+
 def _declines(tally: Tally) -> dict[int, bool]:
     """To decline a question that has no answer is graded correct, and is no fault."""
     rightly = {row.number for row in tally.graded if GRADES[row.grade] == "correct"}
@@ -98,6 +102,7 @@ def _meanings(tally: Tally) -> dict[int, int]:
 _OUTCOMES: tuple[tuple[str, str, str, Callable[[Tally], Mapping[int, float]]], ...] = (
     ("flagged", "Flagged answers", "is flagged more often", flags),
     ("wrong", "Wrong answers", "gets more answers wrong", wrongs),
+    ("labelled", "Answers labelled hallucinated", "has more labelled hallucinations", _labels),
     ("declined", "Declined questions", "declines more", _declines),
     ("claims", "Flagged claims, where both are flagged", "has more flagged claims", _flagged_claims),
     ("retrieval", "What retrieval missed", "retrieves less", _retrieval_misses),

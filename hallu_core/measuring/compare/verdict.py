@@ -12,6 +12,7 @@ _CHANCE = "Do not choose between the runs on this figure: a difference of this s
 _REMEDIES = {
     "flagged": "Keep run A, and read the answers that only B has flagged to see why.",
     "wrong": "Keep run A, and read the answers that only B got wrong to see why.",
+    "labelled": "Read the answers that are labelled hallucinated in B only. A label outweighs a flag.",
     "sources": "Find out why B’s rows have no sources: an answer that is not checked cannot be flagged.",
     "unreadable": "Mend the rows of B that could not be scored, and compare again. They are under “Rows”.",
     "missing": "See that run B was finished, and that its ids are A’s. The rows are under “Rows”.",

@@ -150,6 +150,10 @@ def agreement_report(tally: Tally, labels: Labels) -> Report:
     )
 
 
+def enough_labels(tally: Tally, labels: Labels) -> bool:
+    return len(labels.random) >= min(_ENOUGH_LABELS, len(tally.checked))
+
+
 def corrected_report(tally: Tally, labels: Labels) -> Report:
     trace, seen, rows = Trace(), _of(labels.random), len(tally.checked)
     both, checker_only, label_only, _ = cells = _cells(trace, seen, _FLAGS, _LABELS)
@@ -181,7 +185,7 @@ def corrected_report(tally: Tally, labels: Labels) -> Report:
     ends = corrected_interval(rate.value or 0, seen, rows)
     corrected = with_interval(trace, rate, "prediction-powered Wilson interval", ends, rate, *cells, scored)
     advice = ["Quote this figure rather than the checker’s own: it allows for the checker’s mistakes."]
-    few = sum(seen) < min(_ENOUGH_LABELS, rows)
+    few = not enough_labels(tally, labels)
     if few:
         advice = [f"Label more of the random sample: about {_ENOUGH_LABELS} labels give a usable interval."]
     return Report(

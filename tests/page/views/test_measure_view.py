@@ -116,6 +116,7 @@ def test_labels_give_agreement_and_resume_from_the_saved_rows(open_page):
     expect(page.locator(".labelling [role=status]")).to_contain_text("labelled 3 of 40")
     assert page.locator("[data-to-label]").inner_text() == waiting
     label(page, 4)
+    page.get_by_label("Cost of a wrong answer").fill("a slip")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save the rows with your labels").click()
     before, after = saved_labels(exported), saved_labels(download.value.path().read_text(encoding="utf-8"))

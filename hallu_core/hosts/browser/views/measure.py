@@ -34,6 +34,11 @@ async def measure(form: Form, host: Host) -> Reply:
         raise HalluError("Run B needs a first run to be compared with. Choose that file too.")
     files = [form[name] for name in ("a", "b") if form.get(name)]
     runs.forget_all_but(files)
+    if form.get("format", "").startswith("csv"):
+        # Before the settings are read: a slip in one must not keep anybody from saving their labels.
+        file = form.get("b" if form["format"] == "csv-b" else "a")
+        run = await runs.finished_run(file, form["engine"], host) if file else runs.example_run()
+        return await _csv(run, form, host)
     options = _options(form)
     origins = [await runs.origin_of(file, host) for file in files]
     mappings = {f["key"]: mapping_html(o.table, f["key"]) for f, o in zip(files, origins, strict=True)}
@@ -49,8 +54,6 @@ async def measure(form: Form, host: Host) -> Reply:
             raise
         return {"mappings": mappings, "errors": [error_entry(error)]}
     result = with_origins(found, *(run.origin for run in done))
-    if form.get("format", "").startswith("csv"):
-        return await _csv(done[1] if form["format"] == "csv-b" else first, form, host)
     if "format" in form:
         return export(result, form, "measure")
     return {
@@ -64,7 +67,7 @@ async def measure(form: Form, host: Host) -> Reply:
 
 async def lab(form: Form, host: Host) -> Reply:
     options = _options(form)
-    side = form["lab_run"] if form.get("b") else "a"
+    side = form.get("lab_run", "b") if form.get("b") else "a"
     run = runs.kept_run(form.get(side), form.get("engine", "quick"))
     report = abstention_lab(run.tally if run else None, options)
     parts = [report_html(_named(report, f"run {side.upper()}") if form.get("b") else report)]

@@ -181,6 +181,13 @@ MORE_CLAIMS = [checked(3, claims=3, id=f"q{n}") for n in range(10)]
             "caution",
             1,
         ),
+        (
+            run("x" * 30, hallucinated=[False] * 30),
+            run("." * 30, hallucinated=[True] * 30),
+            "Run B has fewer flags but has more labelled hallucinations",
+            "caution",
+            1,
+        ),
         (SOUND, run("?" * 30), "The runs cannot be compared", "caution", 0),
     ],
 )

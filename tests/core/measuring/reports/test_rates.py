@@ -177,3 +177,11 @@ def test_a_later_label_goes_before_the_files():
 def test_a_label_that_fits_no_checked_row_is_an_error(labels):
     with pytest.raises(HalluError, match="label"):
         measured([checked(1), graded("wrong")], labels=labels)
+
+
+def test_the_checkers_rate_points_to_a_corrected_one_that_has_enough_labels():
+    missed = [checked(0, hallucinated=True)] * 30 + [checked(0, hallucinated=False)] * 30
+    assert measured(missed)["hallucination"].advice[0].startswith("Quote the corrected rate")
+    few = measured(missed[:5] + [checked(0)] * 55)
+    assert "corrected rate" not in " ".join(few["hallucination"].advice)
+    assert "too few labels" in few["corrected_rate"].summary
