@@ -1,21 +1,24 @@
 """Fits a `Model` to labelled answers: claim weights, answer weights and the threshold for a flag.
 
-Where people marked spans, each claim has a label. Elsewhere only the answer has one, and the answer is taken
-to be unsupported if any claim is (a noisy OR). The other data sets were built to be about two thirds
-unsupported, so each gets an intercept of its own that is then dropped: they teach the weights, and RAGTruth,
-whose answers are natural, sets the level.
+Where spans are marked, each claim has a label. Elsewhere only the answer has one, and the answer is taken to
+be unsupported if any claim is (a noisy OR). Most sets were built to hold many faults, so theirs are thinned
+to a natural rate. Every risk and flag comes from `decide`.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 import numpy as np
+from examples import DRILLS, FOLDS, RARE, Example
 from scipy.optimize import minimize
 from scipy.special import expit
+from sklearn.metrics import roc_auc_score
 
-from hallu_core.checking.grounding.decide import COPIED_CEILING, floor, raised
-from hallu_core.checking.grounding.engines.quick.engine import LONE_NEW
-from hallu_core.checking.grounding.weights import BASE, Model, answer_signals
+from hallu_core.checking import grounding
+from hallu_core.checking.grounding.decide import answer_terms, decide
+from hallu_core.checking.grounding.weights import BASE, FORMAT, Model, answer_signals, log_odds
 
 #: How much each task counts, whatever its number of rows.
 TASK_WEIGHTS = {
@@ -23,17 +26,20 @@ TASK_WEIGHTS = {
     "ragtruth/summary": 0.7,
     "ragtruth/data2text": 0.5,
     "summedits/summary": 0.4,
-    "dialogue/dialogue": 0.25,
-    "wice/claim": 0.25,
+    "dialogue/dialogue": 0.5,
+    "wice/claim": 0.3,
     "quintd/data2text": 0.1,
+    DRILLS: 1.0,
+    RARE: 0.15,
 }
-#: RAGTruth's QA rows for fitting come mostly from its weakest models. They are reweighted to this base rate.
-QA_BASE_RATE = 0.2
+#: These tasks hold far more faults than answers in use do. They are reweighted to this share.
+REWEIGHTED, BASE_RATE = ("ragtruth/qa", "summedits/summary", "dialogue/dialogue", "wice/claim"), 0.2
+#: These say nothing of how common faults are, so each has an intercept of its own that is then dropped.
+OWN_INTERCEPT = ("quintd/data2text", RARE)
+#: A drill has a fault in every statement. Each counts this much against a faithful claim.
+DRILL_FAULT_WEIGHT = 0.2
 
-# Every signal of doubt is drawn towards a small positive weight, not towards 0: the data hold few examples of
-# some faults, such as spliced sentences, that other documents have many of.
-_PRIOR = 0.8
-_SHRINKAGE = 1e-3
+_SHRINKAGE = 2e-3
 # The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept.
 _ANSWER_PRIOR = 0.33
 _ANSWER_SHRINKAGE = 0.3
@@ -41,89 +47,128 @@ _F1_NOISE = 0.01
 
 
 @dataclass(frozen=True)
-class Examples:
-    """Claims in the order of their answers. Arrays marked "claims" have one entry for each claim."""
+class Plan:
+    """What is particular to one engine's fit."""
 
-    names: Sequence[str]
-    signals: np.ndarray  # claims × names
-    marked: np.ndarray  # claims: 1, 0, or -1 where only the answer is labelled
-    hard: np.ndarray  # claims
-    copied: np.ndarray  # claims
-    answer: np.ndarray  # claims: the index of its answer
-    hallucinated: np.ndarray
-    task: np.ndarray
-    fold: np.ndarray
-    new: np.ndarray  # claims: mostly new, which the quick engine flags by rule
+    #: Each signal of doubt with the weight that it is drawn towards. None may go below 0.
+    doubts: Mapping[str, float]
+    setting: Sequence[str]
+    #: The threshold may flag at most this share of the drills' faithful claims.
+    most_false_alarms: float
+    forcing: Mapping[str, float]
 
 
-def row_weights(examples: Examples) -> np.ndarray:
-    weights = np.zeros(len(examples.task))
-    for task, weight in TASK_WEIGHTS.items():
-        rows = examples.task == task
-        weights[rows] = weight / max(rows.sum(), 1)
-        if task == "ragtruth/qa":
-            rate, bad = examples.hallucinated[rows].mean(), examples.hallucinated[rows]
-            weights[rows] *= np.where(bad, QA_BASE_RATE / rate, (1 - QA_BASE_RATE) / (1 - rate))
-    return weights
+class Table:
+    """The examples as arrays, with one entry for each answer or for each claim."""
+
+    def __init__(self, examples: Sequence[Example], plan: Plan) -> None:
+        self.names = [*plan.doubts, *plan.setting]
+        self.task = np.array([each.answer.task for each in examples])
+        self.bad = np.array([each.answer.hallucinated for each in examples])
+        self.fold = np.array([each.answer.fold for each in examples])
+        self.written = np.isin(self.task, (DRILLS, RARE))
+        self.claims = [claim for each in examples for claim in each.claims]
+        self.answer = np.repeat(np.arange(len(examples)), [len(each.claims) for each in examples])
+        self.marked = np.array([claim.marked for claim in self.claims])
+        self.signals = np.array(
+            [[claim.opinion.signals.get(name, 0) for name in self.names] for claim in self.claims]
+        )
+        self.weights = np.zeros(len(examples))
+        for task, weight in TASK_WEIGHTS.items():
+            rows = self.task == task
+            self.weights[rows] = weight / max(rows.sum(), 1)
+            if task in REWEIGHTED:
+                rate = self.bad[rows].mean()
+                self.weights[rows] *= np.where(self.bad[rows], BASE_RATE / rate, (1 - BASE_RATE) / (1 - rate))
+        own = [self.task == task for task in OWN_INTERCEPT]
+        self.intercepts = np.column_stack([np.ones(len(examples)), *own])
+
+    def claim_risks(self, model: Model, chosen: np.ndarray) -> np.ndarray:
+        """0 for the claims of answers that are not chosen."""
+        pairs = zip(self.claims, chosen[self.answer], strict=True)
+        return np.array([decide(claim.opinion, model).risk if wanted else 0.0 for claim, wanted in pairs])
+
+    def by_answer(self, values: np.ndarray) -> list[list[float]]:
+        return [part.tolist() for part in np.split(values, np.flatnonzero(np.diff(self.answer)) + 1)]
+
+    def ragtruth_f1(self, flags: np.ndarray, chosen: np.ndarray) -> float:
+        """With the three tasks counting equally, as in RAGTruth's test split."""
+        flagged = np.bincount(self.answer, flags) > 0
+        shares = np.array([TASK_WEIGHTS[task] for task in self.task])
+        weights = self.weights / shares * chosen * np.char.startswith(self.task, "ragtruth")
+        return float(2 * weights @ (flagged & self.bad) / (weights @ flagged + weights @ self.bad))
+
+    def drill_rates(self, flags: np.ndarray, chosen: np.ndarray) -> tuple[float, float]:
+        """The shares of the drills' faulty claims, and of the faithful answers' claims, that are flagged."""
+        drills = (chosen & (self.task == DRILLS))[self.answer]
+        return flags[drills & (self.marked > 0)].mean(), flags[drills & ~self.bad[self.answer]].mean()
 
 
-def fit(examples: Examples, doubts: Sequence[str], chosen: np.ndarray) -> Model:
-    """Fits on the `chosen` answers. The weights of `doubts` are kept from going negative."""
-    weights = row_weights(examples) * chosen
-    claim_weights = _fit_claims(examples, doubts, weights)
-    threshold = _best_threshold(examples, claim_weights, chosen)
-    return Model(
-        claim_weights,
-        _fit_answers(examples, claim_risks(examples, claim_weights, threshold), weights),
-        threshold,
+def fit(table: Table, plan: Plan, chosen: np.ndarray) -> Model:
+    """Fits on the `chosen` answers."""
+    model = Model(_fit_claims(table, plan, table.weights * chosen), {}, 0.5, plan.forcing)
+    risks = table.claim_risks(model, chosen)
+    answer_weights = _fit_answers(table, risks, table.weights * chosen * ~table.written)
+    return replace(model, answer_weights=answer_weights, threshold=_threshold(table, plan, risks, chosen))
+
+
+def cross_validate(table: Table, plan: Plan) -> None:
+    every = np.ones(len(table.task), bool)
+    risks, claim_risks, flags = (
+        np.zeros(len(every)),
+        np.zeros(len(table.claims)),
+        np.zeros(len(table.claims), bool),
+    )
+    for left_out in range(FOLDS):
+        held = table.fold == left_out
+        model = fit(table, plan, ~held)
+        own = table.claim_risks(model, held)
+        claim_risks += own
+        flags |= own >= model.threshold
+        parts = table.by_answer(own)
+        risks[held] = [expit(log_odds(answer_terms(parts[at], model))) for at in np.flatnonzero(held)]
+    flagged = np.bincount(table.answer, flags) > 0
+    print(f"{'task':20} answers  AUROC  unsupported  mean risk  flagged")
+    for task in sorted(set(table.task[~table.written])):
+        rows = table.task == task
+        print(
+            f"{task:20} {rows.sum():7}  {roc_auc_score(table.bad[rows], risks[rows]):.3f}"
+            f"  {table.bad[rows].mean():11.2f}  {risks[rows].mean():9.2f}  {flagged[rows].mean():7.2f}"
+        )
+    drills = (table.task == DRILLS)[table.answer]
+    caught, false_alarms = table.drill_rates(flags, every)
+    print(f"RAGTruth F1 {table.ragtruth_f1(flags, every):.3f}")
+    print(
+        f"Drills: AUROC by claim {roc_auc_score(table.marked[drills], claim_risks[drills]):.3f}, "
+        f"faulty claims flagged {caught:.1%}, false alarms {false_alarms:.1%}"
     )
 
 
-def claim_risks(examples: Examples, weights: Mapping[str, float], threshold: float) -> np.ndarray:
-    """As the engine has them, with the bounds that its rules set."""
-    risks = expit(examples.signals @ [weights[name] for name in examples.names] + weights[BASE])
-    risks = np.where(examples.copied, np.minimum(risks, COPIED_CEILING), risks)
-    among = np.bincount(examples.answer)[examples.answer]
-    least = np.where(examples.hard, floor(threshold, among), floor(threshold, among, LONE_NEW))
-    return np.where(examples.hard | examples.new, np.maximum(risks, raised(risks, least)), risks)
+def write_model(name: str, script: str, model: Model) -> None:
+    write(name, script, {key: value for key, value in asdict(model).items() if key != "forcing"})
 
 
-def predict(examples: Examples, model: Model) -> tuple[np.ndarray, np.ndarray]:
-    """Each answer's risk, and whether it is flagged."""
-    risks = claim_risks(examples, model.weights, model.threshold)
-    names, signals = _answer_signals(examples, risks)
-    log_odds = signals @ [model.answer_weights[name] for name in names] + model.answer_weights[BASE]
-    return expit(log_odds), _riskiest(examples, risks) >= model.threshold
+def write(name: str, script: str, content: Mapping[str, object]) -> None:
+    body = {"format": FORMAT, "written_by": f"bench/{script}", **content}
+    (Path(grounding.__file__).parent / name).write_text(json.dumps(body, indent=1) + "\n", encoding="utf-8")
 
 
-def ragtruth_f1(examples: Examples, flagged: np.ndarray, chosen: np.ndarray) -> float:
-    """With the three tasks counting equally, as in RAGTruth's test split."""
-    shares = np.array([TASK_WEIGHTS[task] for task in examples.task])
-    weights = row_weights(examples) / shares * chosen * np.char.startswith(examples.task, "ragtruth")
-    bad = examples.hallucinated
-    return float(2 * weights @ (flagged & bad) / (weights @ flagged + weights @ bad))
-
-
-def _intercepts(examples: Examples) -> np.ndarray:
-    """A column of ones for the base, then one column for each task outside RAGTruth."""
-    others = [examples.task == task for task in TASK_WEIGHTS if not task.startswith("ragtruth")]
-    return np.column_stack([np.ones(len(examples.task)), *others])
-
-
-def _fit_claims(examples: Examples, doubts: Sequence[str], weights: np.ndarray) -> dict[str, float]:
-    answer, bad, count = examples.answer, examples.hallucinated, len(examples.names)
-    columns = np.hstack([examples.signals, _intercepts(examples)[answer]])
-    has_spans = np.bincount(answer, examples.marked >= 0) > 0
-    by_answer, by_claim = weights * np.where(has_spans, 0.5, 1), (0.5 * weights * has_spans)[answer]
-    marked = examples.marked > 0
-    prior = np.array([_PRIOR * (name in doubts) for name in examples.names])
+def _fit_claims(table: Table, plan: Plan, weights: np.ndarray) -> dict[str, float]:
+    answer, bad, count = table.answer, table.bad, len(table.names)
+    columns = np.hstack([table.signals, table.intercepts[answer]])
+    has_spans = np.bincount(answer, table.marked >= 0) > 0
+    by_answer = weights * np.where(has_spans, 0.5, 1) * ~table.written
+    thinned = np.where((table.task == DRILLS) & bad, DRILL_FAULT_WEIGHT, 1)
+    by_claim = (0.5 * weights * has_spans * thinned)[answer]
+    marked = table.marked > 0
+    prior = np.array([plan.doubts.get(name, 0) for name in table.names])
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-        log_odds = columns @ point
-        risks, surprise = expit(log_odds), np.logaddexp(0, log_odds)
+        total_odds = columns @ point
+        risks, surprise = expit(total_odds), np.logaddexp(0, total_odds)
         total = np.clip(np.bincount(answer, surprise), 1e-9, 50)
         drift = point[:count] - prior
-        value = by_claim @ (surprise - marked * log_odds) + _SHRINKAGE * drift @ drift
+        value = by_claim @ (surprise - marked * total_odds) + _SHRINKAGE * drift @ drift
         value += by_answer @ np.where(bad, -np.log(-np.expm1(-total)), total)
         slope = (
             by_claim * (risks - marked) + (by_answer * np.where(bad, -1 / np.expm1(total), 1))[answer] * risks
@@ -132,49 +177,37 @@ def _fit_claims(examples: Examples, doubts: Sequence[str], weights: np.ndarray) 
         gradient[:count] += 2 * _SHRINKAGE * drift
         return value, gradient
 
-    point = _minimise(loss, [name in doubts for name in examples.names], columns.shape[1])
-    return {BASE: point[count], **dict(zip(examples.names, point, strict=False))}
+    point = _minimise(loss, [name in plan.doubts for name in table.names], columns.shape[1])
+    return {BASE: point[count], **dict(zip(table.names, point, strict=False))}
 
 
-def _fit_answers(examples: Examples, risks: np.ndarray, weights: np.ndarray) -> dict[str, float]:
-    names, signals = _answer_signals(examples, risks)
-    columns, bad = np.hstack([signals, _intercepts(examples)]), examples.hallucinated
+def _fit_answers(table: Table, risks: np.ndarray, weights: np.ndarray) -> dict[str, float]:
+    rows = [answer_signals(part) for part in table.by_answer(risks)]
+    names, bad = list(rows[0]), table.bad
+    columns = np.hstack([np.array([list(row.values()) for row in rows]), table.intercepts])
     pooled = np.array([name != "claims" for name in names] + [False] * (columns.shape[1] - len(names)))
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-        log_odds = columns @ point
+        total = columns @ point
         drift = (point - _ANSWER_PRIOR) * pooled
-        value = weights @ (np.logaddexp(0, log_odds) - bad * log_odds) + _ANSWER_SHRINKAGE * drift @ drift
-        return value, columns.T @ (weights * (expit(log_odds) - bad)) + 2 * _ANSWER_SHRINKAGE * drift
+        value = weights @ (np.logaddexp(0, total) - bad * total) + _ANSWER_SHRINKAGE * drift @ drift
+        return value, columns.T @ (weights * (expit(total) - bad)) + 2 * _ANSWER_SHRINKAGE * drift
 
     point = _minimise(loss, pooled, columns.shape[1])
     return {BASE: point[len(names)], **dict(zip(names, point, strict=False))}
 
 
-def _minimise(loss, positive: Sequence[bool], size: int) -> list[float]:
+def _minimise(loss: Callable, positive: Sequence[bool], size: int) -> list[float]:
     bounds = [(0 if each else None, None) for each in [*positive, *[False] * (size - len(positive))]]
     found = minimize(loss, np.zeros(size), jac=True, method="L-BFGS-B", bounds=bounds)
     return [round(float(value), 3) for value in found.x]
 
 
-def _answer_signals(examples: Examples, risks: np.ndarray) -> tuple[list[str], np.ndarray]:
-    rows = [
-        answer_signals(part.tolist())
-        for part in np.split(risks, np.flatnonzero(np.diff(examples.answer)) + 1)
+def _threshold(table: Table, plan: Plan, risks: np.ndarray, chosen: np.ndarray) -> float:
+    """Of those with few enough false alarms and a RAGTruth F1 within noise of their best, the lowest."""
+    steps = [step / 100 for step in range(8, 71)]
+    allowed = [
+        each for each in steps if table.drill_rates(risks >= each, chosen)[1] <= plan.most_false_alarms
     ]
-    return list(rows[0]), np.array([list(row.values()) for row in rows])
-
-
-def _riskiest(examples: Examples, risks: np.ndarray) -> np.ndarray:
-    riskiest = np.zeros(len(examples.task))
-    np.maximum.at(riskiest, examples.answer, risks)
-    return riskiest
-
-
-def _best_threshold(examples: Examples, weights: Mapping[str, float], chosen: np.ndarray) -> float:
-    """The highest threshold whose F1 is within noise of the best, since a needless flag costs trust."""
-    scores = {}
-    for threshold in (step / 100 for step in range(15, 51)):
-        flagged = _riskiest(examples, claim_risks(examples, weights, threshold)) >= threshold
-        scores[threshold] = ragtruth_f1(examples, flagged, chosen)
-    return max(threshold for threshold, score in scores.items() if score >= max(scores.values()) - _F1_NOISE)
+    scores = {each: table.ragtruth_f1(risks >= each, chosen) for each in allowed or steps[-1:]}
+    return min(each for each, score in scores.items() if score >= max(scores.values()) - _F1_NOISE)

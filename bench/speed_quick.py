@@ -12,7 +12,7 @@ from functools import partial
 from labelled import Record, load_tasks, parser
 
 import hallu_core
-from hallu_core.checking.grounding.engines.quick.engine import ground_quickly
+from hallu_core.checking.grounding.check import ground_quickly
 from hallu_core.checking.grounding.evidence.index import index_sources
 from hallu_core.checking.grounding.report.figures import grounding_report
 from hallu_core.documents import Document

@@ -1,6 +1,6 @@
 """Checks an answer against sources given as plain text."""
 
-from hallu_core.checking.grounding.engines.quick.engine import ground_quickly
+from hallu_core.checking.grounding.check import ground_quickly
 from hallu_core.checking.grounding.evidence.index import index_sources
 from hallu_core.documents import Document
 

@@ -1,14 +1,24 @@
-"""The one entry to the check of an answer against its sources, for both engines."""
+"""The check of an answer against its sources, as one line: claims, readings, opinions, verdicts."""
 
-from hallu_core.checking.grounding.decide import Grounding
-from hallu_core.checking.grounding.engines.quick.engine import ground_quickly
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hallu_core.checking.grounding.decide import Grounding, assemble, judge, skipped
+from hallu_core.checking.grounding.engines import ENGINES, QUICK, Engine
+from hallu_core.checking.grounding.engines.opinion import Opinion
+from hallu_core.checking.grounding.engines.quick.signals import company_signals
 from hallu_core.checking.grounding.evidence.index import SourceIndex
-from hallu_core.claims import EngineName
+from hallu_core.checking.grounding.reading import Reading, read_claims
+from hallu_core.checking.grounding.weights import load_model
+from hallu_core.claims import Claim, EngineName
 from hallu_core.errors import HalluError
-from hallu_core.inference import Job
+from hallu_core.inference import Job, Progress, announce, finish
+from hallu_core.text.claims import Segment, split_claims
 
 #: The conventional cosine below which a text counts as far from its source. It depends on the model.
 COSINE_THRESHOLD = 0.85
+
+_LABEL = "Reading each claim for meaning"
 
 
 def ground(
@@ -18,13 +28,56 @@ def ground(
     engine: EngineName = "quick",
     cosine_threshold: float = COSINE_THRESHOLD,
 ) -> Job[Grounding]:
-    """The deep engine announces the quick result first, and then each refinement, as `Progress.partial`."""
+    """An answer that asserts nothing is `abstained`, with or without sources.
+
+    An engine with models is slow, so the quick result is announced first, as `Progress.partial`, and again
+    as each of its claims is replaced.
+    """
     if not -1 <= cosine_threshold <= 1:
         raise HalluError("The cosine threshold must be from −1 to 1, such as 0.85.", "cosine_threshold")
-    quick = ground_quickly(answer, index, question)
-    if engine == "quick":
-        return quick
-    # Imported here to keep it out of the page's start-up.
-    from hallu_core.checking.grounding.engines.deep.engine import refine
+    chosen, segments = ENGINES[engine], split_claims(answer)
+    if not index.passages and any(segment.skip is None for segment in segments):
+        claims = tuple(skipped(segment, "There is no source to check it against.") for segment in segments)
+        found = Grounding(answer, "no_source", claims, None, None, engine, (None,) * len(claims))
+    else:
+        readings = read_answer(segments, index, question)
+        preview = None
+        if chosen.reads_meaning:
+            preview = yield from _judged(answer, segments, readings, index, QUICK, None)
+        found = yield from _judged(answer, segments, readings, index, chosen, preview)
+    return (yield from chosen.method.review(found, index, cosine_threshold))
 
-    return (yield from refine(quick, index, cosine_threshold))
+
+def ground_quickly(answer: str, index: SourceIndex, question: str | None = None) -> Grounding:
+    return finish(ground(answer, index, question))
+
+
+def read_answer(
+    segments: Sequence[Segment], index: SourceIndex, question: str | None
+) -> list[Reading | None]:
+    """Each claim's reading, with the signals that compare it with the answer's other claims."""
+    readings = read_claims(segments, index, question)
+    more = iter(company_signals([reading for reading in readings if reading]))
+    return [reading and replace(reading, signals={**reading.signals, **next(more)}) for reading in readings]
+
+
+def _judged(
+    answer: str,
+    segments: Sequence[Segment],
+    readings: Sequence[Reading | None],
+    index: SourceIndex,
+    engine: Engine,
+    preview: Grounding | None,
+) -> Job[Grounding]:
+    """With a `preview`, its riskiest claims are read first."""
+    model, method = load_model(engine.weights_file), engine.method
+    claims: list[Claim] = list(preview.claims) if preview else list(map(skipped, segments))
+    due = [(at, reading) for at, reading in enumerate(readings) if reading]
+    opinions: list[Opinion | None] = [None] * len(claims)
+    for done, (at, reading) in enumerate(sorted(due, key=lambda each: -(claims[each[0]].risk or 0))):
+        if preview:
+            partial = replace(preview, claims=tuple(claims), flagged=any(claim.flagged for claim in claims))
+            yield from announce(Progress(_LABEL, done, len(due), partial))
+        opinions[at] = opinion = yield from method.opine(reading, index)
+        claims[at] = judge(reading, opinion, model, engine.name)
+    return assemble(answer, claims, readings, opinions, model, engine.name)

@@ -1,13 +1,15 @@
-"""Turns a claim's reading and model terms into a verdict, and the verdicts into a judgement of the answer.
+"""The one place where a verdict is made: for each claim from an engine's opinion, and then for the answer.
 
-Both engines end here. Two rules bound the model: a hard finding always flags, and a copied claim never does.
-Each enters as one more term, so a claim's risk stays the logistic function of its terms.
+A claim's risk is the logistic function of its weighted signals. There is one exception: a strict finding of
+a kind that has been measured to be right about nine times in ten always flags. It enters as one more term.
+The fitting scripts call `decide` and `answer_terms`, so what is fitted is what ships.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from hallu_core.checking.grounding.engines.opinion import Opinion
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.coherence import contradictions
 from hallu_core.checking.grounding.findings.finding import quoted
@@ -30,10 +32,18 @@ from hallu_core.trace import stable
 
 Status = Literal["scored", "abstained", "no_source"]
 
-#: The least risk of an answer's only claim if it has a hard finding, and the most of a copied claim (ours).
-LONE_FINDING = 0.7
-COPIED_CEILING = 0.05
-_MARGIN = 0.01
+#: A claim whose log-odds lie this near the threshold's, on either side, is worth a look (ours).
+NEAR_THRESHOLD = 0.6
+_FORCED = "A finding of a kind that is measured to be seldom wrong"
+_LIKELY = 0.5
+
+
+class Decision(NamedTuple):
+    terms: tuple[Term, ...]
+    risk: float
+    flagged: bool
+    #: A finding settles it, whatever the other signals say.
+    forced: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,19 +58,38 @@ class Grounding:
     engine: EngineName = "quick"
     #: Parallel to `claims`; None for one that is skipped.
     readings: tuple[Reading | None, ...] = field(default=(), repr=False, compare=False)
+    #: Likewise.
+    opinions: tuple[Opinion | None, ...] = field(default=(), repr=False, compare=False)
     #: The answer's risk is the logistic function of these.
     terms: tuple[Term, ...] = ()
     #: The risk from which a claim is flagged.
     threshold: float | None = None
     #: The positions in `claims` of each pair that contradict each other.
     contradictions: tuple[tuple[int, int], ...] = ()
-    #: What the deep engine adds to the report: the whole answer's cosine, and its own words and settings.
+    #: What an engine's review adds to the report: the whole answer's cosine, and its own words and settings.
     cosine: float | None = None
-    #: Passages that NLI found the supported claims to entail, which count towards coverage.
+    #: Passages that supported claims say again in other words, which count towards coverage.
     entailed: tuple[Passage, ...] = field(default=(), repr=False)
     warnings: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()
     settings: Mapping[str, Cell] = field(default_factory=dict)
+
+
+def decide(opinion: Opinion, model: Model) -> Decision:
+    terms = weighted(opinion.signals, model.weights, opinion.labels)
+    total = log_odds(terms)
+    precision = max((model.forcing.get(each.kind, 0) for each in opinion.findings if each.hard), default=0)
+    if precision:
+        # As if the finding and the other signals were two independent chances to be right.
+        lifted = logit(precision + (1 - precision) * logistic(total))
+        terms += (Term(_FORCED, round(max(lifted - total, 0), 6), 1.0),)
+    risk = stable(logistic(log_odds(terms)))
+    return Decision(terms, risk, risk >= model.threshold, bool(precision))
+
+
+def answer_terms(risks: Sequence[float], model: Model) -> tuple[Term, ...]:
+    """An answer's risk is the logistic function of these."""
+    return weighted(answer_signals(risks), model.answer_weights, ANSWER_LABELS)
 
 
 def skipped(segment: Segment, reason: str | None = None) -> Claim:
@@ -68,46 +97,39 @@ def skipped(segment: Segment, reason: str | None = None) -> Claim:
     return Claim(segment.start, segment.end, segment.text, "skipped", None, (why,) if why else ())
 
 
-def judge(
-    reading: Reading,
-    terms: Sequence[Term],
-    threshold: float,
-    engine: EngineName = "quick",
-    contradicted: bool = False,
-) -> Claim:
-    """`contradicted` says that the engine has its own grounds to call a flagged claim contradicted."""
-    segment = reading.segment
-    terms = _bounded(reading, terms, threshold)
-    risk = stable(logistic(log_odds(terms)))
-    shown = explanation.evidence(reading)
-    if risk < threshold:
-        reasons = explanation.why_supported(reading)
-        return Claim(
-            segment.start,
-            segment.end,
-            segment.text,
-            "supported",
-            risk,
-            reasons,
-            shown,
-            (),
-            terms,
-            engine=engine,
-        )
-    contradicted = contradicted or any(finding.contradicts and finding.hard for finding in reading.findings)
-    return Claim(
+def judge(reading: Reading, opinion: Opinion, model: Model, engine: EngineName) -> Claim:
+    """The decision on one claim, with all that explains it."""
+    decision, segment, nli = decide(opinion, model), reading.segment, opinion.nli
+    # Where the model finds that the claim follows, a finding that settles nothing has misread it.
+    trusted = decision.forced or nli is None or nli.entailment < _LIKELY
+    shown = replace(reading, findings=opinion.findings if decision.flagged else ())
+    claim = Claim(
         segment.start,
         segment.end,
         segment.text,
-        verdict="contradicted" if contradicted else "not_found",
-        risk=risk,
-        reasons=explanation.why_flagged(reading),
-        evidence=shown,
-        cues=explanation.cues(reading),
-        terms=terms,
-        error_type=explanation.error_type(reading),
-        severity=suggest_severity(reading),
+        "supported",
+        decision.risk,
+        evidence=explanation.evidence(shown, opinion),
+        terms=decision.terms,
         engine=engine,
+        entailment=nli and nli.entailment,
+        contradiction=nli and nli.contradiction,
+        neutral=nli and nli.neutral,
+        context=explanation.context(segment),
+        working=tuple(worked.working for worked in reading.worked),
+        worth_a_look=abs(logit(decision.risk) - logit(model.threshold)) <= NEAR_THRESHOLD,
+    )
+    if not decision.flagged:
+        return replace(claim, reasons=explanation.why_supported(reading, opinion))
+    by_finding = trusted and any(finding.contradicts and finding.hard for finding in opinion.findings)
+    contradicted = by_finding or (nli is not None and nli.contradiction >= _LIKELY)
+    return replace(
+        claim,
+        verdict="contradicted" if contradicted else "not_found",
+        reasons=explanation.why_flagged(shown, opinion, contradicted),
+        cues=explanation.cues(shown, opinion),
+        error_type=explanation.error_type(shown),
+        severity=suggest_severity(shown, contradicted),
     )
 
 
@@ -115,64 +137,45 @@ def assemble(
     answer: str,
     claims: Sequence[Claim],
     readings: Sequence[Reading | None],
+    opinions: Sequence[Opinion | None],
     model: Model,
-    engine: EngineName = "quick",
-    also: Iterable[tuple[int, int]] = (),
+    engine: EngineName,
 ) -> Grounding:
-    """The judgement of the whole answer. `also` holds more pairs of claims that contradict each other."""
+    """The judgement of the whole answer."""
+    found = Grounding(
+        answer, "abstained", tuple(claims), None, False, engine, tuple(readings), tuple(opinions)
+    )
     risks = [claim.risk for claim in claims if claim.risk is not None]
     if not risks:
-        return Grounding(answer, "abstained", tuple(claims), None, False, engine, tuple(readings))
-    statements = {at: each.statement for at, each in enumerate(readings) if each}
+        return found
     # Two claims that the sources both bear out are about different things, or the sources disagree.
     flagged = {at for at, claim in enumerate(claims) if claim.flagged}
-    found = {*contradictions(statements, flagged), *(pair for pair in also if not flagged.isdisjoint(pair))}
-    pairs = tuple(sorted(found))
-    marked = list(claims)
-    for first, second in pairs:
-        marked[first] = _incoherent(marked[first], claims[second])
-        marked[second] = _incoherent(marked[second], claims[first])
-    terms = weighted(answer_signals(risks), model.answer_weights, ANSWER_LABELS)
+    terms = answer_terms(risks, model)
     risk = stable(logistic(log_odds(terms)))
-    return Grounding(
-        answer,
-        "scored",
-        tuple(marked),
-        risk,
-        bool(flagged),
-        engine,
-        tuple(readings),
-        terms,
-        model.threshold,
-        pairs,
+    found = replace(
+        found, status="scored", risk=risk, flagged=bool(flagged), terms=terms, threshold=model.threshold
+    )
+    statements = {at: each.statement for at, each in enumerate(readings) if each}
+    pairs = contradictions(statements, flagged)
+    return with_contradictions(found, (pair for pair in pairs if same_context(claims, *pair)))
+
+
+def same_context(claims: Sequence[Claim], first: int, second: int) -> bool:
+    """Claims under different headings or labels are about different things, however alike their words."""
+    return claims[first].context == claims[second].context or None in (
+        claims[first].context,
+        claims[second].context,
     )
 
 
-def floor(threshold: float, among: int, lone: float = LONE_FINDING) -> float:
-    """The least risk of a claim that a rule flags. The more claims, the more chances it has to err."""
-    root: float = among**0.5  # Not math.sqrt: the fitting scripts pass arrays.
-    return threshold + _MARGIN + max(lone - threshold, 0) / root
-
-
-def raised(risk: float, least: float) -> float:
-    """Where a rule puts a claim: above the floor, and still in the order of the model's risks."""
-    return least + (1 - least) * risk / 2
-
-
-def lifted(terms: Sequence[Term], least: float, label: str) -> tuple[Term, ...]:
-    """The terms, with one more if they need it to rise above this floor."""
-    total = log_odds(terms)
-    short = logit(raised(logistic(total), least)) - total
-    return (*terms, Term(label, round(short, 6), 1.0)) if short > 0 else tuple(terms)
-
-
-def _bounded(reading: Reading, terms: Sequence[Term], threshold: float) -> tuple[Term, ...]:
-    if reading.hard:
-        return lifted(terms, floor(threshold, reading.among), "Rule: a definite finding always flags")
-    excess = log_odds(terms) - logit(COPIED_CEILING)
-    if reading.copied and excess > 0:
-        return (*terms, Term("Rule: a copied claim is never flagged", round(excess, 6), -1.0))
-    return tuple(terms)
+def with_contradictions(found: Grounding, pairs: Iterable[tuple[int, int]]) -> Grounding:
+    """Notes pairs of claims that cannot both hold. No verdict changes."""
+    marked = list(found.claims)
+    every = tuple(sorted({*found.contradictions, *pairs}))
+    for first, second in every:
+        marked[first] = _incoherent(marked[first], marked[second])
+        marked[second] = _incoherent(marked[second], marked[first])
+    return replace(found, claims=tuple(marked), contradictions=every)
 
 
 def _incoherent(claim: Claim, other: Claim) -> Claim:

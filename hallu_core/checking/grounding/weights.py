@@ -16,6 +16,7 @@ from hallu_core.claims import Term
 #: The version of the format of a model's file.
 FORMAT = 1
 
+PRECISION_FILE = "findings/precision.json"
 BASE = "base"
 ANSWER_LABELS = {
     BASE: "Starting point",
@@ -32,6 +33,8 @@ class Model:
     answer_weights: Mapping[str, float]
     #: A claim is flagged from this risk up.
     threshold: float
+    #: The kinds of finding whose strict form always flags, each with its measured precision.
+    forcing: Mapping[str, float]
 
 
 @cache
@@ -43,9 +46,12 @@ def read_data(name: str) -> dict[str, Any]:
     return data
 
 
+@cache
 def load_model(name: str) -> Model:
     data = read_data(name)
-    return Model(data["weights"], data["answer_weights"], data["threshold"])
+    return Model(
+        data["weights"], data["answer_weights"], data["threshold"], read_data(PRECISION_FILE)["forcing"]
+    )
 
 
 def weighted(
@@ -57,7 +63,7 @@ def weighted(
         [
             _term(labels[name], values[name], weight)
             for name, weight in weights.items()
-            if values[name] and weight
+            if weight and values.get(name)
         ]
     )
 

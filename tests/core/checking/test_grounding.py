@@ -5,7 +5,7 @@ import pytest
 from support.grounded import flagged_texts, grounded, indexed
 from support.replay import assert_replays
 
-from hallu_core.checking.grounding.engines.quick.engine import ground_quickly
+from hallu_core.checking.grounding.check import ground_quickly
 from hallu_core.checking.grounding.evidence.index import index_sources
 from hallu_core.checking.grounding.report.figures import grounding_report
 from hallu_core.checking.grounding.report.rulings import Overrule

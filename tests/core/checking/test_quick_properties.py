@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 from support.grounded import flagged_texts, grounded, indexed
 
-from hallu_core.checking.grounding.engines.quick.engine import ground_quickly
+from hallu_core.checking.grounding.check import ground_quickly
 from hallu_core.checking.grounding.report.figures import grounding_report
 from hallu_core.checking.grounding.report.supported import supported_only
 from hallu_core.text.claims import split_claims

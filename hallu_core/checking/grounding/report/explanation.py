@@ -1,31 +1,69 @@
 """Says why a claim got its verdict: the reasons in words, the words that caused a flag, and the evidence."""
 
+from hallu_core.checking.grounding.engines.opinion import Opinion
+from hallu_core.checking.grounding.evidence.passages import CONTEXT_MARK, Passage
 from hallu_core.checking.grounding.findings.finding import Finding, quoted
 from hallu_core.checking.grounding.reading import Reading
 from hallu_core.claims import Cue, ErrorType, Evidence
+from hallu_core.text.claims import Segment
+from hallu_core.text.quantities import agrees
+from hallu_core.text.statement import Statement
+from hallu_core.text.words import terms
 
 _MOST_EVIDENCE = 3
 _MOST_WORDS_LISTED = 8
+_LIKELY = 0.5
+# A shorter row is shown whole, since the cells beside one help to judge it.
+_WIDE_ROW = 4
 
 
-def why_supported(reading: Reading) -> tuple[str, ...]:
-    if reading.copied:
+def context(segment: Segment) -> str | None:
+    labels = (segment.row_label, segment.cell.column) if segment.cell else ()
+    return CONTEXT_MARK.join(filter(None, (*segment.context, *labels))) or None
+
+
+def why_supported(reading: Reading, opinion: Opinion) -> tuple[str, ...]:
+    if opinion.nli and opinion.nli.entailment >= _LIKELY:
+        main = "Read for meaning, the evidence bears this out."
+    elif opinion.nli:
+        main = "The evidence is close to this, though the model is not sure that it follows."
+    elif not reading.under and any(
+        says_the_same(passage.statement, reading.statement) for passage in reading.passages[:3]
+    ):
         main = "A source says this in the same words."
     elif reading.missing:
-        main = f"Much of its wording is in {_searched(reading)}, though not {_listed(reading)}."
+        main = f"No mismatch was found, but these words are not in {_searched(reading)}: {_listed(reading)}."
     else:
-        main = "The sources have its words, or words like them."
+        main = "The sources have its words, or words like them. Its meaning was not compared."
+    sums = [f"It follows from the sources’ figures: {worked.working}." for worked in reading.worked]
     skips = [f"The quotation skips {quoted(words)}." for quote in reading.quotes for words in quote.skipped]
-    return (main, *skips)
+    return (main, *sums, *skips)
 
 
-def why_flagged(reading: Reading) -> tuple[str, ...]:
-    reasons = [finding.reason for finding in _telling(reading)]
-    if reading.missing and not reading.hard:
-        reasons.insert(0, f"These words were not found in {_searched(reading)}: {_listed(reading)}.")
-    elif not reading.hard:
-        reasons.insert(0, "Its words are in the sources, but no passage was found that says this.")
-    return tuple(dict.fromkeys(reasons))
+def says_the_same(passage: Statement, claim: Statement) -> bool:
+    """Whether the passage has all the claim's words in one run, small ones too, and no negation besides."""
+    theirs, mine = (" ".join(["", *(word.form for word in each.words), ""]) for each in (passage, claim))
+    negations = [
+        sum(clause.negated for clause in each.clauses) for each in (passage, claim) if mine in theirs
+    ]
+    return bool(claim.words) and len(set(negations)) == 1
+
+
+def why_flagged(reading: Reading, opinion: Opinion, contradicted: bool) -> tuple[str, ...]:
+    found = [finding.reason for finding in _telling(reading, opinion)]
+    if reading.hard:
+        return tuple(dict.fromkeys(found))
+    if opinion.nli is None and reading.missing:
+        main = f"These words were not found in {_searched(reading)}: {_listed(reading)}."
+    elif opinion.nli is None:
+        main = "Its words are in the sources, but no passage was found that says this."
+    elif contradicted:
+        main = "Read for meaning, the evidence says otherwise."
+    elif opinion.nli.entailment >= _LIKELY:
+        main = "The evidence has the gist of this, but some detail seems to go beyond it."
+    else:
+        main = "Read for meaning, this does not follow from the closest passages."
+    return tuple(dict.fromkeys([main, *found]))
 
 
 def error_type(reading: Reading) -> ErrorType:
@@ -38,19 +76,16 @@ def error_type(reading: Reading) -> ErrorType:
     return "fabricated_entity" if kinds & {"name_missing", "reference", "citation"} else "unfaithful"
 
 
-def cues(reading: Reading) -> tuple[Cue, ...]:
+def cues(reading: Reading, opinion: Opinion) -> tuple[Cue, ...]:
     """As offsets into the answer, in order, with those that touch joined."""
-    spans = [(cue.start, cue.end) for finding in _telling(reading) for cue in finding.cues]
+    own = [cue for finding in _telling(reading, opinion) for cue in finding.cues]
+    if not reading.hard and opinion.nli is None:
+        own += [cue for word in reading.missing for cue in reading.in_segment(word.start, word.end)]
+    spans = [(reading.segment.start + cue.start, reading.segment.start + cue.end) for cue in own]
     if not reading.hard:
-        spans += [
-            (cue.start, cue.end)
-            for word in reading.missing
-            for cue in reading.in_segment(word.start, word.end)
-        ]
+        spans += [(cue.start, cue.end) for cue in opinion.doubted]
     joined: list[Cue] = []
-    for start, end in sorted(
-        (reading.segment.start + start, reading.segment.start + end) for start, end in spans
-    ):
+    for start, end in sorted(spans):
         if joined and start <= joined[-1].end + 1:
             joined[-1] = Cue(joined[-1].start, max(end, joined[-1].end))
         else:
@@ -58,21 +93,69 @@ def cues(reading: Reading) -> tuple[Cue, ...]:
     return tuple(joined)
 
 
-def evidence(reading: Reading) -> tuple[Evidence, ...]:
-    """The passages that show a hard finding, then those that each add some of the claim's words."""
+def evidence(reading: Reading, opinion: Opinion) -> tuple[Evidence, ...]:
+    """The passages that show a strict finding or a sum, then those that add some of the claim's words."""
     chosen = [finding.evidence for finding in reading.findings if finding.hard and finding.evidence]
+    operands = [passage for worked in reading.worked for passage in worked.passages]
     wanted, cited = reading.statement.terms, reading.cited
-    for passage in sorted(reading.passages, key=lambda each: bool(cited) and each.source not in cited):
+    found = opinion.passages or reading.passages
+    shown = list(chosen)
+    for passage in [*operands, *sorted(found, key=lambda each: bool(cited) and each.source not in cited)]:
         # One more word in common is chance, unless little else is left to find.
-        if not chosen or passage.evidence in chosen or len(wanted & passage.terms) > (len(wanted) > 2):
-            chosen.append(passage.evidence)
+        enough = 2 if len(wanted) > 2 else 1
+        if any(_lies_in(each, passage.evidence) for each in shown):
             wanted -= passage.terms
-    return tuple(dict.fromkeys(chosen))[:_MOST_EVIDENCE]
+        elif not chosen or passage in operands or len(wanted & passage.terms) >= enough:
+            chosen.append(passage.evidence if passage in operands else _narrowed(passage, reading))
+            shown.append(passage.evidence)
+            wanted -= passage.terms
+    # A model may have leant on a passage that shares few words with the claim.
+    chosen += [
+        passage.evidence
+        for passage in opinion.passages
+        if not any(_lies_in(each, passage.evidence) for each in shown)
+    ]
+    return tuple(dict.fromkeys(chosen))[: max(_MOST_EVIDENCE, len(operands))]
 
 
-def _telling(reading: Reading) -> list[Finding]:
-    """The hard findings or, if there are none, the soft ones."""
-    return [finding for finding in reading.findings if finding.hard == reading.hard]
+def _lies_in(part: Evidence, whole: Evidence) -> bool:
+    within = (whole.start or 0) <= (part.start or 0) and (part.end or 0) <= (whole.end or 0)
+    return part.source == whole.source and part.place == whole.place and within
+
+
+def _narrowed(passage: Passage, reading: Reading) -> Evidence:
+    """Of a wide row, only the cells whose figure, words or column the claim names."""
+    if passage.row is None or len(passage.row.cells) < _WIDE_ROW:
+        return passage.evidence
+    claim = reading.statement
+    stated = passage.statement.quantities
+    same = [
+        passage.cell_at(each.start) for each in stated if any(agrees(own, each) for own in claim.quantities)
+    ]
+    named = [
+        cell
+        for cell in passage.row.cells[1:]
+        if cell in same
+        or any(held and held <= claim.terms for held in map(frozenset, map(terms, (cell.column, cell.text))))
+    ]
+    return passage.cell_evidence(named)
+
+
+def _telling(reading: Reading, opinion: Opinion) -> list[Finding]:
+    """The strict findings or else the others, but not those whose words a model does not doubt."""
+    start = reading.segment.start
+    found = [finding for finding in reading.findings if finding.hard == reading.hard]
+    if reading.hard or not opinion.doubted:
+        return found
+    return [
+        finding
+        for finding in found
+        if any(
+            start + cue.start < each.end and each.start < start + cue.end
+            for cue in finding.cues
+            for each in opinion.doubted
+        )
+    ]
 
 
 def _searched(reading: Reading) -> str:

@@ -19,8 +19,10 @@ _HIGH_STAKES = """dose dosage overdose drug medication medicine tablet pill pres
 _MOSTLY_NEW = 0.5
 
 
-def suggest_severity(reading: Reading) -> Severity:
-    definite = reading.hard or len(reading.missing) >= _MOSTLY_NEW * len(reading.statement.content)
+def suggest_severity(reading: Reading, contradicted: bool = False) -> Severity:
+    definite = (
+        contradicted or reading.hard or len(reading.missing) >= _MOSTLY_NEW * len(reading.statement.content)
+    )
     if not definite:
         return "minor"
     statement = reading.statement

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hallu_core.checking.grounding.decide import Grounding
+from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.grounding.evidence.index import SourceIndex
 from hallu_core.checking.grounding.weights import read_data
 from hallu_core.claims import Claim, EngineName
@@ -13,12 +14,6 @@ from hallu_core.text.lexicon import FUNCTION_WORDS
 _NOT_TRUTH = (
     "“Not found” does not mean false, and “supported” does not mean true: the answer is compared with your "
     "sources and nothing else."
-)
-_QUICK_LIMITS = (
-    "The quick engine compares words, figures, names and negations. It does not understand them. It can miss "
-    "parties that change places, a wrong conclusion and an error made of the sources’ own words, and it "
-    "can flag a correct sum or a free paraphrase.",
-    "It was tuned on English. In other languages it still compares figures and wording, but less reliably.",
 )
 # English prose is about two fifths function words; an answer with almost none is in another language.
 _ENGLISH_SHARE = 0.1
@@ -31,11 +26,18 @@ def summary(grounding: Grounding, claims: Sequence[Claim], overruled: int) -> st
     yours = f" You overruled the checker on {_counted(overruled)}." if overruled else ""
     if not checked:
         return _nothing_checked(grounding) + yours
+    unsure = sum(claim.worth_a_look and not claim.flagged and not claim.ruled for claim in claims)
+    if verdicts["supported"] == checked and any(claim.unconfirmed for claim in claims):
+        where = "the answer’s one claim" if checked == 1 else f"{checked} claims"
+        return (
+            f"No mismatch of words, figures or names was found in {where}. Meaning was not checked, "
+            f"and this engine misses {_missed(grounding.engine)} subtle errors.{yours}"
+        )
     if verdicts["supported"] == checked:
         subject = {1: "The answer’s one claim is", 2: "Both claims are"}.get(
             checked, f"All {checked} claims are"
         )
-        return f"{subject} supported by the sources.{yours}"
+        return f"{subject} supported by the sources.{_worth_a_look(unsure, '')}{yours}"
     faults = [
         f"{count} {'is' if count == 1 else 'are'} {words}"
         for count, words in (
@@ -46,7 +48,11 @@ def summary(grounding: Grounding, claims: Sequence[Claim], overruled: int) -> st
     ]
     if checked == 1:
         return f"The answer’s one claim{faults[0].removeprefix('1')}.{yours}"
-    return f"Of {checked} claims, {' and '.join(faults)}.{yours}"
+    return f"Of {checked} claims, {' and '.join(faults)}.{_worth_a_look(unsure, ' more')}{yours}"
+
+
+def _worth_a_look(count: int, more: str) -> str:
+    return f" {count}{more} {'is' if count == 1 else 'are'} worth a look." if count else ""
 
 
 def advice(grounding: Grounding, claims: Sequence[Claim]) -> tuple[str, ...]:
@@ -68,6 +74,10 @@ def advice(grounding: Grounding, claims: Sequence[Claim]) -> tuple[str, ...]:
         (invented, "Look up each name and reference that is not in the sources before you repeat it."),
         ("not_found" in verdicts, "Find a source for each claim that was not found, or leave it out."),
         (
+            any(claim.unconfirmed for claim in claims),
+            "Use the deep engine to have each claim read for its meaning.",
+        ),
+        (
             not flagged and "supported" in verdicts,
             "Read the evidence beside any claim that you will act on: the checker misses some errors.",
         ),
@@ -88,20 +98,23 @@ def source_warnings(grounding: Grounding, index: SourceIndex) -> list[str]:
 
 
 def caveats(grounding: Grounding) -> tuple[str, ...]:
-    if grounding.engine != "quick":
-        return (*grounding.caveats, _NOT_TRUTH)
-    return (track_record("quick"), *_QUICK_LIMITS, _NOT_TRUTH, *grounding.caveats)
+    return (track_record(grounding.engine), *grounding.caveats, _NOT_TRUTH)
 
 
 def track_record(engine: EngineName) -> str:
     """How often an engine is right, from the file that bench/accuracy.py writes for it."""
-    measured = read_data(f"engines/{engine}/accuracy.json")
+    measured = read_data(ENGINES[engine].accuracy_file)
     return (
         f"On {measured['answers']} chatbot answers that people had checked (RAGTruth), the {engine} engine "
         f"agreed with them on {measured['agreement']:.0%}. It flagged {measured['recall']:.0%} of those that "
         f"had an unsupported claim, and {measured['precision']:.0%} of those that it flagged had one. "
-        "It does worse on subtle errors in summaries."
+        f"Of {measured['subtle_errors']} subtle errors that a model wrote and labelled, it caught "
+        f"{measured['caught']:.0%}, and it flagged {measured['false_alarms']:.0%} of the true claims."
     )
+
+
+def _missed(engine: EngineName) -> str:
+    return f"about {round(10 * (1 - read_data(ENGINES[engine].accuracy_file)['caught']))} in 10"
 
 
 def _nothing_checked(grounding: Grounding) -> str:

@@ -6,13 +6,14 @@ two are near in meaning, name no different parties, and the model finds the conf
 
 from collections.abc import Mapping, Sequence
 
+from hallu_core.checking.grounding.decide import same_context
 from hallu_core.checking.grounding.reading import Reading
 from hallu_core.claims import Claim
 from hallu_core.inference import Job, Vector, cosine, entail
 
 # All ours.
 _NEAR = 0.6
-_CONFLICT = 0.95
+_CONFLICT = 0.9
 _MOST_COMPARED = 2
 # How many claims apart a pair may stand, which keeps the time in proportion to the answer.
 _REACH = 50
@@ -27,6 +28,7 @@ def conflicting_pairs(
         for at in readings
         if claims[at].flagged
         for other in _closest(at, readings, vectors)
+        if same_context(claims, at, other)
     }
     found = []
     for first, second in sorted(pairs):

@@ -1,90 +1,109 @@
-"""The deep engine: the quick engine's result, refined claim by claim with NLI and embeddings, riskiest first.
+"""The deep engine: a model trained for the job reads each claim against a few passages.
 
-Each claim is read alone against a short premise, so the engine cannot follow an argument or check a sum.
+Its signals are the model's probabilities, and what the quick engine's weights make of the wording and of the
+exact findings. Each claim is read alone against a short premise, so it cannot follow a long argument.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 
-from hallu_core.checking.grounding.decide import Grounding, assemble
+from hallu_core.checking.grounding.engines import QUICK
 from hallu_core.checking.grounding.engines.deep.citations import misplaced_citation
-from hallu_core.checking.grounding.engines.deep.coherence import conflicting_pairs
-from hallu_core.checking.grounding.engines.deep.opinion import Opinion, form_opinion, repeated_passage
-from hallu_core.checking.grounding.engines.deep.verdict import SURE, judge_deeply, with_opinion
-from hallu_core.checking.grounding.engines.deep.words import caveats, cosine_warnings
-from hallu_core.checking.grounding.engines.quick.engine import mostly_new
+from hallu_core.checking.grounding.engines.deep.pair import Pair, pair_for
+from hallu_core.checking.grounding.engines.deep.review import review
+from hallu_core.checking.grounding.engines.opinion import Opinion
+from hallu_core.checking.grounding.engines.quick.signals import DOUBTS as QUICK_DOUBTS
+from hallu_core.checking.grounding.engines.quick.signals import FINDINGS
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.reading import Reading
-from hallu_core.checking.grounding.weights import load_model
-from hallu_core.claims import Claim
-from hallu_core.inference import MODEL_HASH, Job, Progress, Vector, announce, cosine, embed, entail, unit
-from hallu_core.report import Cell
+from hallu_core.checking.grounding.weights import BASE, load_model, logit
+from hallu_core.claims import Cue
+from hallu_core.inference import Entailment, Job, entail
 
-MODEL_FILE = "engines/deep/weights.json"
+__all__ = ["opine", "review"]
 
-_LABEL = "Reading each claim for meaning"
-# A passage less like its claim than this cannot be a restatement of it, and is not worth a call.
-_RESTATED_COSINE = 0.6
+#: Signals of doubt, whose weights are never negative.
+DOUBTS = {
+    "not_entailed": "The model: log-odds that it does not follow",
+    "contradiction": "The model: probability that the evidence says otherwise",
+    "doubted_word": "The model: probability that its most doubtful word is at fault",
+    "wording": "How far its wording is from the sources’, by the quick engine’s weights",
+    "exact": "Findings on figures, fields, quotations and references, by those weights",
+    "verbal": "Findings on names, negations and opposites, by those weights",
+}
+#: Signals of the setting, whose weights may go either way.
+SETTING = {
+    "repeats": "It repeats a whole passage, so the model was not asked",
+    "worked": "A figure of it follows from the sources’ by a sum",
+    "lead_in": "It leads into a list",
+    "claims": "Claims in the answer (log)",
+    "lone": "One divided by the number of claims",
+    "others_new": "Share of new words in the answer’s other claims",
+    "record": "The sources are records or tables",
+}
+LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
+
+_VERBAL = ("name_differs", "name_missing", "negation", "opposite")
+_GROUPS = {name: "exact" if name in ("near_copy", "lone_finding") else "wording" for name in QUICK_DOUBTS} | {
+    prefix + kind: "verbal" if kind in _VERBAL else "exact" for kind in FINDINGS for prefix in ("", "maybe_")
+}
+# A word is marked if it is this doubtful, and at least half as doubtful as the claim's worst (ours).
+_DOUBTFUL = 0.2
 
 
-def refine(quick: Grounding, index: SourceIndex, cosine_threshold: float) -> Job[Grounding]:
-    """Announces the result so far before each claim. It keeps the quick engine's name until the end."""
-    settings: dict[str, Cell] = {"model_hash": MODEL_HASH, "cosine_threshold": cosine_threshold}
-    if quick.status != "scored":
-        return replace(quick, engine="deep", settings=settings)
-    model = load_model(MODEL_FILE)
-    claims = list(quick.claims)
-    readings = {at: reading for at, reading in enumerate(quick.readings) if reading}
-    new = mostly_new(quick.readings)
-    opinions: dict[int, Opinion] = {}
-    nearest: dict[int, Passage] = {}
-    for done, at in enumerate(sorted(readings, key=lambda at: -(claims[at].risk or 0))):
-        partial = replace(quick, claims=tuple(claims), flagged=any(claim.flagged for claim in claims))
-        yield from announce(Progress(_LABEL, done, len(readings), partial))
-        if repeated := repeated_passage(readings[at]):
-            nearest[at] = repeated
-            continue
-        opinions[at] = opinion = yield from form_opinion(readings[at], index)
-        citation = yield from misplaced_citation(readings[at], opinion, index)
-        readings[at], nearest[at] = with_opinion(readings[at], opinion, citation), opinion.nearest
-        claims[at] = judge_deeply(readings[at], opinion, model, new[at])
-
-    said = yield from _vectors({at: reading.hypothesis for at, reading in readings.items()})
-    stated = yield from _vectors({at: passage.sentence for at, passage in nearest.items()})
-    for at in readings:
-        claims[at] = replace(claims[at], cosine=cosine(said[at], stated[at]))
-    whole = cosine(_centre(said.values()), _centre(stated.values()))
-    pairs = yield from conflicting_pairs(claims, readings, said)
-    in_order = [readings.get(at) for at in range(len(claims))]
-    return replace(
-        assemble(quick.answer, claims, in_order, model, "deep", pairs),
-        entailed=(yield from _restated(claims, readings, opinions)),
-        cosine=whole,
-        warnings=cosine_warnings(whole, claims, cosine_threshold),
-        caveats=caveats(index),
-        settings=settings,
+def opine(reading: Reading, index: SourceIndex) -> Job[Opinion]:
+    if repeated := _repeated_passage(reading):
+        return Opinion(_signals(reading) | {"repeats": 1.0}, LABELS, (), (repeated,))
+    pair = yield from pair_for(reading, index)
+    [nli] = yield from entail([(pair.premise, pair.hypothesis)])
+    citation = yield from misplaced_citation(reading, pair, nli, index)
+    doubts = _doubts(pair, nli)
+    worst = max(doubts.values(), default=0.0)
+    signals = _signals(reading) | {
+        "not_entailed": -logit(nli.entailment),
+        "contradiction": nli.contradiction,
+        "doubted_word": worst,
+    }
+    return Opinion(
+        signals,
+        LABELS,
+        (citation, *reading.findings) if citation else reading.findings,
+        pair.passages,
+        nli,
+        tuple(cue for cue, doubt in doubts.items() if doubt >= max(_DOUBTFUL, worst / 2)),
     )
 
 
-def _vectors(texts: Mapping[int, str]) -> Job[dict[int, Vector]]:
-    return dict(zip(texts, (yield from embed(texts.values())), strict=True))
+def grouped(signals: Mapping[str, float], weights: Mapping[str, float]) -> dict[str, float]:
+    """The quick engine's terms of doubt, added up in three groups."""
+    return {
+        group: math.fsum(
+            signals[name] * weights.get(name, 0) for name, own in _GROUPS.items() if own == group
+        )
+        for group in ("wording", "exact", "verbal")
+    }
 
 
-def _centre(vectors: Iterable[Vector]) -> Vector:
-    return unit([math.fsum(column) for column in zip(*vectors, strict=True)])
+def _signals(reading: Reading) -> dict[str, float]:
+    setting = {name: reading.signals.get(name, 0.0) for name in SETTING}
+    return setting | grouped(reading.signals, load_model(QUICK.weights_file).weights)
 
 
-def _restated(
-    claims: Sequence[Claim], readings: Mapping[int, Reading], opinions: Mapping[int, Opinion]
-) -> Job[tuple[Passage, ...]]:
-    """For coverage: the passages found by meaning that a supported claim says again in other words."""
-    pairs = [
-        (readings[at].hypothesis, opinion.nearest)
-        for at, opinion in sorted(opinions.items())
-        if not claims[at].flagged
-        and opinion.cosine >= _RESTATED_COSINE
-        and opinion.nearest != opinion.premise.passages[0]
-    ]
-    replies = yield from entail((claim, passage.sentence) for claim, passage in pairs)
-    return tuple(passage for (_, passage), nli in zip(pairs, replies, strict=True) if nli.entailment >= SURE)
+def _doubts(pair: Pair, nli: Entailment) -> dict[Cue, float]:
+    placed = ((pair.back(start, end), doubt) for start, end, doubt in getattr(nli, "doubts", ()))
+    return {Cue(*span): doubt for span, doubt in placed if span}
+
+
+def _repeated_passage(reading: Reading) -> Passage | None:
+    """The sentence that the claim repeats word for word, where no context could change its sense."""
+    if (
+        not reading.copied
+        or reading.findings
+        or reading.cited
+        or reading.segment.context
+        or reading.among == 1
+    ):
+        return None
+    said = [word.form for word in reading.statement.words]
+    free = (each for each in reading.passages[:3] if not each.setting and not each.subject)
+    return next((each for each in free if [word.form for word in each.statement.words] == said), None)

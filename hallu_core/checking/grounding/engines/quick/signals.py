@@ -7,9 +7,9 @@ word out of place says more than the tenth.
 import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from hallu_core.checking.grounding.findings.finding import Case, Finding, Kind, share
+from hallu_core.checking.grounding.findings.finding import Case, Finding, share
 from hallu_core.checking.grounding.findings.names import is_abbreviated, proper_names
 from hallu_core.checking.grounding.findings.schedule import timetabled
 from hallu_core.checking.grounding.vocabulary import is_ordinary, word_weights
@@ -18,9 +18,13 @@ from hallu_core.text.lexicon import listed
 from hallu_core.text.thesaurus import alike
 from hallu_core.text.words import Word
 
-_FINDINGS: dict[Kind, str] = {
+if TYPE_CHECKING:
+    from hallu_core.checking.grounding.reading import Reading
+
+FINDINGS: dict[str, str] = {
     "figure_differs": "another figure in the source",
     "figure_missing": "a figure not in the sources",
+    "sum_differs": "a sum that comes out otherwise",
     "name_differs": "another name in the source",
     "name_missing": "a name not in the sources",
     "negation": "a “not” added or dropped",
@@ -31,6 +35,8 @@ _FINDINGS: dict[Kind, str] = {
     "quote": "a failed quotation",
     "citation": "a failed citation",
     "reference": "a reference not in the sources",
+    "action_failed": "a failed action told as done",
+    "action_missing": "an action told as done, with no call for it",
 }
 #: Signals of doubt, whose weights are never negative.
 DOUBTS = {
@@ -47,17 +53,27 @@ DOUBTS = {
     "names_apart": "Its names that stand away from the best passage (log)",
     "new_negation": "A negation that the best passages lack",
     "stronger": "A word such as “all” or “only” that they lack",
+    "stands_out": "Its share of new words, above that of the other claims",
+    "mostly_new": "Most of its words are new, unlike the other claims’",
+    "all_new": "None of its words is in the sources",
+    "lone_new": "Its share of new words, divided by the number of claims",
+    "lone_finding": "A strict finding, divided by the root of the number of claims",
     "length": "Its content words (log)",
     "near_copy": "A contradiction found in a claim that is otherwise the source’s (share)",
-    **{kind: f"Found: {words}" for kind, words in _FINDINGS.items()},
-    **{f"maybe_{kind}": f"Suspected: {words}" for kind, words in _FINDINGS.items()},
+    **{kind: f"Found: {words}" for kind, words in FINDINGS.items()},
+    **{f"maybe_{kind}": f"Suspected: {words}" for kind, words in FINDINGS.items()},
 }
 #: Signals of the setting, whose weights may go either way.
 SETTING = {
     "passage_used": "Share of the best passage that it repeats",
     "lead_in": "It leads into a list",
     "claims": "Claims in the answer (log)",
+    "lone": "One divided by the number of claims",
     "position": "How far into the answer it stands",
+    "others_new": "Share of new words in the answer’s other claims",
+    "copied": "A source has its content words in the same order",
+    "worked": "A figure of it follows from the sources’ by a sum",
+    "cell": "It is a table’s cell",
     "record": "The sources are records or tables",
 }
 LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
@@ -69,6 +85,8 @@ _NEIGHBOURHOODS = 4
 _REACH = 4
 _STEM_START = 5
 _RECORD_SHARE = 0.1
+# Shares of a claim's content words that no source has.
+_MOSTLY_NEW, _STANDS_OUT = 0.5, 0.4
 
 
 class Place(NamedTuple):
@@ -123,6 +141,36 @@ def read_signals(
         "position": place.number / place.among,
         "record": float(case.index.structured_share > _RECORD_SHARE),
     }
+
+
+def company_signals(readings: Sequence["Reading"]) -> list[dict[str, float]]:
+    """The signals of each claim that need its whole reading, or the other claims'.
+
+    A writer who rewords everything has many new words in every claim. One claim of new words among claims
+    that keep to the sources is another matter.
+    """
+    sizes = [len(each.statement.content) + len(each.statement.quantities) for each in readings]
+    new, whole = sum(len(each.missing) for each in readings), sum(sizes)
+    signals = []
+    for reading, size in zip(readings, sizes, strict=True):
+        own = len(reading.missing) / max(size, 1)
+        others = (new - len(reading.missing)) / (whole - size + _REACH)
+        pointer = reading.references or reading.signals["lead_in"]
+        signals.append(
+            {
+                "others_new": others,
+                "stands_out": max(own - others, 0),
+                "mostly_new": float(own >= _MOSTLY_NEW and own - others >= _STANDS_OUT and not pointer),
+                "all_new": float(own == 1 and not pointer),
+                "lone_new": own / reading.among,
+                "lone_finding": reading.hard / math.sqrt(reading.among),
+                "lone": 1 / reading.among,
+                "copied": float(reading.copied),
+                "worked": float(bool(reading.worked)),
+                "cell": float(reading.segment.cell is not None),
+            }
+        )
+    return signals
 
 
 def novelty(missing: Sequence[Word], content_words: int, weights: Mapping[str, float]) -> dict[str, float]:
