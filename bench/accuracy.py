@@ -2,22 +2,23 @@
 
 Prints Markdown: each data set and task apart, with 95% intervals from a bootstrap over source documents and
 with trivial baselines, then a calibration table. An answer with no claim counts as risk 0, unflagged.
-With --write, the RAGTruth figures that a report quotes go to hallu_core/checking/ENGINE_accuracy.json.
+It ends with the twins (bench/twins.py). With --write, the figures that a report quotes go to the engine's
+accuracy.json.
 """
 
-import json
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from labelled import GROUNDED, Record, load_tasks, parser
+from fitting import write
+from labelled import GROUNDED, Record, in_marked_span, load_tasks, parser
 from sklearn.metrics import roc_auc_score
+from twins import Tally, measure_twins
 
 import hallu_core
-from hallu_core.checking.grounding.weights import FORMAT
+from hallu_core.checking.grounding.engines import ENGINES
 
 _RESAMPLES = 500
 _BINS = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
@@ -31,6 +32,8 @@ class Scored(NamedTuple):
     length: np.ndarray
     risk: np.ndarray
     flagged: np.ndarray
+    #: Its claims' risks, each with whether people marked any of the claim; empty without spans.
+    claims: np.ndarray
 
     def at(self, rows: np.ndarray) -> "Scored":
         return Scored(*(column[rows] for column in self))
@@ -38,7 +41,7 @@ class Scored(NamedTuple):
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--engine", choices=("quick", "deep"), default="quick")
+    options.add_argument("--engine", choices=list(ENGINES), default="quick")
     options.add_argument("--sets", nargs="+", choices=GROUNDED, default=GROUNDED)
     options.add_argument("--limit", type=int, help="score a seeded sample of this many rows of each task")
     options.add_argument("--jobs", type=int, default=1)
@@ -58,8 +61,10 @@ def main() -> None:
         ragtruth = Scored(*map(np.concatenate, zip(*parts, strict=True)))
         print(table_row("ragtruth, all tasks", ragtruth))
         print_calibration(ragtruth)
+        print_claim_calibration(ragtruth)
+        twins = measure_twins(given.data, given.engine)
         if given.write:
-            write_track_record(given.engine, ragtruth)
+            write_track_record(given.engine, ragtruth, twins)
 
 
 def score(rows: Sequence[Record], engine: str, jobs: int) -> Scored:
@@ -74,7 +79,15 @@ def score(rows: Sequence[Record], engine: str, jobs: int) -> Scored:
         np.array([len(row["response"]) for row in rows]),
         np.array([line["risk"] or 0.0 for line in lines]),
         np.array([bool(line["flagged"]) for line in lines]),
+        np.fromiter(map(_marked_claims, rows, lines), object),
     )
+
+
+def _marked_claims(row: Record, line: Record) -> list[tuple[float, bool]]:
+    checked = [
+        claim for claim in line["claims"] or () if claim["risk"] is not None and row["spans"] is not None
+    ]
+    return [(claim["risk"], in_marked_span(row, claim["start"], claim["end"])) for claim in checked]
 
 
 def _sampled(rows: list[Record], limit: int | None) -> list[Record]:
@@ -131,25 +144,35 @@ def table_row(task: str, scored: Scored) -> str:
 
 
 def print_calibration(scored: Scored) -> None:
-    print("\n| Risk on RAGTruth | Answers | Mean risk | Unsupported |\n|---|---|---|---|")
-    bins = np.digitize(scored.risk, _BINS[1:-1], right=True)
+    _print_bins("Answers", scored.risk, scored.hallucinated)
+
+
+def print_claim_calibration(scored: Scored) -> None:
+    _print_bins(
+        "Claims", *map(np.array, zip(*(claim for each in scored.claims for claim in each), strict=True))
+    )
+
+
+def _print_bins(what: str, risks: np.ndarray, bad: np.ndarray) -> None:
+    print(f"\n| Risk on RAGTruth | {what} | Mean risk | Unsupported |\n|---|---|---|---|")
+    bins = np.digitize(risks, _BINS[1:-1], right=True)
     for number in sorted(set(bins)):
-        part = scored.at(bins == number)
+        rows = bins == number
         span = f"{_BINS[number]} to {_BINS[number + 1]}"
-        print(f"| {span} | {len(part.risk)} | {part.risk.mean():.2f} | {part.hallucinated.mean():.2f} |")
+        print(f"| {span} | {rows.sum():,} | {risks[rows].mean():.2f} | {bad[rows].mean():.2f} |")
 
 
-def write_track_record(engine: str, scored: Scored) -> None:
+def write_track_record(engine: str, scored: Scored, twins: Tally) -> None:
     figures = {
-        "format": FORMAT,
-        "written_by": "bench/accuracy.py",
         "answers": len(scored.risk),
         "agreement": round(float((scored.flagged == scored.hallucinated).mean()), 3),
         "precision": round(float(precision(scored)), 3),
         "recall": round(float(recall(scored)), 3),
+        "subtle_errors": twins.edits.total(),
+        "caught": round(twins.caught.total() / twins.edits.total(), 3),
+        "false_alarms": round(twins.false_alarms / twins.claims, 3),
     }
-    path = Path(hallu_core.__file__).parent / "checking" / f"{engine}_accuracy.json"
-    path.write_text(json.dumps(figures, indent=1) + "\n", encoding="utf-8")
+    write(ENGINES[engine].accuracy_file, "accuracy.py", figures)
 
 
 if __name__ == "__main__":

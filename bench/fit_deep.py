@@ -1,4 +1,4 @@
-"""Fits the deep engine on the `fit` rows: how its NLI readings combine with the quick engine's terms.
+"""Fits the deep engine's weights, on the rows and drills that its model was not trained on.
 
     python bench/fit_deep.py --data DIR --cache FILE
 
@@ -6,122 +6,101 @@ Run it after bench/fit_quick.py. FILE keeps the models' outputs, so that only th
 """
 
 import hashlib
-import json
+import pickle
 import sqlite3
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import fit_quick
 import numpy as np
-from fitting import Examples, fit
-from labelled import Record, load_tasks, parser
+from examples import RARE, Example, Labelled, load_labelled, readings_of, seen
+from fitting import Plan, Table, cross_validate, fit, write_model
+from labelled import GROUNDED, held_out, parser
 
-from hallu_core.checking.grounding.engines.deep.engine import MODEL_FILE
-from hallu_core.checking.grounding.engines.deep.opinion import Opinion, form_opinion
-from hallu_core.checking.grounding.engines.deep.signals import QUICK, deep_signals
-from hallu_core.checking.grounding.engines.deep.verdict import lacks_support, with_opinion
-from hallu_core.checking.grounding.engines.quick import engine as quick
-from hallu_core.checking.grounding.evidence.index import index_sources
-from hallu_core.checking.grounding.reading import Reading, read_claims
+from hallu_core.checking.grounding.engines import DEEP, QUICK
+from hallu_core.checking.grounding.engines.deep.engine import DOUBTS, SETTING, grouped
 from hallu_core.checking.grounding.vocabulary import word_weights
-from hallu_core.checking.grounding.weights import BASE, load_model
-from hallu_core.documents import Document
+from hallu_core.checking.grounding.weights import load_model
 from hallu_core.hosts.drivers import Backend, run
 from hallu_core.hosts.models import native
 from hallu_core.hosts.windows import Call, Output
 from hallu_core.inference import MODEL_HASH
-from hallu_core.text.claims import split_claims
 
 #: How many answers are taken from the larger tasks, to keep a first run under half an hour on one core.
-MOST_ANSWERS = {"ragtruth/qa": 1000, "dialogue/dialogue": 1200, "quintd/data2text": 150}
-
-
-class Judged(NamedTuple):
-    task: str
-    row: Record
-    claims: list[tuple[Reading, Opinion]]
+MOST_ANSWERS = {"ragtruth/qa": 360, "dialogue/dialogue": 400, "quintd/data2text": 60}
+#: Below the 5% that is aimed at, since other documents are harder than those that it is set on.
+MOST_FALSE_ALARMS = 0.04
+# What each weight is drawn towards where the rows say little.
+_PRIORS = dict.fromkeys(DOUBTS, 0.5) | {"not_entailed": 0.8, "exact": 0.8}
 
 
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--cache", type=Path, required=True)
     given = options.parse_args()
-    judged = list(judged_answers(sample(given.data), cached_backend(given.cache)))
-    examples = to_examples(judged, given.data)
-    fit_quick.cross_validate(examples, examples.names)
-    model = fit(examples, examples.names, np.ones(len(examples.task), bool))
-    fit_quick.write(MODEL_FILE, {"written_by": "bench/fit_deep.py", **asdict(model)})
+    labelled = load_labelled(given.data, GROUNDED, {})
+    examples = list(read_examples(unseen(labelled), cached_backend(given.cache)))
+    quick = load_model(QUICK.weights_file)
+    plan = Plan(_PRIORS, list(SETTING), MOST_FALSE_ALARMS, quick.forcing)
+    table = Table(out_of_fold(examples, labelled), plan)
+    cross_validate(table, plan)
+    write_model(DEEP.weights_file, "fit_deep.py", fit(table, plan, np.ones(len(examples), bool)))
+
+
+def unseen(labelled: Sequence[Labelled]) -> Iterator[Labelled]:
+    taken: Counter[str] = Counter()
+    for answer in labelled:
+        if held_out(answer.group) or answer.task == RARE:
+            taken[answer.task] += 1
+            if taken[answer.task] <= MOST_ANSWERS.get(answer.task, len(labelled)):
+                yield answer
 
 
 def cached_backend(cache: Path) -> Backend[Output]:
-    kept = sqlite3.connect(cache, isolation_level=None)
+    kept = sqlite3.connect(cache, isolation_level=None, timeout=60)
     kept.executescript("pragma synchronous=off; create table if not exists outputs (key primary key, output)")
 
     def infer(call: Call) -> Output:
         key = hashlib.sha256(ascii((call, MODEL_HASH)).encode()).digest()
         if row := kept.execute("select output from outputs where key = ?", (key,)).fetchone():
-            return Output(**json.loads(row[0]))
+            return pickle.loads(row[0])
         output = native.infer(call)
-        kept.execute("insert into outputs values (?, ?)", (key, json.dumps(asdict(output))))
+        kept.execute("insert or ignore into outputs values (?, ?)", (key, pickle.dumps(output)))
         return output
 
     return Backend(infer)
 
 
-def sample(data: Path) -> dict[str, list[Record]]:
-    """Whole groups, in an order that owes nothing to their labels."""
-
-    def shuffled(row: Record) -> tuple[int, str]:
-        return zlib.crc32(str(row["group"]).encode()) // 7 % 1000, row["group"]
-
-    tasks = load_tasks(data, "fit")
-    return {task: sorted(rows, key=shuffled)[: MOST_ANSWERS.get(task)] for task, rows in tasks.items()}
-
-
-def judged_answers(tasks: Mapping[str, Sequence[Record]], backend: Backend[Output]) -> Iterator[Judged]:
+def read_examples(labelled: Iterator[Labelled], backend: Backend[Output]) -> Iterator[Example]:
     """Those that have a claim."""
-    for task, rows in tasks.items():
-        for sources, group in groupby(rows, lambda row: row["sources"]):
-            index = index_sources([Document.from_text(text, "source") for text in sources])
-            for row in group:
-                readings = filter(None, read_claims(split_claims(row["response"]), index, row["question"]))
-                claims = [(each, run(form_opinion(each, index), "deep", None, backend)) for each in readings]
-                if claims:
-                    yield Judged(task, row, claims)
+    for answer in labelled:
+        readings, index = readings_of(answer)
+        opinions = [run(DEEP.method.opine(each, index), DEEP.name, None, backend) for each in readings]
+        if readings:
+            yield Example(answer, [seen(answer, *pair) for pair in zip(readings, opinions, strict=True)])
 
 
-def to_examples(judged: Sequence[Judged], data: Path) -> Examples:
-    """The quick engine's log-odds come from word lists fitted without the claim's document."""
-    taken = {each.row["id"] for each in judged}
-    others = {
-        task: [row for row in rows if row["id"] not in taken]
-        for task, rows in load_tasks(data, "fit", ["ragtruth"]).items()
-    }
-    answers = [answer for each in judged for answer in fit_quick.read_answers({each.task: [each.row]})]
-    quickly = fit_quick.to_examples([*answers, *fit_quick.read_answers(others)], list(word_weights()))
-    claims = [claim for each in judged for claim in each.claims]
-    weights, count = load_model(quick.MODEL_FILE).weights, len(claims)
-    log_odds = quickly.signals[:count] @ [weights[name] for name in quickly.names] + weights[BASE]
-    signals = [
-        {QUICK: own, **deep_signals(opinion)} for own, (_, opinion) in zip(log_odds, claims, strict=True)
-    ]
-    readings = [with_opinion(reading, opinion) for reading, opinion in claims]
-    return Examples(
-        list(signals[0]),
-        signals=np.array([list(row.values()) for row in signals]),
-        marked=quickly.marked[:count],
-        hard=np.array([reading.hard for reading in readings]),
-        copied=np.array([reading.copied for reading in readings]),
-        new=np.array([lacks_support(*claim, new) for claim, new in zip(claims, quickly.new, strict=False)]),
-        answer=quickly.answer[:count],
-        hallucinated=quickly.hallucinated[: len(judged)],
-        task=quickly.task[: len(judged)],
-        fold=quickly.fold[: len(judged)],
-    )
+def out_of_fold(examples: Sequence[Example], labelled: Sequence[Labelled]) -> list[Example]:
+    """The quick engine's word weights were counted on these rows too, so they are counted again without."""
+    own = {each.answer.group for each in examples}
+    others = [each for each in labelled if each.group not in own and each.faults is not None]
+    words = fit_quick.fit_words(list(fit_quick.read_examples(others)), list(word_weights()))
+    weights = load_model(QUICK.weights_file).weights
+    weighed = []
+    for (answer, claims), quickly in zip(
+        examples, fit_quick.read_examples([each.answer for each in examples]), strict=True
+    ):
+        sums = [
+            grouped(fit_quick.reweighed(claim, words).opinion.signals, weights) for claim in quickly.claims
+        ]
+        again = [
+            claim._replace(opinion=replace(claim.opinion, signals={**claim.opinion.signals, **groups}))
+            for claim, groups in zip(claims, sums, strict=True)
+        ]
+        weighed.append(Example(answer, again))
+    return weighed
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from examples import DRILLS, FOLDS, Example, Labelled, load_labelled, readings_of, seen
+from examples import DRILLS, FOLDS, Example, Labelled, Seen, load_labelled, readings_of, seen
 from fitting import Plan, Table, cross_validate, fit, write, write_model
 from labelled import GROUNDED, parser
 
@@ -146,16 +146,15 @@ def out_of_fold(examples: Sequence[Example], ordinary: Sequence[str]) -> list[Ex
         fit_words([each for each in examples if each.answer.fold != left_out], ordinary)
         for left_out in range(FOLDS)
     ]
-    weighed = []
-    for answer, claims in examples:
-        again = []
-        for claim in claims:
-            own = novelty([word for word, _ in claim.missing], claim.content_words, lists[answer.fold])
-            again.append(
-                claim._replace(opinion=replace(claim.opinion, signals={**claim.opinion.signals, **own}))
-            )
-        weighed.append(Example(answer, again))
-    return weighed
+    return [
+        Example(answer, [reweighed(claim, lists[answer.fold]) for claim in claims])
+        for answer, claims in examples
+    ]
+
+
+def reweighed(claim: Seen, words: dict[str, float]) -> Seen:
+    own = novelty([word for word, _ in claim.missing], claim.content_words, words)
+    return claim._replace(opinion=replace(claim.opinion, signals={**claim.opinion.signals, **own}))
 
 
 def write_words(weights: dict[str, float]) -> None:

@@ -35,9 +35,9 @@ TASK_WEIGHTS = {
 #: These tasks hold far more faults than answers in use do. They are reweighted to this share.
 REWEIGHTED, BASE_RATE = ("ragtruth/qa", "summedits/summary", "dialogue/dialogue", "wice/claim"), 0.2
 #: These say nothing of how common faults are, so each has an intercept of its own that is then dropped.
-OWN_INTERCEPT = ("quintd/data2text", RARE)
+OWN_INTERCEPT = ("quintd/data2text", DRILLS, RARE)
 #: A drill has a fault in every statement. Each counts this much against a faithful claim.
-DRILL_FAULT_WEIGHT = 0.2
+DRILL_FAULT_WEIGHT = 0.3
 
 _SHRINKAGE = 2e-3
 # The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept.

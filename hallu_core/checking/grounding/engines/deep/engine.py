@@ -36,7 +36,6 @@ SETTING = {
     "repeats": "It repeats a whole passage, so the model was not asked",
     "worked": "A figure of it follows from the sources’ by a sum",
     "lead_in": "It leads into a list",
-    "claims": "Claims in the answer (log)",
     "lone": "One divided by the number of claims",
     "others_new": "Share of new words in the answer’s other claims",
     "record": "The sources are records or tables",

@@ -67,7 +67,6 @@ DOUBTS = {
 SETTING = {
     "passage_used": "Share of the best passage that it repeats",
     "lead_in": "It leads into a list",
-    "claims": "Claims in the answer (log)",
     "lone": "One divided by the number of claims",
     "position": "How far into the answer it stands",
     "others_new": "Share of new words in the answer’s other claims",
@@ -137,7 +136,6 @@ def read_signals(
         "new_rare": math.log1p(len({word.term for word in missing if not is_ordinary(word.term)})),
         "length": math.log1p(len(case.content)),
         "lead_in": float(case.claim.text.rstrip().endswith(":")),
-        "claims": math.log(place.among),
         "position": place.number / place.among,
         "record": float(case.index.structured_share > _RECORD_SHARE),
     }
