@@ -39,11 +39,13 @@ def main() -> None:
     arguments.add_argument("--engine", choices=("quick", "deep"), default="quick")
     arguments.add_argument("--samples", type=int, default=20, help="how many of each row's samples to use")
     arguments.add_argument("--split", choices=("fit", "report"), default="report")
+    arguments.add_argument("--rows", type=int, help="use only the first so many biographies, for a trial")
+    arguments.add_argument("--jobs", type=int, help="processes to use; by default one for each core")
     options = arguments.parse_args()
-    rows = load(options.data, "wikibio", options.split)
+    rows = load(options.data, "wikibio", options.split)[: options.rows]
     scored: list[Record] = []
     given = [{"response": row["response"], "samples": row["samples"][: options.samples]} for row in rows]
-    hallu_core.measure(given, engine=options.engine, on_row=scored.append)
+    hallu_core.measure(given, engine=options.engine, jobs=options.jobs, on_row=scored.append)
     risks = [
         risk
         for row, line in zip(rows, scored, strict=True)

@@ -5,7 +5,7 @@ cannot colour the next, and a failed call fails only its own question.
 """
 
 from hallu_core.checking.unsourced.outcomes import compare
-from hallu_core.checking.unsourced.prompts import plan_prompt, question_prompt, revision_prompt
+from hallu_core.checking.unsourced.prompts import EXAMPLE, plan_prompt, question_prompt, revision_prompt
 from hallu_core.checking.unsourced.replies import Question, read_questions
 from hallu_core.checking.unsourced.verification import verification_report
 from hallu_core.claims import EngineName
@@ -46,6 +46,10 @@ def _read_plan(reply: str, most: int) -> list[Question]:
     except HalluError:
         # The reader's own advice is for someone who pastes.
         raise HalluError("it holds no whole list of verification questions") from None
+    # A small model copies the prompt's example, which tests nothing in the draft.
+    questions = [each for each in questions if each.text.casefold() != EXAMPLE.casefold()]
+    if not questions:
+        raise HalluError("it only repeats the prompt’s example")
     if len(questions) > most:
         raise HalluError(f"it lists {len(questions)} questions, and the limit for this answer is {most}")
     return questions

@@ -140,7 +140,8 @@ def judge_report(answer: str, claims: Sequence[Claim]) -> Report:
             "A clear contradiction is not put to it. Of long sources it sees only the closest passages.",
         ),
         text=answer,
-        claims=tuple(claims),
+        # The terms behind each risk are the engine's, and its own report proves them.
+        claims=tuple(replace(claim, terms=()) for claim in claims),
         tables=(Table("judged", "Each claim that was put to the judge", columns, rows),),
         settings={"verdicts_from": "the engine, then your model"},
     )

@@ -8,6 +8,8 @@ import re
 from collections.abc import Sequence
 from itertools import count
 
+EXAMPLE = "When did the Example Bridge open?"
+
 
 def plan_prompt(draft: str, question: str | None) -> str:
     """Asks for one open question about each fact of the draft, with the draft's own answer to it."""
@@ -19,7 +21,7 @@ Plan how to fact-check the draft below. Write one question for each fact that it
 - Under each question, copy the few words of the draft that answer it. Do not correct them.
 
 Reply with only a numbered list in this form:
-1. When did the Example Bridge open?
+1. {EXAMPLE}
    Draft: 1932
 
 {_quoted(draft, question)}"""

@@ -1,62 +1,73 @@
-// Changes made to third-party sources as they are bundled. Each must match exactly once, or the build fails.
+// Changes made to PyScript, its libraries and Pyodide as they are bundled, each with what goes wrong without it.
+// Each must match exactly once, or the build fails: after an upgrade, check whether its reason still holds.
 
 export const PATCHES = [
   {
-    why: "The editor, terminal and game plug-ins are unused, and each would be one more download.",
+    // PyScript lists its editor, terminal and game plug-ins to load on demand. The page uses none, and each would
+    // be one more file to ship, check and save for offline use.
     file: "@pyscript/core/src/plugins.js",
     find: /export default \{[^]*\};/g,
     put: "export default {};",
   },
   {
-    why: "PyScript's Python helpers serve the DOM, which the worker never touches, and one of them calls eval.",
+    // PyScript writes its `pyscript` package into every interpreter. It serves the DOM, which the worker never
+    // touches, and one of its helpers calls eval, which the page's policy forbids.
     file: "@pyscript/core/src/stdlib/pyscript.js",
     find: /export default \{[^]*\};/g,
     put: "export default {};",
   },
   {
-    why: "Without its helpers there is no package to import.",
+    // This start-up code unpacks and imports that package, so with the package gone it must go too.
     file: "@pyscript/core/src/stdlib.js",
     find: /export const stdlib = python\.join\("\\n"\);/g,
     put: 'export const stdlib = "";',
   },
   {
-    why: "The worker starts from our script, at an address of a kind that the frame allows.",
+    // Stock, the worker starts from a blob: address that holds PyScript's own worker. Chromium refuses such a
+    // module worker in a sandboxed frame, and our loader for Pyodide must run first. So launch.js gives the
+    // address: blob:, or data: where the page has no origin.
     file: "polyscript/esm/worker/xworker.js",
     find: /URL\.createObjectURL\(new Blob\(\[[^]*\],\{type:'text\/javascript'\}\)\)/g,
     put: "args[0].workerURL",
   },
   {
-    why: "Passes that address on.",
+    // The worker's class passes on only the options that it knows, and the patch above needs this one.
     file: "polyscript/esm/worker/class.js",
     find: /xworker\(\{/g,
     put: "xworker({ workerURL: options.workerURL,",
   },
   {
-    why: "The interpreter is made from files that the page has already fetched and checked.",
+    // Stock, the worker imports Pyodide by its address, from a CDN unless told otherwise. Ours is made from files
+    // that the page has already fetched and checked against their hashes, which also works in the one-file app,
+    // where there is no address to import from.
     file: "polyscript/esm/interpreters.js",
     find: /import\(\/\* webpackIgnore: true \*\/url\)/g,
     put: "Promise.resolve(globalThis.interpreterModule)",
   },
   {
-    why: "The package cache is unused, and opening IndexedDB stops the start wherever storage is denied.",
+    // Stock PyScript does not start where IndexedDB is denied: in a sandboxed frame, and in a frame of another site
+    // with third-party storage blocked. This cache of packages is unused, since Python's files come as zips.
     file: "polyscript/esm/interpreter/pyodide.js",
     find: /new IDBMapSync\(`\$\{indexURL\}@\$\{version\}`\)/g,
     put: "{ sync() {}, close() {} }",
   },
   {
-    why: "Likewise the store of mounted folders, which would be opened on import.",
+    // The store of mounted folders opens IndexedDB as soon as it is imported, and fails in the same frames. The
+    // page mounts no folder.
     file: "@pyscript/core/src/fs.js",
     find: /new IDBMap\(NAMESPACE\)/g,
     put: "undefined",
   },
   {
-    why: "A page on plain HTTP, as on an intranet, has no crypto.randomUUID.",
+    // crypto.randomUUID exists only in a secure context, so a page on plain HTTP, as on an intranet, would not
+    // start. The value only names a message channel.
     file: "coincident/src/utils.js",
     find: /crypto\.randomUUID\(\)/g,
     put: 'crypto.getRandomValues(new Uint32Array(4)).join("-")',
   },
   {
-    why: "Pyodide only logs this failure, and would then wait for ever.",
+    // If the WebAssembly cannot be compiled, as under a host's own stricter policy, Pyodide only logs it and then
+    // waits for ever. As an error it reaches the page, which names the cause at once.
     file: "pyodide/pyodide.mjs",
     find: /console\.warn\("wasm instantiation failed!"\),console\.warn\((\w+)\)/g,
     put: "reportError($1)",

@@ -134,6 +134,14 @@ def test_nothing_passes_when_any_step_fails(failing):
     assert not result.passed and "no route" in result.failure
 
 
+def test_a_plan_that_copies_the_example_verifies_nothing():
+    def ask(prompt):
+        return "1. When did the example bridge open?" if prompt.startswith("Plan") else "1932"
+
+    result = check(knowing(""), ask=ask)
+    assert not result.passed and "example" in result.failure
+
+
 def test_a_model_that_hangs_is_given_up_on():
     released = threading.Event()
     try:
