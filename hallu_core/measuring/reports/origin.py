@@ -26,8 +26,8 @@ def origin_report(tally: Tally) -> Report:
         "Where errors come from",
         "judgement",
         f"Of {counted(faults, 'wrong or flagged answer')}, {misread:,} had the right information in the "
-        f"sources (contextual errors), and {faults - misread:,} did not, so that the model may have drawn on "
-        "its memory (parametric).",
+        f"sources (contextual errors), and {faults - misread:,} did not (parametric errors, where the "
+        "model may have drawn on its memory).",
         trace.steps,
         (*part.ids, "contextual", "parametric"),
         advice=(_MISREAD if 2 * misread > faults else _INVENTED,),

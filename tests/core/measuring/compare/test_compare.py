@@ -6,6 +6,7 @@ from scipy import stats
 from support.measured import checked, column, graded, row, sound, stated, tally_of
 
 from hallu_core.errors import HalluError
+from hallu_core.hosts.browser.views.measure import _html
 from hallu_core.measuring.compare.comparison import compare_runs
 from hallu_core.measuring.rows.scoring import ScoredRow
 from hallu_core.render.markdown import to_markdown
@@ -245,3 +246,9 @@ def test_two_equal_systems_seldom_differ_on_conversations():
         missed += not values["difference_low"] <= 0 <= values["difference_high"]
     assert differ <= 0.05 * trials
     assert missed <= 0.07 * trials
+
+
+def test_the_page_says_when_it_shows_only_some_of_the_changed_rows():
+    page = _html(compare_runs(tally_of(run("." * 1001)), tally_of(run("x" * 1001))))
+    assert ("q999<" in page, "q1000<" in page) == (True, False)
+    assert "The first 1,000 of 1,001. Each saved or copied result has them all." in page
