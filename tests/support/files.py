@@ -32,13 +32,16 @@ _RELATIONSHIPS = (
 )
 
 
-def pdf(*pages, password=None):
+def pdf(*pages, password=None, cipher="RC4-128"):
     """A page is its text, SCAN, or the bytes of its description. An empty `password` sets only an owner's."""
     writer = pypdf.PdfWriter()
     for content in pages:
         page = writer.add_blank_page(612, 792)
-        font = _names(Type="Font", Subtype="Type1", BaseFont="Helvetica", Encoding="WinAnsiEncoding")
-        resources = DictionaryObject({NameObject("/Font"): DictionaryObject({NameObject("/F1"): font})})
+        fonts = {
+            NameObject(key): _names(Type="Font", Subtype="Type1", BaseFont=face, Encoding="WinAnsiEncoding")
+            for key, face in (("/F1", "Helvetica"), ("/F2", "Helvetica-Bold"))
+        }
+        resources = DictionaryObject({NameObject("/Font"): DictionaryObject(fonts)})
         if content is SCAN:
             picture = writer._add_object(_picture())
             resources[NameObject("/XObject")] = DictionaryObject({NameObject("/Im1"): picture})
@@ -47,7 +50,7 @@ def pdf(*pages, password=None):
         stream.set_data(b"612 0 0 792 0 0 cm /Im1 Do" if content is SCAN else _drawing(content))
         page.replace_contents(stream.flate_encode())
     if password is not None:
-        writer.encrypt(password, "owner", algorithm="RC4-128")
+        writer.encrypt(password, "owner", algorithm=cipher)
     file = io.BytesIO()
     writer.write(file)
     return file.getvalue()

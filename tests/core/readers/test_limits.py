@@ -52,7 +52,7 @@ def test_a_source_of_five_megabytes_is_read_whole_from_a_file_and_from_a_cell():
             b"<table><td colspan=60 rowspan=60>a<td>" + b"<tr><td>" * 60,
             "999",
         ),
-        ("readers.documents.pdf.MAX_PAGES", 1, "a.pdf", pdf("a", "b"), "limit of 1 pages"),
+        ("limits.MAX_PAGES", 1, "a.pdf", pdf("a", "b"), "limit of 1 pages"),
         (
             "readers.documents.pdf.MAX_UNPACKED_BYTES",
             30_000,

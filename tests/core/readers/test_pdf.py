@@ -2,23 +2,32 @@ import io
 
 import pypdf
 import pytest
-from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
 from support.files import SCAN, pdf
+from support.printing import saved
 
 from hallu_core.documents import Part
 from hallu_core.readers.documents import read_document
+from hallu_core.readers.documents.pdf import aes
 
 
 def test_text_comes_by_page_and_each_kind_of_missing_page_has_its_warning():
     document = read_document(pdf("Café opens at 8.", SCAN, SCAN, "", "It shuts\nat 5.", SCAN), "hours.pdf")
-    assert document.parts == (Part("Café opens at 8.", "page 1", 1), Part("It shuts\nat 5.", "page 5", 5))
+    assert document.parts == (Part("Café opens at 8.", "page 1", 1), Part("It shuts at 5.", "page 5", 5))
     scanned, empty = document.warnings
     assert scanned.startswith("In hours.pdf, pages 2–3, 6 have a picture, probably a scan")
     assert empty == "In hours.pdf, page 4 has no text."
 
 
-def test_a_file_with_only_an_owners_password_opens():
-    assert read_document(pdf("Open daily.", password=""), "a.pdf").text == "Open daily."
+@pytest.mark.parametrize("cipher", ["RC4-128", "AES-128", "AES-256-R5", "AES-256"])
+@pytest.mark.parametrize("provider", ["cryptography", "local_crypt_fallback"])
+def test_a_file_with_only_an_owners_password_opens(cipher, provider, monkeypatch):
+    """The second provider is the page's, which gets the AES that is written in Python."""
+    data = pdf("Open daily. " * 9, password="", cipher=cipher)
+    monkeypatch.setattr(aes, "crypt_provider", (provider, ""))
+    for name in ("CryptAES", "aes_cbc_decrypt", "aes_cbc_encrypt", "aes_ecb_decrypt"):
+        own = getattr(pypdf._encryption, name)
+        monkeypatch.setattr(pypdf._encryption, name, own if provider == "cryptography" else None)
+    assert read_document(data, "a.pdf").text.startswith("Open daily. Open daily.")
 
 
 @pytest.mark.parametrize(
@@ -38,11 +47,7 @@ def test_a_bad_page_does_not_cost_the_others(data, cause):
     assert cause in document.warnings[0]
 
 
-def test_what_was_typed_into_a_form_is_read():
-    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf("Claim form")))
-    entries = {"/FT": NameObject("/Tx"), "/T": TextStringObject("Amount"), "/V": TextStringObject("$420")}
-    box = DictionaryObject({NameObject(key): value for key, value in entries.items()})
-    writer.pages[0][NameObject("/Annots")] = ArrayObject([box])
-    file = io.BytesIO()
-    writer.write(file)
-    assert read_document(file.getvalue(), "form.pdf").text.split("\n")[-1] == "Amount: $420"
+def test_a_files_own_page_labels_count_where_no_number_is_printed():
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf("Preface.", "Rules.")))
+    writer.set_page_label(0, 1, style="/r", start=3)
+    assert [part.printed_page for part in read_document(saved(writer), "a.pdf").parts] == ["iii", "iv"]

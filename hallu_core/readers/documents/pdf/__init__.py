@@ -1,10 +1,15 @@
-"""A PDF's text by page, through pypdf. Pictures are not read, and a table comes out as lines of text."""
+"""A PDF as a person reads it. pypdf parses the file; the layout is worked out here, a step in each module.
+
+    content (fonts, paths) > forms (ticks) > grids, rows > margins > columns > tables (cells)
+    > paragraphs > flow
+
+Pictures are not read.
+"""
 
 import io
 import logging
 import re
 from collections import defaultdict
-from typing import Any
 
 import pypdf
 from pypdf.errors import DependencyError, LimitReachedError
@@ -12,15 +17,23 @@ from pypdf.errors import DependencyError, LimitReachedError
 from hallu_core.documents import Part
 from hallu_core.errors import HalluError
 from hallu_core.limits import (
-    MAX_PAGES,
     MAX_PDF_STREAM_BYTES,
     MAX_UNPACKED_BYTES,
+    check_page_count,
     check_text_length,
     check_unpacked_size,
     megabytes,
 )
-from hallu_core.readers.decoding import clean_text, unify_newlines
-from hallu_core.readers.documents.pdf.line_wraps import unwrap_pages
+from hallu_core.readers.documents.markdown import struck_out
+from hallu_core.readers.documents.pdf.aes import lend_to_pypdf
+from hallu_core.readers.documents.pdf.content import STEP_BYTES, PageContent, TooMuchDrawing
+from hallu_core.readers.documents.pdf.flow import parts_of
+from hallu_core.readers.documents.pdf.fonts import Typeface
+from hallu_core.readers.documents.pdf.forms import fill_in
+from hallu_core.readers.documents.pdf.grids import joined_rules, take_grids
+from hallu_core.readers.documents.pdf.margins import Page
+from hallu_core.readers.documents.pdf.marks import upright
+from hallu_core.readers.documents.pdf.rows import rows_of
 
 # pypdf logs each repair that it makes; with no handler, Python would print them to the terminal.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -29,9 +42,6 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 _STAMP_CHARS = 40
 #: A page with this much description and no text holds an inline picture, or letters drawn as outlines.
 _DRAWING_BYTES = 5_000
-#: About what one drawing step takes in a page's description.
-_STEP_BYTES = 16
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _GIBBERISH = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]|/(?:g|cid|uni|G)[0-9A-Fa-f]{1,5}")
 _FAULTS = {
     "scanned": "a picture, probably a scan, with next to no text. Run text recognition (OCR) on the file",
@@ -54,7 +64,8 @@ def read_pdf(data: bytes, name: str) -> tuple[list[Part], list[str]]:
         return _read_pages(_open(data, name), name, len(data))
 
 
-def _open(data: bytes, name: str) -> list[pypdf.PageObject]:
+def _open(data: bytes, name: str) -> pypdf.PdfReader:
+    lend_to_pypdf()
     try:
         reader = pypdf.PdfReader(io.BytesIO(data))
         # A file with only an owner's password opens with an empty one, as it does in any viewer.
@@ -62,15 +73,14 @@ def _open(data: bytes, name: str) -> list[pypdf.PageObject]:
             raise HalluError(
                 f"{name} is locked with a password. Open it and save or print a copy without one."
             )
-        if len(reader.pages) > MAX_PAGES:
-            raise HalluError(
-                f"{name} has more than the limit of {MAX_PAGES:,} pages. Split it into smaller files."
-            )
-        return list(reader.pages)
+        check_page_count(len(reader.pages), name)
+        return reader
     except HalluError:
         raise
     except (DependencyError, NotImplementedError):
-        raise _encrypted(name) from None
+        raise HalluError(
+            f"{name} is locked with encryption that Hallu cannot open. Open it and print it to a new PDF."
+        ) from None
     except LimitReachedError:
         raise HalluError(
             f"{name} unpacks to more than the limit for a PDF. Split it into smaller files."
@@ -79,40 +89,39 @@ def _open(data: bytes, name: str) -> list[pypdf.PageObject]:
         raise HalluError(f"{name} is a damaged or incomplete PDF. Save or download it again.") from None
 
 
-def _encrypted(name: str) -> HalluError:
-    return HalluError(
-        f"{name} is locked with encryption that Hallu cannot open, even if a viewer asks for no password. "
-        "Open it and print it to a new PDF."
-    )
-
-
-class _TooMuchDrawing(BaseException):
-    """Not an Exception, which pypdf would catch and log as a fault of one figure."""
-
-
-def _read_pages(pages: list[pypdf.PageObject], name: str, packed: int) -> tuple[list[Part], list[str]]:
+def _read_pages(reader: pypdf.PdfReader, name: str, packed: int) -> tuple[list[Part], list[str]]:
     # Unpacking is far faster than reading, so a bomb is found before any page is read.
     sizes, unpacked = [], 0
-    for page in pages:
-        sizes.append(_description_size(page))
+    for source in reader.pages:
+        sizes.append(_description_size(source))
         unpacked += sizes[-1]
         check_unpacked_size(unpacked, packed, MAX_UNPACKED_BYTES, name)
-    texts: dict[str, str] = {}
+    pages: list[Page] = []
+    faces: dict[int, Typeface] = {}
     faults: dict[str, list[int]] = defaultdict(list)
     length = 0
-    for number, (page, size) in enumerate(zip(pages, sizes, strict=True), 1):
-        text, fault, steps = _read_page(page, size, name)
-        length, unpacked = length + len(text), unpacked + max(steps * _STEP_BYTES - size, 0)
-        check_text_length(length, name)
+    for number, (source, size) in enumerate(zip(reader.pages, sizes, strict=True), 1):
+        page, fault, steps = _read_page(source, number, size, faces)
+        unpacked += max(steps * STEP_BYTES - size, 0)
         check_unpacked_size(unpacked, packed, MAX_UNPACKED_BYTES, name)
-        if text:
-            texts[f"page {number}"] = text
+        if page:
+            pages.append(page)
+            length += len(page.text)
+            check_text_length(length, name)
         if fault:
             faults[fault].append(number)
-    parts = [Part(text, place, int(place[5:])) for place, text in zip(texts, unwrap_pages(list(texts.values())), strict=True)]
-    return parts, [
-        f"In {name}, {_pages_have(numbers)} {_FAULTS[fault]}." for fault, numbers in faults.items()
-    ]
+    warnings = [f"In {name}, {_pages_have(numbers)} {_FAULTS[fault]}." for fault, numbers in faults.items()]
+    if any(page.has_struck_text for page in pages):
+        warnings.append(struck_out(name))
+    return parts_of(pages, _labels(reader)), warnings
+
+
+def _labels(reader: pypdf.PdfReader) -> list[str]:
+    """The numbers that a viewer shows for the pages, where the file gives its own."""
+    try:
+        return reader.page_labels if "/PageLabels" in reader.root_object else []
+    except Exception:  # As in `_open`; the pages can be read without.
+        return []
 
 
 def _description_size(page: pypdf.PageObject) -> int:
@@ -125,46 +134,36 @@ def _description_size(page: pypdf.PageObject) -> int:
         return 0
 
 
-def _read_page(page: pypdf.PageObject, size: int, name: str) -> tuple[str, str | None, int]:
-    """The text, what is wrong with the page, and how many drawing steps were followed."""
-    steps = 0
-
-    def count_step(*_: object) -> None:
-        # A small page can draw one large figure thousands of times.
-        nonlocal steps
-        steps += 1
-        if steps * _STEP_BYTES > MAX_PDF_STREAM_BYTES:
-            raise _TooMuchDrawing
-
+def _read_page(
+    source: pypdf.PageObject, number: int, size: int, faces: dict[int, Typeface]
+) -> tuple[Page | None, str | None, int]:
+    """The page, what is wrong with it, and how many drawing steps were followed."""
+    content = PageContent(source, faces)
     try:
-        text = (page.extract_text(visitor_operand_before=count_step) + _form_values(page)).strip()
-        pictured = len(text) < _STAMP_CHARS and (_has_picture(page) or size > _DRAWING_BYTES)
-    except DependencyError:
-        raise _encrypted(name) from None
-    except (LimitReachedError, _TooMuchDrawing):
-        return "", "oversized", steps
+        content.read()
+        page = _laid_out(content, source, number)
+    except (LimitReachedError, TooMuchDrawing):
+        return None, "oversized", content.steps
     except Exception:  # As in `_open`; one bad page must not cost the others.
-        return "", "damaged", steps
+        return None, "damaged", content.steps
+    text = page.text
     if sum(map(len, _GIBBERISH.findall(text))) * 3 > len(text):
-        return "", "garbled", steps
-    text = clean_text(unify_newlines(text).translate(_LIGATURES))
-    return text, "scanned" if pictured else None if text else "empty", steps
+        return None, "garbled", content.steps
+    pictured = len(text) < _STAMP_CHARS and (content.has_picture or size > _DRAWING_BYTES)
+    return page, "scanned" if pictured else None if text or page.has_struck_text else "empty", content.steps
 
 
-def _form_values(page: Any) -> str:
-    """What was typed into a form's fields lies beside the page's text, not in it."""
-    annotations = page["/Annots"] if "/Annots" in page else ()  # noqa: SIM401 (`get` would not resolve it)
-    lines = []
-    for annotation in annotations if isinstance(annotations, list) else ():
-        entry = annotation.get_object()
-        if isinstance(entry, dict) and entry.get("/FT") in ("/Tx", "/Ch") and entry.get("/V"):
-            lines.append(f"\n\n{entry.get('/TU') or entry.get('/T') or 'Field'}: {entry['/V']}")
-    return "".join(lines)
-
-
-def _has_picture(page: Any) -> bool:
-    resources = page.get("/Resources")
-    return resources is not None and bool(resources.get_object().get("/XObject"))
+def _laid_out(content: PageContent, source: pypdf.PageObject, number: int) -> Page:
+    """The page turned so that most of its text is upright."""
+    angle = max(content.words, key=lambda each: (each % 90 == 0, len(content.words[each])), default=0)
+    drawing = content.paths.drawing.turned(angle)
+    rules = drawing.rules = joined_rules(drawing.rules)
+    words, fields, has_struck_text = fill_in(content.words.pop(angle, []), source, drawing, angle)
+    words, tables = take_grids(words, rules)
+    rows = sorted([*rows_of(words, rules), *([table] for table in tables)], key=lambda row: row[0].y)
+    sideways = [row for others in content.words.values() for row in rows_of(others)]
+    asides = [*fields, *(" ".join(phrase.text for phrase in row) for row in sideways)]
+    return Page(number, upright(content.edges, angle), rows, rules, asides, has_struck_text)
 
 
 def _pages_have(numbers: list[int]) -> str:

@@ -1,0 +1,82 @@
+"""A PDF font as the letters and widths of its codes, which pypdf reads.
+
+pypdf's public visitors give where a line of text starts, but not where a word ends, and columns and cells
+are found from that. So this uses its font class, which is not public: `pyproject.toml` bounds the version.
+"""
+
+import re
+from typing import Any
+
+from pypdf.generic import DictionaryObject, NameObject
+from pypdf.generic._font import Font
+
+from hallu_core.readers.documents.boxes import dingbat
+
+#: Its text, its width in ems, and whether word spacing applies to it.
+Glyph = tuple[str, float, bool]
+
+#: Stands in for a font that the page uses and does not define.
+PLAIN_FONT = DictionaryObject(
+    {NameObject("/Subtype"): NameObject("/Type1"), NameObject("/BaseFont"): NameObject("/Helvetica")}
+)
+
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi$|cm\w*bx|sf\w?bx|\bcmb\d", re.IGNORECASE)
+_FIXED_WIDTH = re.compile(r"courier|mono(?!type)|monl|consol|cm\w*tt\d|sftt|typewriter", re.IGNORECASE)
+_LETTERS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\uf0b7": "•"}
+#: Fonts that TeX draws as pictures name no letters, and keep their ligatures and quotes at these codes.
+_TEX_CODES = {
+    16: "“",
+    17: "”",
+    21: "–",
+    22: "—",
+    27: "ff",
+    28: "fi",
+    29: "fl",
+    30: "ffi",
+    31: "ffl",
+    136: "•",
+}
+
+
+class Typeface:
+    def __init__(self, resource: Any) -> None:
+        self._font = Font.from_font_resource(resource)
+        self._name = str(resource.get("/BaseFont", ""))
+        self._glyphs: dict[int, Glyph] = {}
+        self._widths = {key: width / 1000 for key, width in self._font.character_widths.items()}
+        self.bold = _BOLD.search(self._name) is not None
+        self.fixed_width = _FIXED_WIDTH.search(self._name) is not None
+        self.vertical = str(resource.get("/Encoding")).endswith("-V")
+        #: The height of its letters at size 1. Only a Type 3 font may be drawn at another scale.
+        self.height = 1.0
+        self._drawn = resource.get("/Subtype") == "/Type3"
+        if self._drawn:
+            self._measure_drawn(resource)
+
+    def _measure_drawn(self, resource: Any) -> None:
+        scale, first = abs(float(resource["/FontMatrix"][0])), int(resource["/FirstChar"])
+        widths = [float(width.get_object()) * scale for width in resource["/Widths"][:256]]
+        self._widths = {chr(first + at): width for at, width in enumerate(widths)} | {"default": 0.0}
+        used = sorted(filter(None, widths)) or [0.5]
+        typical = used[len(used) // 2]
+        self.height = 1.0 if 0.2 < typical < 1.2 else typical / 0.53
+
+    def glyphs(self, shown: bytes) -> list[Glyph]:
+        encoding = self._font.encoding
+        # A composite font's codes are several bytes long, and come back as one character each.
+        codes = shown if isinstance(encoding, dict) else map(ord, shown.decode(encoding, "replace"))
+        known = self._glyphs
+        return [known.get(code) or known.setdefault(code, self._glyph(code)) for code in codes]
+
+    def _glyph(self, code: int) -> Glyph:
+        encoding, key = self._font.encoding, chr(code)
+        text = self._font.character_map.get(key)
+        if not isinstance(text, str):
+            text = encoding.get(code, key) if isinstance(encoding, dict) else key
+            if self._drawn and (len(text) != 1 or code in _TEX_CODES):
+                text = _TEX_CODES.get(code, key)
+        if len(text) == 1:
+            text = dingbat(self._name, ord(text) if text >= "\uf000" or text < "\u0100" else code) or text
+        width = 1.0 if self.vertical else self._widths.get(key, self._widths["default"])
+        single_byte = not str(encoding).startswith("utf-16") if code == 32 else False
+        return " " if text.isspace() else _LETTERS.get(text, text), width, single_byte

@@ -1,0 +1,49 @@
+"""Joins printed lines, and takes out the hyphens that only the printer put at their ends."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_BROKEN_WORD = re.compile(r"\b([^\W\d_]{2,40}+)-\n([^\W\d_]++)")
+_WORD = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)?")
+_SUFFIX = re.compile(r"(?:[st]ion|ment|ing|ity|ties|ness|ture|tive|ence|ance|ly|tions|ments)")
+_UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_HYPHENS = str.maketrans({"\u2010": "-", "\u00ad": "-"})
+
+
+def joined_lines(lines: Iterable[str]) -> str:
+    """One line, but for a break after each word that ends in a hyphen. `Hyphens.mend` decides on those."""
+    pieces: list[str] = []
+    for line in filter(None, lines):
+        before = pieces[-1] if pieces else ""
+        if before.endswith("\u00ad"):
+            pieces[-1] = before[:-1]
+        elif before[-1:] in ("-", "\u2010") and before[-2:-1].isalnum():
+            pieces.append("\n")
+        elif before and not (_UNSPACED.match(before[-1]) and _UNSPACED.match(line)):
+            pieces.append(" ")
+        pieces.append(line)
+    return "".join(pieces)
+
+
+class Hyphens:
+    """Decides by how the rest of the document spells a word."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._words = {word for text in texts for word in _WORD.findall(text.lower())}
+        # Many programs break only at a typed hyphen. A broken word that is whole elsewhere shows otherwise.
+        self._printer_breaks = any(
+            (start + end).lower() in self._words
+            for text in texts
+            for start, end in _BROKEN_WORD.findall(text)
+        )
+
+    def mend(self, text: str) -> str:
+        # A soft hyphen that is left stood inside a line. It was printed, so it is a real one.
+        text = text.translate(_HYPHENS)
+        return _BROKEN_WORD.sub(self._whole, text).replace("-\n", "-") if "-\n" in text else text
+
+    def _whole(self, broken: re.Match[str]) -> str:
+        start, end = broken.groups()
+        typed = f"{start}-{end}".lower() in self._words or not end.islower()
+        added = not typed and (self._printer_breaks or _SUFFIX.fullmatch(end))
+        return start + end if added else f"{start}-{end}"

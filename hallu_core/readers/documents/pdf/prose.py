@@ -1,0 +1,32 @@
+"""What a printed line's text says of its part in a paragraph."""
+
+import re
+
+from hallu_core.readers.documents.pdf.rows import BULLETS
+
+#: The digits of a footnote's mark, as `markdown.superscript` writes them.
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+_ENDED = re.compile(rf"""[.!?:。！？]["'”’)\]]*[{RAISED}*†‡]*$""")
+_BULLET = re.compile(rf"[{BULLETS}]\s+|[•◦▪●]")
+_NUMBERED = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]\s|\d{1,2}(?:\.\d{1,2})+\.?\s+[A-Z“\"(]")
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+
+
+def ends_sentence(text: str) -> bool:
+    return _ENDED.search(text[-10:]) is not None
+
+
+def word_count(text: str) -> int:
+    """Of words with a letter. Chinese and Japanese have about one for every two signs."""
+    words = sum(bool(word.strip("0123456789.,%$€£()-–—")) for word in text.split())
+    return words if text.isascii() else words + len(_UNSPACED.findall(text)) // 2
+
+
+def after_bullet(text: str) -> str | None:
+    bullet = _BULLET.match(text)
+    return text[bullet.end() :] if bullet else None
+
+
+def is_item(text: str) -> bool:
+    return bool(_BULLET.match(text) or _NUMBERED.match(text))
