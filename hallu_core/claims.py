@@ -99,6 +99,11 @@ class Claim:
         return self.confirmed or self.overruled_from is not None
 
     @property
+    def noteworthy(self) -> bool:
+        """Whether it belongs in a short account of the answer."""
+        return self.flagged or self.worth_a_look or self.ruled or self.note is not None
+
+    @property
     def unconfirmed(self) -> bool:
         """Supported, but only by its words or by a narrow margin. Such a claim is never shown in green."""
         return self.verdict == "supported" and (self.words_only or self.worth_a_look) and not self.ruled

@@ -12,6 +12,9 @@ MAX_DOCUMENT_BYTES = 100 * MB
 #: The text of one source, and one cell of a table, which may hold a source.
 MAX_TEXT_CHARS = 20_000_000
 MAX_PAGES = 5_000
+#: A saved review, and the PDF files that it holds whole beside their text.
+MAX_REVIEW_BYTES = 200 * MB
+MAX_REVIEW_PDF_BYTES = 40 * MB
 #: Other answers to the same question; comparing them costs their number squared.
 MAX_SAMPLES = 200
 #: One reply of the user's own model.

@@ -8,16 +8,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from hallu_core.claims import Claim, Verdict
+from hallu_core.claims import Claim
 from hallu_core.render.numbers import show, show_exactly
 from hallu_core.render.wording import (
     claim_readings,
     claim_reasons,
     figures_shown,
     kind_of,
+    place_of,
     proof_lines,
     signature_line,
-    verdict_words,
+    standing_of,
 )
 from hallu_core.report import Report, Result, Step, Table, Tone
 
@@ -52,12 +53,6 @@ class Grid:
 
 Block = Heading | Paragraph | Items | Grid
 
-_TONES: dict[Verdict, Tone] = {
-    "supported": "good",
-    "contradicted": "bad",
-    "not_found": "caution",
-    "skipped": "neutral",
-}
 #: A cell of more characters than this is a sentence.
 _SENTENCE = 60
 _EXAMPLES_SHOWN = 10
@@ -67,6 +62,8 @@ _MANY_REPORTS = 4
 
 def outline(result: Result, prove: bool) -> Iterator[Block]:
     """With `prove`, the whole record; without, what a reader acts on."""
+    if result.question:
+        yield Paragraph(result.question, "Question:")
     if len(result.reports) >= _MANY_REPORTS:
         yield from _listed("In short", tuple(map(_in_short, result.reports.values())), level=1)
     for report in result.reports.values():
@@ -125,24 +122,41 @@ def _figure(step: Step, footnote: str) -> str:
 
 def _claims(report: Report, every: bool) -> Iterator[Block]:
     numbered = enumerate(report.claims, 1)
-    shown = [(number, claim) for number, claim in numbered if every or claim.flagged or claim.overruled_from]
+    shown = [(number, claim) for number, claim in numbered if every or claim.noteworthy]
     if shown:
         yield Heading("Claims" if every else "Claims to look at", 2)
     for number, claim in shown:
-        whose = " (the user’s verdict)" if claim.overruled_from else ""
-        lead = f"{number}. {verdict_words(report)[claim.verdict]}{whose}:"
-        yield Paragraph(f"“{claim.text.strip()}”", lead, _TONES[claim.verdict])
+        standing = standing_of(claim, report)
+        whose = "the user’s verdict" if claim.overruled_from else "confirmed by the user"
+        lead = f"{number}. {standing.words}{f' ({whose})' if claim.ruled else ''}:"
+        yield Paragraph(f"“{claim.text.strip()}”", lead, standing.tone)
         if details := tuple(_details(claim, report)):
             yield Items(details)
 
 
 def _details(claim: Claim, report: Report) -> Iterator[str]:
+    if claim.context:
+        yield f"Read under: {claim.context}"
     yield from claim_reasons(claim)
+    if faults := _words_at_fault(claim):
+        yield f"Words at fault: {faults}"
+    yield from (f"Working: {line}" for line in claim.working)
     for passage in claim.evidence:
-        yield f"{', '.join(filter(None, [passage.name, passage.place]))}: “{passage.text.strip()}”"
+        under = f" ({passage.context})" if passage.context else ""
+        yield f"{place_of(passage)}{under}: “{passage.text.strip()}”"
     # A report with no engine holds an outside critic's verdicts, whose risks are in its table.
     if claim.risk is not None and "engine" in report.settings:
         yield claim_readings(claim)
+    if claim.note:
+        yield f"The reviewer’s note: {claim.note}"
+
+
+def _words_at_fault(claim: Claim) -> str:
+    """Those that no reason has quoted already."""
+    cues = claim.cues if claim.flagged or claim.worth_a_look else ()
+    words = (claim.text[max(cue.start - claim.start, 0) : cue.end - claim.start] for cue in cues)
+    reasons = " ".join(claim.reasons)
+    return ", ".join(f"“{each}”" for each in words if each and each not in reasons)
 
 
 def _is_proof(table: Table, report: Report) -> bool:
@@ -185,6 +199,7 @@ def _proof(report: Report) -> Iterator[Block]:
     yield Heading("Prove it", 2)
     yield Grid(("Step", "How", "Value"), tuple(proof_lines(report)), (False, False, True))
     for number, claim in enumerate(report.claims, 1):
+        yield from (Paragraph(line, f"Claim {number}, working:") for line in claim.working)
         if claim.terms:
             yield Paragraph(
                 "its risk is the logistic function of the sum of these products.", f"Claim {number}:"

@@ -1,10 +1,11 @@
 """The words that every renderer uses for a report's fixed vocabulary, and the formula of a step."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from hallu_core.claims import Claim, ErrorType, Verdict
+from hallu_core.claims import Claim, ErrorType, Evidence, Verdict
 from hallu_core.render.numbers import show, show_exactly
-from hallu_core.report import Kind, Op, Origin, Report, Step
+from hallu_core.report import Kind, Op, Origin, Report, Step, Tone
 
 _KINDS: dict[Kind, str] = {
     "rule_of_thumb": "Rule of thumb",
@@ -39,15 +40,53 @@ _OTHER_VERDICTS: dict[str, dict[Verdict, str]] = {
     },
     "critic": {"not_found": "Not supported"},
 }
+#: Each way of showing a claim, with its sign, so that colour is never the only signal, and its tone.
+STANDINGS: dict[str, tuple[str, Tone]] = {
+    "contradicted": ("✕", "bad"),
+    "not_found": ("?", "caution"),
+    "doubtful": ("!", "caution"),
+    "matched": ("≈", "neutral"),
+    "supported": ("✓", "good"),
+    "skipped": ("–", "neutral"),
+}
 _SIGNS: dict[Op, str] = {"add": " + ", "subtract": " − ", "multiply": " × ", "divide": " ÷ ", "power": " ^ "}
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How a claim is shown. It is its verdict, except that "supported" has to be earned."""
+
+    name: str
+    sign: str
+    tone: Tone
+    words: str
 
 
 def kind_of(report: Report) -> str:
     return "Simulated" if report.settings.get("simulated") else _KINDS[report.kind]
 
 
-def verdict_words(report: Report) -> dict[Verdict, str]:
-    return VERDICTS | _OTHER_VERDICTS.get(report.method, {})
+def standing_of(claim: Claim, report: Report) -> Standing:
+    if not claim.unconfirmed:
+        name: str = claim.verdict
+        words = (VERDICTS | _OTHER_VERDICTS.get(report.method, {}))[claim.verdict]
+    elif claim.worth_a_look:
+        name, words = "doubtful", "Worth a look"
+    else:
+        name, words = "matched", "No mismatch found"
+    return Standing(name, *STANDINGS[name], words)
+
+
+def ruling_words(claim: Claim) -> str | None:
+    return "ruled by you" if claim.overruled_from else "confirmed by you" if claim.confirmed else None
+
+
+def how_sure(claim: Claim) -> str | None:
+    return "a close call" if claim.worth_a_look else None
+
+
+def place_of(evidence: Evidence) -> str:
+    return ", ".join(filter(None, [evidence.name, evidence.place]))
 
 
 def figures_shown(report: Report) -> list[tuple[Step, str]]:
@@ -97,12 +136,21 @@ def proof_lines(report: Report) -> list[tuple[str, str, str]]:
 def claim_reasons(claim: Claim) -> tuple[str, ...]:
     if claim.overruled_from is None:
         return claim.reasons
-    return (f"The user overruled the checker, which said “{VERDICTS[claim.overruled_from]}”.", *claim.reasons)
+    said = (
+        "found no fault"
+        if claim.overruled_from == "supported"
+        else f"said “{VERDICTS[claim.overruled_from]}”"
+    )
+    return (f"The user overruled the checker, which {said}.", *claim.reasons)
 
 
 def claim_readings(claim: Claim) -> str:
     """A checked claim's risk, type of error and severity, and what the models read, on one line."""
     parts = [f"Risk {show(claim.risk, 'share')} by the {claim.engine} engine"]
+    if sure := how_sure(claim):
+        parts.append(sure)
+    if claim.verdict == "supported" and claim.words_only and not claim.overruled_from:
+        parts.append("compared by its words, not read for meaning")
     if claim.flagged and claim.error_type:
         parts.append(ERROR_TYPES[claim.error_type].lower())
     if claim.flagged and claim.severity:

@@ -32,7 +32,7 @@ def hosted_files(parts: Parts) -> dict[str, bytes]:
         files[path] = data
         return path
 
-    engine = {**parts.engine, **parts.deep_engine}
+    engine = {**parts.engine, **parts.hosted_only}
     # The service worker leaves this folder alone: the page keeps the models in a cache of their own.
     models = {name: _path("models", name, data) for name, data in parts.models.items()}
     paths = {name: place(name, data) for name, data in engine.items()} | models

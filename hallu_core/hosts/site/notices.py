@@ -11,6 +11,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from hallu_core.hosts.site.bytecode import BUNDLES
+from hallu_core.hosts.site.npm import pdf_packages
 
 _LICENCES = Path(__file__).parent / "licences"
 _NOTICE_FILE = re.compile(r"(licen[cs]e|copying|notice|thirdpartynotices)(\.(?!pyc?$)\w+)?$", re.IGNORECASE)
@@ -47,6 +48,7 @@ def notices(npm_packages: Iterable[Path], deep: bool) -> str:
         *sorted(set(map(_npm_notice, npm_packages))),
         *(_section("Inside Pyodide", holders, _licence(name)) for name, holders in _IN_PYODIDE.items()),
         _section("Inside Pyodide", _WITHOUT_CONDITIONS),
+        *_pdf_notices(),
         *map(_python_notice, python_packages),
         *(_deep_notices() if deep else ()),
     ]
@@ -67,6 +69,15 @@ def _python_notice(name: str) -> str:
     # A system's package manager may keep the licence files elsewhere.
     stated = package.metadata.get_all("License-Expression") or package.metadata.get_all("License") or []
     return _section(f"{name} {package.version}", *(texts or stated))
+
+
+def _pdf_notices() -> list[str]:
+    package = pdf_packages() / "pdfjs-dist"
+    files = [*sorted(package.glob("wasm/LICENSE*J*")), package / "standard_fonts" / "LICENSE_FOXIT"]
+    return [
+        _section("Inside pdf.js", "core-js: Denis Pushkarev and CoreJS Company", _licence("MIT")),
+        _section("pdf.js’s image decoders and symbol fonts", *(file.read_text("utf-8") for file in files)),
+    ]
 
 
 def _deep_notices() -> list[str]:

@@ -20,7 +20,7 @@ from hallu_core.hosts.site.store import stored_path
 
 NODE = Path(__file__).parent / "node"
 _MANIFESTS = ("package.json", "package-lock.json")
-_INSTALL = ("ci", "--ignore-scripts", "--include=optional", "--no-audit", "--no-fund", "--loglevel=error")
+_INSTALL = ("ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error")
 
 
 def runtime_packages() -> Path:
@@ -33,14 +33,19 @@ def deep_packages() -> Path:
     return install(NODE / "deep")
 
 
-def install(manifests: Path) -> Path:
+def pdf_packages() -> Path:
+    """The node_modules folder that holds pdf.js, without the native canvas that it can use under Node."""
+    return install(NODE / "pdf", optional=False)
+
+
+def install(manifests: Path, optional: bool = True) -> Path:
     """The node_modules folder for the manifest and lock file in a folder. Only the first call needs npm."""
     contents = [(manifests / name).read_bytes() for name in _MANIFESTS]
     # The bundler is a native program, and a home folder may be shared between machines.
     home = stored_path("npm", *contents, sys.platform, platform.machine())
     if not (home / "node_modules").is_dir():
         try:
-            _install_into(home, manifests)
+            _install_into(home, manifests, optional)
         except OSError as error:
             raise file_error("write", home, error) from None
     return home / "node_modules"
@@ -58,13 +63,13 @@ def run_script(script: str, job: dict[str, Any], purpose: str) -> Any:
     return json.loads(done.stdout)
 
 
-def _install_into(home: Path, manifests: Path) -> None:
-    npm = _program("npm")
+def _install_into(home: Path, manifests: Path, optional: bool) -> None:
+    command = [_program("npm"), *_INSTALL, "--include=optional" if optional else "--omit=optional"]
     home.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home) as draft:
         for name in _MANIFESTS:
             shutil.copyfile(manifests / name, Path(draft, name))
-        done = subprocess.run([npm, *_INSTALL], cwd=draft, capture_output=True, check=False)
+        done = subprocess.run(command, cwd=draft, capture_output=True, check=False)
         if done.returncode:
             raise HalluError(
                 "npm could not fetch the browser runtime. Check the network and npm's registry and proxy "

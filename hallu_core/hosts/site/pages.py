@@ -8,12 +8,14 @@ from typing import Any, get_args
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from hallu_core.checking.grounding.check import COSINE_THRESHOLD
+from hallu_core.claims import Severity
 from hallu_core.estimating import answer, design, options
 from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.views import examples, handle
 from hallu_core.hosts.site.context import SITE, PageContext
 from hallu_core.hosts.site.policy import unstarted_script
 from hallu_core.measuring.options import MeasureOptions, Window
+from hallu_core.render.wording import VERDICTS
 
 _NO_FILES: dict[str, Any] = {"engine": "quick", "files": [], "labels": []}
 _EXAMPLE_REQUESTS: dict[str, dict[str, Any]] = {
@@ -24,7 +26,8 @@ _EXAMPLE_REQUESTS: dict[str, dict[str, Any]] = {
         "answer": examples.CHECK["answer"],
         "sources": [examples.CHECK["source"]],
         "samples": [],
-        "overrules": [],
+        "rulings": [],
+        "corrections": [],
         "verifying": False,
     },
     "measure": _NO_FILES,
@@ -60,6 +63,8 @@ def _constants() -> dict[str, Any]:
     return {
         "examples": examples,
         "unstarted": unstarted_script(),
+        "verdicts": VERDICTS,
+        "severities": get_args(Severity),
         "design_choices": options.DESIGN_CHOICES,
         "answer_choices": options.ANSWER_CHOICES,
         "stakes": options.STAKES,
@@ -72,10 +77,12 @@ def _constants() -> dict[str, Any]:
     }
 
 
-def _shown() -> dict[str, str]:
-    async def answered() -> dict[str, str]:
+def _shown() -> dict[str, Any]:
+    async def answered() -> dict[str, Any]:
         host = Host(_NoPage(), 0, {})
-        return {name: (await handle(name, form, host))["html"] for name, form in _EXAMPLE_REQUESTS.items()}
+        shown = {name: (await handle(name, form, host))["html"] for name, form in _EXAMPLE_REQUESTS.items()}
+        shown["source"] = (await handle("source", {"id": shown["check"]["sources"][0]["id"]}, host))["html"]
+        return shown
 
     # A thread of its own, because the caller may already be running an event loop, as a notebook is.
     with ThreadPoolExecutor(1) as thread:

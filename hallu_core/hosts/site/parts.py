@@ -10,11 +10,19 @@ from hallu_core.hosts.models import site_files
 from hallu_core.hosts.site.bytecode import python_zips
 from hallu_core.hosts.site.context import PACKAGE
 from hallu_core.hosts.site.notices import notices
-from hallu_core.hosts.site.npm import deep_packages, run_script, runtime_packages
+from hallu_core.hosts.site.npm import deep_packages, pdf_packages, run_script, runtime_packages
 
 MAIN = "js/main.js"
 _ENGINE_SCRIPTS = {"pyscript.js": "js/worker/pyscript.js", "worker.js": "js/worker/thread.js"}
 _DEEP_SCRIPTS = {"deep.js": "js/deep/index.js"}
+_PDF_SCRIPTS = {"pdf.js": "js/pdf/pages.js", "pdf-worker.js": "js/pdf/thread.js"}
+#: What pdf.js needs for scans and for symbols. It takes the other standard fonts from the system.
+_PDF_DATA = (
+    "wasm/jbig2.wasm",
+    "wasm/openjpeg.wasm",
+    "standard_fonts/FoxitDingbats.pfb",
+    "standard_fonts/FoxitSymbol.pfb",
+)
 
 
 @dataclass(frozen=True)
@@ -22,7 +30,7 @@ class Parts:
     site: Path
     assets: Mapping[str, bytes]  # bundled scripts and style sheets, by their path in site/
     engine: Mapping[str, bytes]  # the files that the page's scripts ask for by name
-    deep_engine: Mapping[str, bytes]  # more of those, which the one-file app leaves out
+    hosted_only: Mapping[str, bytes]  # more of those, which the one-file app leaves out
     models: Mapping[str, bytes]  # and those that are downloaded only when the user asks
     notices: bytes
 
@@ -34,11 +42,11 @@ class Parts:
 
 def gather(site: Path, deep: bool) -> Parts:
     models = _models() if deep else {}
-    modules = [runtime_packages(), deep_packages()] if deep else [runtime_packages()]
-    deep_scripts = _DEEP_SCRIPTS if deep else {}
+    modules = [runtime_packages(), pdf_packages(), *([deep_packages()] if deep else [])]
+    hosted_scripts = _PDF_SCRIPTS | (_DEEP_SCRIPTS if deep else {})
     assets = {path.relative_to(site).as_posix(): str(path) for path in [site / MAIN, *site.rglob("*.css")]}
     assets["report.css"] = str(PACKAGE / "render" / "html" / "report.css")  # exported reports share it
-    entries = [*assets.values(), *_ENGINE_SCRIPTS.values(), *deep_scripts.values()]
+    entries = [*assets.values(), *_ENGINE_SCRIPTS.values(), *hosted_scripts.values()]
     job = {"site": str(site), "entries": entries, "modules": [str(folder) for folder in modules]}
     bundled = run_script("bundle.mjs", job, "bundle the page's scripts")
     outputs = {entry: text.encode() for entry, text in bundled["outputs"].items()}
@@ -55,10 +63,15 @@ def gather(site: Path, deep: bool) -> Parts:
         site=site,
         assets={name: outputs[entry] for name, entry in assets.items()},
         engine=engine,
-        deep_engine={name: outputs[entry] for name, entry in deep_scripts.items()},
+        hosted_only={name: outputs[entry] for name, entry in hosted_scripts.items()} | _pdf_data(),
         models=models,
         notices=notices([Path(folder) for folder in bundled["packages"]], deep).encode(),
     )
+
+
+def _pdf_data() -> dict[str, bytes]:
+    package = pdf_packages() / "pdfjs-dist"
+    return {f"pdf/{Path(path).name}": (package / path).read_bytes() for path in _PDF_DATA}
 
 
 def _models() -> dict[str, bytes]:

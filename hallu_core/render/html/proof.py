@@ -27,11 +27,18 @@ def proof_html(report: Report, medium: Medium) -> Markup:
     drawn = {chart.table for chart in report.charts if chart.kind != "gauge"}
     body = [
         table_html(steps),
+        _working(report),
         [_terms(claim) for claim in report.claims if claim.terms],
         [table_html(table) for table in report.tables if table.proof and table.id not in drawn],
         h("p", f"Signature: {signature_line(report)}", class_="note"),
     ]
     return folded("Prove it", body, class_="proof", data_testid="prove-it" if medium == "page" else None)
+
+
+def _working(report: Report) -> Markup | None:
+    rows = tuple((claim.text, line) for claim in report.claims for line in claim.working)
+    table = Table("working", "The sums behind its figures", (Column("Claim"), Column("Working")), rows)
+    return table_html(table) if rows else None
 
 
 def _terms(claim: Claim) -> Markup:

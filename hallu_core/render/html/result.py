@@ -24,7 +24,24 @@ _OPENS = {
 
 def result_html(result: Result, medium: Medium = "page") -> Markup:
     reports = (report_html(report, medium) for report in result.reports.values())
-    return join([notices_html(result), reports, loose_ends_html(result, medium)])
+    return join(
+        [
+            subject_html(result) if medium == "file" else None,
+            notices_html(result),
+            reports,
+            loose_ends_html(result, medium),
+        ]
+    )
+
+
+def subject_html(result: Result) -> Markup | None:
+    """What a record of a check is about: the question, and the sources by name."""
+    names = [file.name for file in result.inputs] if "grounding" in result.reports else []
+    lines = [
+        [h("dt", "Question"), h("dd", result.question, dir="auto")] if result.question else None,
+        [h("dt", "Sources"), (h("dd", h("bdi", name)) for name in names)] if names else None,
+    ]
+    return h("dl", (h("div", line) for line in lines if line), class_="subject") if any(lines) else None
 
 
 def notices_html(result: Result) -> Markup | None:
@@ -47,16 +64,22 @@ def loose_ends_html(result: Result, medium: Medium) -> Markup:
 
 
 def report_html(report: Report, medium: Medium = "page") -> Markup:
-    heading = h("div", h("h2", report.title), " ", _tags(report), class_="heading")
-    content = [heading, _finding(report.summary), _body(report, medium)]
+    content = [opening_html(report, medium), claims_html(report, medium), closing_html(report, medium)]
     return h("article", content, class_=f"report {report.tone}", data_method=report.method)
 
 
 def folded_report_html(report: Report, open: bool = False) -> Markup:
     """A lesser report on the page: its finding shows, and the rest opens on request."""
     title = [h("h2", report.title), h("span", report.summary)]
-    body = [_tags(report), _body(report, "page")]
+    body = [_tags(report), _upshot(report, "page"), claims_html(report, "page"), closing_html(report, "page")]
     return folded(title, body, class_=f"report lesser {report.tone}", open=open, data_method=report.method)
+
+
+def opening_html(report: Report, medium: Medium) -> Iterator[Content]:
+    """All that comes before the claims."""
+    yield h("div", h("h2", report.title), " ", _tags(report), class_="heading")
+    yield _finding(report.summary)
+    yield _upshot(report, medium)
 
 
 def _finding(summary: str) -> Markup:
@@ -71,7 +94,7 @@ def _tags(report: Report) -> Markup:
     return h("p", ([h("span", tag, class_="tag"), " "] for tag in tags), class_="tags")
 
 
-def _body(report: Report, medium: Medium) -> Iterator[Content]:
+def _upshot(report: Report, medium: Medium) -> Iterator[Content]:
     yield _figures(report, medium)
     headline = report.step(report.figures[0]).value
     for chart in report.charts:
@@ -79,7 +102,10 @@ def _body(report: Report, medium: Medium) -> Iterator[Content]:
             yield charts.gauge(chart, report.table(chart.table), headline, report.band)
     yield bullets(report.warnings, "warnings")
     yield _advice(report)
-    yield claims_html(report, medium)
+
+
+def closing_html(report: Report, medium: Medium) -> Iterator[Content]:
+    """All that comes after the claims."""
     drawn = [chart for chart in report.charts if chart.kind != "gauge"]
     yield (_chart(chart, report) for chart in drawn)
     shown = {chart.table for chart in drawn}

@@ -26,12 +26,15 @@ export async function copy(text, html) {
 }
 
 export function save(parts, name, type) {
-  const file = new Blob(parts, { type });
   // A sandboxed frame blocks a download without a word.
-  if (origin === "null" && top !== self) return file.text().then(offerByHand);
-  const link = element("a", { href: URL.createObjectURL(file), download: name });
-  link.click();
+  if (origin === "null" && top !== self) return new Blob(parts).text().then(offerByHand);
+  download(parts, name, type);
   toast(top === self ? `Saving ${name}` : `Saving ${name}. If this frame blocks that, use a Copy button.`);
+}
+
+export function download(parts, name, type) {
+  const link = element("a", { href: URL.createObjectURL(new Blob(parts, { type })), download: name });
+  link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 

@@ -29,3 +29,15 @@ export function reveal(inner) {
 export function valuesOf(form) {
   return Object.fromEntries([...new FormData(form)].filter(([, value]) => typeof value === "string"));
 }
+
+/** Brings `inner` to the middle of its scrolling `box`, unless it is well in sight. The page stays where it is. */
+export function scrollWithin(box, inner) {
+  const [own, outer] = [inner, box].map((each) => each.getBoundingClientRect());
+  const margin = outer.height / 8;
+  if (own.top < outer.top + margin || own.bottom > outer.bottom - margin) {
+    box.scrollTop += own.top - outer.top - Math.max((outer.height - own.height) / 2, margin);
+  }
+  if (own.left < outer.left || own.right > outer.right) {
+    box.scrollLeft += own.left - outer.left - Math.max((outer.width - own.width) / 2, 0);
+  }
+}

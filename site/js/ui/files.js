@@ -2,9 +2,11 @@
 
 let chosenSoFar = 0;
 
+export const newKey = () => `file-${++chosenSoFar}`;
+
 /** Calls `onFiles` with `{key, file}` for each file that is chosen in `zone` or dropped on it. */
 export function acceptFiles(zone, onFiles) {
-  const take = (files) => onFiles([...files].map((file) => ({ key: `file-${++chosenSoFar}`, file })));
+  const take = (files) => onFiles([...files].map((file) => ({ key: newKey(), file })));
   const input = zone.querySelector("[type=file]");
   input.addEventListener("change", () => {
     if (input.files.length) take(input.files);

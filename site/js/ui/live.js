@@ -14,13 +14,14 @@ const STILL_THE_EXAMPLE = "Hallu is not running. The result below is the worked 
  * `request(exporting)` gives `{name, body, files}` for Python. `onReply(reply)` sees each reply once it is
  * shown, and `onUpdate(update)` each report of progress. `fields` is the element that holds the inputs, and
  * `outcome` the one that holds the result. It has `data-pending` until the result belongs to the inputs.
+ * `draw(html)` is for a view whose `html` comes in parts.
  */
-export function liveResult({ fields, outcome, request, onReply, onUpdate }) {
+export function liveResult({ fields, outcome, request, draw, onReply, onUpdate }) {
   const [summary, result, announcer, exports] = [".problems", ".result", "[role=status]", ".exports"].map(
     (selector) => outcome.querySelector(selector),
   );
   const progress = progressBar(outcome.querySelector(".progress"), () => running.abort());
-  const redraw = redrawer(result);
+  const redraw = draw ?? redrawer(result);
   let engine;
   let shown;
   let running;
@@ -139,5 +140,5 @@ export function liveResult({ fields, outcome, request, onReply, onUpdate }) {
   });
   fields.addEventListener("submit", (event) => event.preventDefault());
   if (exports) exportBar(exports, () => request(true));
-  return { refresh, clear };
+  return { refresh, clear, run: runAndShow };
 }

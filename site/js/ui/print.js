@@ -3,7 +3,7 @@
 import { toast } from "./clipboard.js";
 
 const START_MS = 1500;
-const FOLDED = ".result :is(.card:not(.skipped), .lesser, .inputs):not([open])";
+const FOLDED = ".result :is(details.card:not(.skipped), .lesser, .inputs):not([open])";
 
 export function now() {
   return new Date().toLocaleString("en-GB", { dateStyle: "long", timeStyle: "long" });

@@ -4,7 +4,8 @@ import { element, quietButton } from "./dom.js";
 
 let made = 0;
 
-export function textList(form, noun) {
+/** With `splitting`, an area of several lines offers to become one area for each. */
+export function textList(form, noun, { splitting = false } = {}) {
   const list = form.querySelector(`[data-texts=${noun}]`);
   const first = list.querySelector("textarea");
   const areas = () => [...list.querySelectorAll("textarea")];
@@ -29,6 +30,29 @@ export function textList(form, noun) {
     return area;
   }
 
+  function offerSplit(area) {
+    const lines = area.value.split("\n").filter((line) => line.trim());
+    area.parentElement.querySelector("[data-split]")?.remove();
+    if (!splitting || lines.length < 2) return;
+    const split = () => {
+      set(areas().flatMap((each) => (each === area ? lines : each.value)));
+      first.focus();
+      first.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    const button = element("button", { type: "button", onclick: split }, `Split these lines into ${lines.length} ${noun.toLowerCase()}s`);
+    const offer = element("p", { className: "actions note" }, `This box is read as one ${noun.toLowerCase()}.`, button);
+    offer.dataset.split = "";
+    area.after(offer);
+  }
+
+  function set([text = "", ...others]) {
+    areas().slice(1).forEach((area) => area.parentElement.remove());
+    first.value = text;
+    others.forEach((other) => add(other));
+    areas().forEach(offerSplit);
+  }
+
+  list.addEventListener("input", ({ target }) => offerSplit(target));
   form.querySelector(`[data-add=${noun}]`).addEventListener("click", () => add().focus());
   return {
     /** Blank areas at the end are left out. One in the middle stays, so that "[3]" still means the third. */
@@ -36,10 +60,6 @@ export function textList(form, noun) {
       const texts = areas().map((area) => area.value);
       return texts.slice(0, texts.findLastIndex((text) => text.trim()) + 1);
     },
-    set([text = "", ...others]) {
-      areas().slice(1).forEach((area) => area.parentElement.remove());
-      first.value = text;
-      others.forEach((other) => add(other));
-    },
+    set,
   };
 }

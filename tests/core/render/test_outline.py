@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 from support.results import CONTROLS, bridge_result, result_full_of
 
+from hallu_core.render.html.document import to_html
 from hallu_core.render.markdown import to_markdown
 from hallu_core.render.text import to_text
 from hallu_core.render.wikitext import to_wikitext
@@ -70,3 +71,38 @@ def test_control_characters_are_spelled_out(write):
     written = write(result_full_of(CONTROLS))
     assert {char for char in written if unicodedata.category(char) in ("Cc", "Cf", "Cs")} == {"\n"}
     assert "⟨U+202E⟩gnp.exe" in written
+
+
+@pytest.mark.parametrize(
+    "write", [to_html, to_markdown, to_wikitext, partial(to_text, prove=True, width=500)]
+)
+def test_a_record_holds_all_that_is_known_of_a_claim(write):
+    wrong, other = bridge_result()["grounding"].claims
+    evidence = (replace(wrong.evidence[0], context="Early years"),)
+    known = {
+        "context": "The old bridge",
+        "working": ("14 + 22 is 36",),
+        "note": "Ask Sales",
+        "confirmed": True,
+    }
+    claims = (replace(wrong, evidence=evidence, **known), replace(other, worth_a_look=True))
+    written = write(replace(bridge_result(claims=claims), question="When did it open"))
+    for words in (
+        "When did it open",
+        "Early years",
+        "The old bridge",
+        "Ask Sales",
+        "confirmed by",
+        "Worth a look",
+    ):
+        assert words in written
+    assert written.count("14 + 22 is 36") == 2, "beside the claim, and under Prove it"
+
+
+def test_matching_words_earn_no_green_tick_until_the_user_confirms_them():
+    matched = replace(bridge_result()["grounding"].claims[1], words_only=True)
+    for claim, green in ((matched, False), (replace(matched, confirmed=True), True)):
+        result = bridge_result(claims=(claim,))
+        html, text = to_html(result).partition("<body>")[2], to_text(result, prove=True, colour=True)
+        assert ("✓" in html, "claim supported" in html, "\x1b[1;32m" in text) == (green,) * 3
+        assert ("No mismatch found" in to_markdown(result)) != green

@@ -36,9 +36,9 @@ def test_documents_are_read_and_a_bad_one_costs_nothing_else(open_page):
     assert verdicts(page) == ["contradicted", "supported"]
     expect(page.get_by_test_id("source")).to_have_value("")
     expect(page.locator(".card.contradicted cite").first).to_have_text("lease.pdf, page 2")
-    expect(page.locator(".card.supported cite").first).to_have_text("rules.docx, paragraph 2")
+    expect(page.locator(".card.matched cite").first).to_have_text("rules.docx, paragraph 2")
     expect(page.locator(".files li", has_text="torn.pdf").locator(".error")).to_contain_text("damaged")
-    expect(page.locator(".result > .warnings")).to_contain_text("page 3", ignore_case=True)
+    expect(page.locator("[data-part=before] .warnings")).to_contain_text("page 3", ignore_case=True)
 
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
@@ -52,8 +52,8 @@ def test_an_overruled_verdict_is_the_users_in_the_figures_and_exports(open_page)
     run_check(page, ANSWER, SOURCE)
     supported = copied(page, "Supported claims only")
     assert "380" in supported and "1964" not in supported
-    page.locator(".card.contradicted").get_by_label("Your verdict").select_option("supported")
-    expect(page.locator(".headline strong")).to_have_text("100%")
+    page.get_by_role("button", name="Overrule").click()
+    expect(page.locator(".headline strong")).to_have_text("0")
     page.get_by_test_id("answer").fill(f"Dogs are not allowed inside. {ANSWER}")
     settle(page)
     expect(page.locator(".card", has_text="by you")).to_contain_text("1964")
@@ -104,6 +104,70 @@ def test_an_empty_answer_is_an_error_and_cleared_text_comes_back(open_page):
     expect(page.get_by_test_id("source")).to_have_value("Typed since.")
 
 
+def test_supported_claims_are_copied_under_their_headings(open_page):
+    page = open_page("index.html#check", **CLIPBOARD)
+    answer = "## Covered\n\n- Storm damage.\n- Theft of up to £900.\n\n## Not covered\n\n- Flood damage."
+    source = (
+        "Covered: storm damage to the roof. Theft of up to £400 is covered.\n\nNot covered: flood damage."
+    )
+    run_check(page, answer, source)
+    assert copied(page, "Supported claims only") == answer.replace("- Theft of up to £900.\n", "")
+
+
+def test_a_ruling_is_stale_while_its_source_is_gone(open_page):
+    page = open_page("index.html#check")
+    run_check(page, ANSWER, SOURCE)
+    page.get_by_role("button", name="Overrule").click()
+    last = page.get_by_test_id("claim").last
+    expect(last).to_have_attribute("data-verdict", "supported")
+    run_check(page, ANSWER, "The river floods in spring.")
+    assert "supported" not in verdicts(page)
+    expect(page.locator(".card.selected")).to_contain_text("is stale")
+    expect(page.get_by_role("button", name="Overrule")).to_have_attribute("aria-pressed", "false")
+    run_check(page, ANSWER, SOURCE)
+    expect(last).to_have_attribute("data-verdict", "supported")
+
+
+def test_files_are_told_apart_and_a_bad_one_is_named_before_there_is_an_answer(open_page):
+    page = open_page("index.html#check")
+    choose(page, "files", {"torn.pdf": pdf("Words.")[:150]})
+    expect(page.get_by_test_id("answer")).to_have_value("")
+    expect(page.get_by_text("invented example")).to_be_hidden()
+    expect(page.locator(".files .error")).to_contain_text("damaged")
+
+    page.get_by_test_id("answer").fill("Orrin Hall seats 380 people. Dogs are not allowed inside.")
+    choose(page, "files", {"notes.txt": b"Orrin Hall seats 380 people."})
+    choose(page, "files", {"notes.txt": b"Dogs are not allowed inside."})
+    names = ["notes.txt (source 1)", "notes.txt (source 2)"]
+    expect(page.locator(".card cite")).to_have_text(names)
+    expect(page.get_by_label("The open source").locator("option")).to_have_text(names)
+
+
+def test_lines_in_one_sample_box_can_be_split(open_page):
+    page = open_page("index.html#check")
+    page.get_by_test_id("answer").fill("Paris.")
+    unfold(page, "No sources?", "Other answers")
+    page.get_by_label("Sample 1").fill("Paris.\nParis.\nLyon.\n\nNice.")
+    page.get_by_role("button", name="Split these lines").click()
+    expect(page.get_by_label("Sample 4")).to_have_value("Nice.")
+    settle(page)
+    assert json.loads(saved(page, "JSON"))["reports"]["consistency"]["values"]["groups"] == 3
+
+
+def test_the_example_can_be_tried_but_goes_as_a_whole(open_page):
+    page = open_page("index.html#check")
+    answer, note = page.get_by_test_id("answer"), page.get_by_text("invented example")
+    expect(page.get_by_test_id("source-view").locator("mark")).to_contain_text("£25")
+    answer.fill(answer.input_value().replace("£45", "£25"))
+    settle(page)
+    assert "contradicted" not in verdicts(page)
+    expect(note).to_be_visible()
+    answer.select_text()
+    page.keyboard.type("Mine.")
+    expect(page.get_by_test_id("source")).to_have_value("")
+    expect(note).to_be_hidden()
+
+
 def test_a_paste_replaces_the_whole_example(open_page):
     page = open_page("index.html#check", **CLIPBOARD)
     page.evaluate("text => navigator.clipboard.writeText(text)", ANSWER)
@@ -117,7 +181,7 @@ def test_markup_in_text_and_file_names_stays_text(open_page):
     markup = '<img src=x onerror="alert(1)"> {{7*7}} </textarea>'
     page.get_by_test_id("answer").fill(f"The sign reads {markup} in 12 languages.")
     choose(page, "files", {"<img src=x>.txt": f"The sign reads {markup} in 14 languages.".encode()})
-    expect(page.locator(".answer .marked")).to_contain_text(markup)
+    expect(page.locator("[data-part=answer]")).to_contain_text(markup)
     expect(page.locator(".files")).to_contain_text("<img src=x>.txt")
     expect(page.locator("main img")).to_have_count(0)
     assert "<img" not in saved(page, "HTML")

@@ -11,6 +11,8 @@ _CALLS = {
     "answer": ("estimate", "answer"),
     "count": ("estimate", "count"),
     "check": ("check", "check"),
+    "source": ("source_view", "source"),
+    "open": ("saving", "open_review"),
     "measure": ("measure", "measure"),
     "lab": ("measure", "lab"),
     "row": ("measure", "row"),

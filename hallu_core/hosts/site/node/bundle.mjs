@@ -37,7 +37,7 @@ function pinned(modules) {
     const home = modules.find((folder) => existsSync(join(folder, name))) ?? runtime;
     return build.resolve(path, { kind, resolveDir: home });
   }
-  return { name: "pinned", setup: (build) => build.onResolve({ filter: /^[@a-z][^.:]*$/ }, (it) => find(build, it)) };
+  return { name: "pinned", setup: (build) => build.onResolve({ filter: /^[@a-z][^./:]*(\/|$)/ }, (it) => find(build, it)) };
 }
 
 function unbundled({ path }) {

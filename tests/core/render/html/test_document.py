@@ -75,7 +75,7 @@ def test_marks_and_cues_leave_the_answer_as_it_was():
         Claim(13, 22, "Two is 7.", "supported", 0.1),
     )
     page = Parsed(result_html(Result.of(report(text=text, claims=claims))))
-    assert text in page.text
+    assert "".join(text.split("\n")) in page.text
     assert [span["data-verdict"] for span in page.all("span") if "data-testid" in span] == [
         "contradicted",
         "supported",
