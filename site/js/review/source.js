@@ -35,6 +35,7 @@ export function sourcePane(pane, originalOf) {
       drawn.delete(id);
     }
     open = cited = undefined;
+    turn += 1;
     view.replaceChildren();
   }
 
