@@ -11,6 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from chats import load_chats
 from drills import Drill, Edit, load_drills, load_finding_drills
 from labelled import Record, load_tasks
 
@@ -68,6 +69,11 @@ def load_labelled(data: Path, sets: Iterable[str], most: Mapping[str, int]) -> l
         found += [_from_row(task, row) for row in rows[: most.get(task)]]
     for task, drills in ((DRILLS, load_drills(data)), (RARE, load_finding_drills())):
         found += [answer for drill in drills for answer in _from_drill(task, drill)]
+    for chat in load_chats():
+        faults = (Edit(0, len(chat.answer), "action"),) if chat.faulty else ()
+        found.append(
+            Labelled(RARE, chat.group, chat.answer, chat.documents, chat.question, chat.faulty, faults)
+        )
     return found
 
 

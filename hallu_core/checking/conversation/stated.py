@@ -23,11 +23,12 @@ _OPENS_ASKING = re.compile(_OPENING + _ASKS, re.IGNORECASE)
 _COMMAND = re.compile(
     _OPENING + r"(?P<verb>[a-z]+(?<!ly)(?<!ed)(?<!ing)(?<!day)) "
     r"(?:(?:me|us|it|them|my|our|the|this|that|these|those|an?|all|if|whether|up)\b"
-    r"|(?P<noun>[a-z]+) #?[a-z]*-?\d)",
+    r"|(?P<noun>[a-z]+) #?[a-z]*-?\d|(?P<figure>[$€£#]?\d))",
     re.IGNORECASE,
 )
 #: Where a statement gives way to the question about it: "I paid on Monday, so where is it?"
 _TURNS_TO_ASKING = re.compile(r"(?:[,;—–]|\s-)\s*+(?:(?:so|and|but) )?" + _ASKS, re.IGNORECASE)
+_FINITE_VERB = re.compile(rf"\b(?:{_AUXILIARY}|\w+ed|came|went|costs?)\b")
 _QUESTION_MARK = re.compile(r"[?？؟][\W_]*$")
 _PLEASE = re.compile(r"\bplease\b", re.IGNORECASE)
 
@@ -56,5 +57,8 @@ def _is_command(sentence: str) -> bool:
     command = _COMMAND.match(sentence)
     if command is None or command["verb"].lower() in FUNCTION_WORDS:
         return False
+    if command["figure"]:
+        # "Send 200 euros", but not "Order 17 is late".
+        return _FINITE_VERB.search(sentence, command.end()) is None
     noun = command["noun"]
     return noun is None or not (noun.lower() in FUNCTION_WORDS or noun.endswith(("s", "ed")))

@@ -40,8 +40,6 @@ class SourceIndex:
     tables: list[list[Passage]] = field(repr=False)
     #: In a conversation, the only sources that an answer can cite, each with its label, by their numbers.
     citable: Mapping[int, str] | None = field(default=None, repr=False)
-    #: For each tool, the numbers of the sources that are its results.
-    calls: dict[str, list[int]] = field(default_factory=dict, repr=False)
 
     def grown(self, documents: Sequence[Document], citable: Mapping[int, str]) -> "SourceIndex":
         """The index with more sources, at the cost of reading those alone. This one is spent by it."""
@@ -53,8 +51,6 @@ class SourceIndex:
         }
         for source, document in enumerate(documents, len(self.documents) + 1):
             _add_document(document, source, self.passages, self.postings, self.tables)
-            if document.message and document.message.call:
-                self.calls.setdefault(document.message.call.name, []).append(source)
         new_terms = list(islice(reversed(self.postings), len(self.postings) - known))[::-1]
         added = SourceIndex(tuple(documents), self.passages[first:], {term: [] for term in new_terms}, [])
         carried["_structured"] += added._structured
@@ -62,7 +58,7 @@ class SourceIndex:
         for name in ("switches", "by_prefix"):
             for key, more in getattr(added, name).items():
                 carried[name].setdefault(key, []).extend(more)
-        vars(index).update(carried)
+        vars(index).update(carried, calls=_calls(documents, len(self.documents) + 1, self.calls))
         return index
 
     def rarity(self, term: str) -> float:
@@ -145,6 +141,11 @@ class SourceIndex:
         return dict(found)
 
     @cached_property
+    def calls(self) -> dict[str, list[int]]:
+        """For each tool, the numbers of the sources that are its results."""
+        return _calls(self.documents, 1, {})
+
+    @cached_property
     def plain_texts(self) -> list[str]:
         """Each source whole, normalised."""
         return [normalise(document.text) for document in self.documents]
@@ -181,6 +182,13 @@ def _add_document(
         if passage.row:
             tables += [[] for _ in range(passage.row.table + 1 - len(tables))]
             tables[passage.row.table].append(passage)
+
+
+def _calls(documents: Sequence[Document], first: int, found: dict[str, list[int]]) -> dict[str, list[int]]:
+    for source, document in enumerate(documents, first):
+        if document.message and document.message.call:
+            found.setdefault(document.message.call.name, []).append(source)
+    return found
 
 
 @lru_cache(maxsize=4096)

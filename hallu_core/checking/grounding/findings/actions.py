@@ -49,22 +49,26 @@ _LATEST = 20
 
 
 def action_findings(case: Case) -> Iterator[Finding]:
-    for number, call in _failed_calls(case):
-        if clause := next((each for each in case.claim.clauses if _says_done(case, each, call)), None):
-            result = case.index.documents[number - 1]
-            told = quoted(result.parts[-1].text or "no result")
-            reason = f"It says that this is done, but the call to {quoted(call.name)} failed: {told}."
-            shown = case.index.search(terms(result.text[:1000]), 1, (number,))
-            cues = (Cue(clause.start, clause.end),)
-            yield Finding("action_failed", reason, cues, True, shown[0].evidence if shown else None)
-            return
-    if case.index.citable is not None:
-        yield from _only_allowed(case)
+    if not case.index.documents[-1].message:
+        return
+    for clause in case.claim.clauses:
+        for number, call in _failed_calls(case, clause):
+            if _says_done(case, clause, number, call):
+                result = case.index.documents[number - 1]
+                told = quoted(result.parts[-1].text or "no result")
+                reason = f"It says that this is done, but the call to {quoted(call.name)} failed: {told}."
+                shown = case.index.search(terms(result.text[:1000]), 1, (number,))
+                cues = (Cue(clause.start, clause.end),)
+                yield Finding("action_failed", reason, cues, True, shown[0].evidence if shown else None)
+                return
+    yield from _only_allowed(case)
 
 
 def words_of_failure(case: Case) -> frozenset[str]:
     """Where a claim owns up to a call that did fail, the terms that tell of that and add nothing."""
-    owns_up = any(_failed_calls(case)) and (case.claim.negated or _FAILURE.search(case.claim.text))
+    owns_up = (case.claim.negated or _FAILURE.search(case.claim.text)) and any(
+        any(_failed_calls(case, clause)) for clause in case.claim.clauses
+    )
     return frozenset(_terms_of(_TELLING)) if owns_up else frozenset()
 
 
@@ -73,30 +77,31 @@ def _terms_of(name: str) -> tuple[str, ...]:
     return tuple(terms(key_words(name.replace(".", " "))))
 
 
-def _failed_calls(case: Case) -> Iterator[tuple[int, Call]]:
-    """Those that the claim may be about, each with the number of its source."""
+def _failed_calls(case: Case, clause: Clause) -> Iterator[tuple[int, Call]]:
+    """Those that a clause may be about, each with the number of its source."""
     for name, numbers in case.index.calls.items():
-        if not case.claim.terms.isdisjoint(_terms_of(name)):
-            number, call = _meant(case, numbers[-_LATEST:])
+        if not clause.terms.isdisjoint(_terms_of(name)):
+            number, call = _meant(case, clause, numbers[-_LATEST:])
             if call.failed:
                 yield number, call
 
 
-def _meant(case: Case, numbers: Sequence[int]) -> tuple[int, Call]:
-    """The call whose arguments the claim names; of equals, the last, which may be a retry."""
+def _meant(case: Case, clause: Clause, numbers: Sequence[int]) -> tuple[int, Call]:
+    """The call whose arguments the clause or its claim names; of equals the last, which may be a retry."""
     messages = ((number, case.index.documents[number - 1].message) for number in numbers)
     calls = [(number, message.call) for number, message in messages if message and message.call]
+    own = frozenset(word.term for word in case.claim.words_between(clause.start, clause.end))
 
-    def fit(entry: tuple[int, Call]) -> tuple[int, int]:
-        values = (_terms_of(value) for _, value in entry[1].arguments)
-        return sum(bool(value) and case.claim.terms.issuperset(value) for value in values), entry[0]
+    def fit(entry: tuple[int, Call]) -> tuple[int, ...]:
+        values = [value for _, written in entry[1].arguments if (value := _terms_of(written))]
+        return *(sum(map(said.issuperset, values)) for said in (own, case.claim.terms)), entry[0]
 
     return max(calls, key=fit)
 
 
-def _says_done(case: Case, clause: Clause, call: Call) -> bool:
+def _says_done(case: Case, clause: Clause, number: int, call: Call) -> bool:
     text, named = case.claim.text[clause.start : clause.end], _terms_of(call.name)
-    if clause.negated or clause.supposed or clause.terms.isdisjoint(named) or _FAILURE.search(text):
+    if clause.negated or clause.supposed or _FAILURE.search(text):
         return False
     verbs = [word for word in case.claim.words_between(clause.start, clause.end) if _is_past(word)]
     if _NOT_YET.search(text):
@@ -106,9 +111,16 @@ def _says_done(case: Case, clause: Clause, call: Call) -> bool:
         return bool(outright) and all(verb.term in named for verb in verbs) and "your" in text.lower()
     if _DONE.search(text):
         return True
-    # "Your order was placed on Monday" tells of another event than a failed `cancel_order`.
-    unreported = (verb.term in named or not _telling_of(case, verb, ("tool", "user")) for verb in verbs)
-    return _THIS_CASE.search(text) is not None and any(unreported)
+
+    def is_reported(verb: Word) -> bool:
+        """As "it was placed on Monday" may be beside a failed `cancel_order`, or "fully booked" by `book`."""
+        told = _telling_of(case, verb, ("tool", "user"))
+        if verb.term not in named:
+            return bool(told)
+        own = (passage for passage in told if passage.source == number)
+        return any(not (each.statement.negated or _FAILURE.search(each.sentence)) for each in own)
+
+    return _THIS_CASE.search(text) is not None and not all(map(is_reported, verbs))
 
 
 def _only_allowed(case: Case) -> Iterator[Finding]:

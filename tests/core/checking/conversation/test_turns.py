@@ -171,6 +171,7 @@ def test_a_grown_index_is_the_index_of_its_sources():
         ("I live in Leeds. Is delivery free?", "I live in Leeds."),
         ("I paid on Monday, so where is my parcel?", "I paid on Monday."),
         ("Cancel my order.", ""),
+        ("Send $20 to Ann.", ""),
         ("Hi, refund order 17", ""),
         ("can you book a table for six", ""),
         ("I'd like a refund.", ""),
