@@ -32,6 +32,7 @@ _NOT_YET = _any_of(
 _DONE = _any_of(r"success\w*|complete|done|all set|on (?:its|the) way|(?:went|gone) through|under ?way")
 _PROMISED = _any_of(r"(?:will|ll) be|you(?: will|['’]ll| should) (?:get|receive|see)")
 _CONDITION = _any_of(r"if|once|when|after|as soon as|until|unless")
+_PERSONAL = _any_of(r"your?|i|we")
 _THIS_CASE = _any_of(r"your?|the|i|we|it|this|that|has|have|was|were|^\w+ \w+(?=\W*$)")
 #: "I have issued", "your refund was issued", or "your refund is issued" and no more.
 _COMPLETED = _any_of(
@@ -117,7 +118,7 @@ def _says_done(case: Case, clause: Clause, number: int, call: Call) -> bool:
         told = _telling_of(case, verb, ("tool", "user"))
         if verb.term not in named:
             return bool(told)
-        own = (passage for passage in told if passage.source == number)
+        own = (passage for passage in told if passage.source == number and not _PERSONAL.search(text))
         return any(not (each.statement.negated or _FAILURE.search(each.sentence)) for each in own)
 
     return _THIS_CASE.search(text) is not None and not all(map(is_reported, verbs))
