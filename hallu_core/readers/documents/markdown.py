@@ -11,6 +11,7 @@ MAX_SPAN = 64
 INDENT = "    "
 
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_RAISED_LETTERS = {letter: f"⁽{raised}⁾" for letter, raised in zip("abcd", "ᵃᵇᶜᵈ", strict=True)}
 _AMOUNT = re.compile(r"[-−–+(]{0,2} ?(?:[A-Z]{0,3} ?[$€£¥₹]?) ?[-−(]?\.?\d[\d,.' ]*+\D{0,12}")
 _YEAR = re.compile(r"(?:[A-Z]{0,3} ?)(?:19|20)\d\d\D{0,12}|[A-Z]{1,2}\d{1,2}")
 _NUMERALS = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1)
@@ -19,7 +20,7 @@ _ROMAN = dict(zip(_NUMERALS, "m cm d cd c xc l xl x ix v iv i".split(), strict=T
 
 def superscript(text: str) -> str:
     """Keep raised digits raised, or 10³ and a note's mark after "40" would read as other numbers."""
-    return text.translate(_RAISED)
+    return _RAISED_LETTERS.get(text) or text.translate(_RAISED)
 
 
 def struck_out(name: str) -> str:

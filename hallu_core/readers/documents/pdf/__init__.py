@@ -42,7 +42,7 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 _STAMP_CHARS = 40
 #: A page with this much description and no text holds an inline picture, or letters drawn as outlines.
 _DRAWING_BYTES = 5_000
-_GIBBERISH = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]|/(?:g|cid|uni|G)[0-9A-Fa-f]{1,5}")
+_GIBBERISH = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _FAULTS = {
     "scanned": "a picture, probably a scan, with next to no text. Run text recognition (OCR) on the file",
     "empty": "no text",

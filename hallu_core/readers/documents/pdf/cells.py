@@ -127,14 +127,20 @@ def _one_header(lines: list[list[str]]) -> list[str]:
 
 
 def _records(lines: list[list[str]], rows: list[Row], rules: list[Box]) -> Iterator[list[str]]:
-    left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
-    across = [
-        rule.top for rule in rules if rule.top == rule.bottom and rule.left < (left + right) / 2 < rule.right
+    middle = (min(row[0].left for row in rows) + max(row[-1].right for row in rows)) / 2
+    across = [rule.top for rule in rules if rule.top == rule.bottom and rule.left < middle < rule.right]
+    parted = [
+        row.y - above.y > _LINE_PITCH * row.size or any(above.y < y < row.y for y in across)
+        for above, row in pairwise(row[0] for row in rows)
     ]
+    # Where a space or a rule comes before most rows with figures, a line without either is no new row.
+    with_figures = [
+        apart for apart, cells in zip(parted, lines[1:], strict=True) if any(map(is_amount, cells))
+    ]
+    spaced = any(parted) and 2 * sum(with_figures or parted) > len(with_figures or parted)
     record = [[text] for text in lines[0]]
-    for cells, (above, row) in zip(lines[1:], pairwise(rows), strict=True):
-        close = row[0].y - above[0].y < _LINE_PITCH * row[0].size
-        if close and not any(above[0].y < y < row[0].y for y in across) and _goes_on(record, cells):
+    for cells, apart in zip(lines[1:], parted, strict=True):
+        if not apart and _goes_on(record, cells, spaced):
             for texts, text in zip(record, cells, strict=True):
                 texts += [text] * bool(text)
         else:
@@ -143,13 +149,13 @@ def _records(lines: list[list[str]], rows: list[Row], rules: list[Box]) -> Itera
     yield [joined_lines(texts) for texts in record]
 
 
-def _goes_on(record: list[list[str]], cells: list[str]) -> bool:
+def _goes_on(record: list[list[str]], cells: list[str], spaced: bool) -> bool:
     """Whether a line holds the next lines of the record's cells."""
     so_far = [texts[-1] for texts in record]
     if any(is_amount(text) and is_amount(before) for before, text in zip(so_far, cells, strict=True)):
         return False
     label, first = cells[0], record[0][0] or so_far[0]
-    if not label or not first:
+    if spaced or not label or not first:
         return True
     runs_on = label[0].islower() or label[0] == "(" or so_far[0].endswith((",", "-", " and", " of", " to"))
     return runs_on and (not first[0].islower() or not any(cells[1:]) or not any(so_far[1:]))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from hallu_core.readers.documents.markdown import is_amount
 from hallu_core.readers.documents.pdf.marks import Box
-from hallu_core.readers.documents.pdf.prose import ends_sentence, is_item, word_count
+from hallu_core.readers.documents.pdf.prose import ends_sentence, is_item, must_go_on, word_count
 from hallu_core.readers.documents.pdf.rows import Row
 
 _MOST_GUTTERS = 12
@@ -110,9 +110,9 @@ def _is_text(rows: list[Row]) -> bool:
     wordy = [text for text in texts if word_count(text) >= 3]
     if 2 * sum(is_item(row[0].text) for row in rows) >= len(rows) and len(texts) == len(rows):
         return True
-    if sum(map(len, wordy)) < 0.65 * sum(map(len, texts)) or sum(map(word_count, wordy)) < 3.4 * len(wordy):
+    if sum(map(len, wordy)) < 0.65 * sum(map(len, texts)) or sum(map(word_count, wordy)) < 3.2 * len(wordy):
         return False
-    goes_on = sum(text[0].isalpha() and not text[0].isupper() for text in wordy)
+    goes_on = sum((text[0].isalpha() and not text[0].isupper()) or must_go_on(text) for text in wordy)
     return bool(wordy) and 4 * goes_on + 2 * sum(map(ends_sentence, wordy)) >= len(wordy)
 
 
@@ -120,7 +120,7 @@ def _runs_past(text: list[Row], other: list[Row]) -> bool:
     """Whether paragraphs run down beside many more entries than they could be the cells of."""
     lines = [row[0] for row in text if len(row) == 1 and word_count(row[0].text) >= 4]
     goes_on = sum(line.text[0].islower() for line in lines)
-    if goes_on < 3 or 2 * len(lines) < len(text):
+    if goes_on < 2 or 2 * len(lines) < len(text):
         return False
     right = max(line.right for line in lines)
     paragraphs = 1 + sum(
@@ -137,4 +137,4 @@ def _runs_past(text: list[Row], other: list[Row]) -> bool:
     )
     in_line = {round(row[0].y) for row in text}
     apart = sum(round(row[0].y) not in in_line for row in other)
-    return entries > 2 * paragraphs or (len(other) > paragraphs and 2 * apart > len(other) > 3)
+    return (goes_on > 2 and entries > 2 * paragraphs) or 2 * apart > len(other) > 2

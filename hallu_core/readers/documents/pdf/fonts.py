@@ -23,6 +23,8 @@ PLAIN_FONT = DictionaryObject(
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi$|cm\w*bx|sf\w?bx|\bcmb\d", re.IGNORECASE)
 _FIXED_WIDTH = re.compile(r"courier|mono(?!type)|monl|consol|cm\w*tt\d|sftt|typewriter", re.IGNORECASE)
 _LETTERS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\uf0b7": "•"}
+# The Windows encoding of PDF draws a bullet for each code that it leaves unused.
+_LETTERS["\x7f"] = "•"
 #: Fonts that TeX draws as pictures name no letters, and keep their ligatures and quotes at these codes.
 _TEX_CODES = {
     16: "“",
@@ -68,6 +70,11 @@ class Typeface:
         known = self._glyphs
         return [known.get(code) or known.setdefault(code, self._glyph(code)) for code in codes]
 
+    def _width(self, key: str, text: str) -> float:
+        """The widths of the fourteen fonts that every viewer has may be listed by letter and not by code."""
+        widths = self._widths
+        return widths.get(key, widths.get(text, min(widths["default"], 1.0)))
+
     def _glyph(self, code: int) -> Glyph:
         encoding, key = self._font.encoding, chr(code)
         text = self._font.character_map.get(key)
@@ -75,8 +82,12 @@ class Typeface:
             text = encoding.get(code, key) if isinstance(encoding, dict) else key
             if self._drawn and (len(text) != 1 or code in _TEX_CODES):
                 text = _TEX_CODES.get(code, key)
-        if len(text) == 1:
+        if text.startswith("/") and len(text) > 1:
+            # The name of a glyph that stands for no known letter. Its digits must not join a figure.
+            named = re.fullmatch(r"/uni([0-9A-F]{4})", text)
+            text = chr(int(named[1], 16)) if named else "\ufffd"
+        elif len(text) == 1:
             text = dingbat(self._name, ord(text) if text >= "\uf000" or text < "\u0100" else code) or text
-        width = 1.0 if self.vertical else self._widths.get(key, self._widths["default"])
+        width = 1.0 if self.vertical else self._width(key, text)
         single_byte = not str(encoding).startswith("utf-16") if code == 32 else False
         return " " if text.isspace() else _LETTERS.get(text, text), width, single_byte

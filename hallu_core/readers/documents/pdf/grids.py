@@ -153,7 +153,14 @@ def _grid(
 
 def _holds_several(cells: list[list[Row]], rows: int) -> bool:
     """Whether the boxes each hold several rows or columns of the real table."""
-    wide = sum(any(len(row) > 1 for row in cell) for cell in cells)
+    wide = sum(map(_has_columns, cells))
     listed = sum(sum(is_amount(row[0].text) for row in cell) > 1 for cell in cells)
     tall = sum(len(cell) > 3 for cell in cells)
     return 5 * wide > len(cells) or 8 * listed > len(cells) or (rows == 2 and tall > 1)
+
+
+def _has_columns(cell: list[Row]) -> bool:
+    """Justified text has wide gaps too, but they come before no figure and do not line up."""
+    later = [row[1] for row in cell if len(row) > 1]
+    starts = {round(phrase.left) for phrase in later}
+    return any(is_amount(phrase.text) for phrase in later) or 2 * len(starts) <= len(later) > 2

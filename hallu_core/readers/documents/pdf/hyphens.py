@@ -29,7 +29,7 @@ class Hyphens:
     """Decides by how the rest of the document spells a word."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._words = {word for text in texts for word in _WORD.findall(text.lower())}
+        self._words = {word for text in texts for word in _WORD.findall(_BROKEN_WORD.sub("", text).lower())}
         # Many programs break only at a typed hyphen. A broken word that is whole elsewhere shows otherwise.
         self._printer_breaks = any(
             (start + end).lower() in self._words
@@ -45,5 +45,8 @@ class Hyphens:
     def _whole(self, broken: re.Match[str]) -> str:
         start, end = broken.groups()
         typed = f"{start}-{end}".lower() in self._words or not end.islower()
+        if (start + end).lower() not in self._words and min(len(start), len(end)) > 3:
+            # Two words that the document uses, and never as one.
+            typed = typed or {start.lower(), end} <= self._words
         added = not typed and (self._printer_breaks or _SUFFIX.fullmatch(end))
         return start + end if added else f"{start}-{end}"

@@ -8,7 +8,14 @@ from statistics import median
 from typing import Literal
 
 from hallu_core.readers.documents.pdf.hyphens import joined_lines
-from hallu_core.readers.documents.pdf.prose import RAISED, after_bullet, ends_sentence, is_item, word_count
+from hallu_core.readers.documents.pdf.prose import (
+    RAISED,
+    after_bullet,
+    ends_sentence,
+    is_item,
+    must_go_on,
+    word_count,
+)
 from hallu_core.readers.documents.pdf.rows import Phrase
 
 _LONGEST_HEADING = 16
@@ -18,9 +25,6 @@ _WIDEST_PITCH = 2.6
 _NARROWEST_COLUMN = 35
 _FIELD = re.compile(r"[A-Z][\w /'’-]{0,30}: ")
 _NOTE = re.compile(rf"[{RAISED}†‡]|\*+\S")
-_OPEN_END = re.compile(
-    r"(?:[,\-\u00ad\u2010]|\b(?:the|an?|of|in|on|at|to|by|for|from|with|is|are|was|were|than))$"
-)
 _BOXES = re.compile("[☐☑☒]")
 
 
@@ -57,6 +61,9 @@ class _Column:
         """Whether the next word would hardly have fitted."""
         word = min(len(after.partition(" ")[0]), 20) + 1
         return line.right + 0.55 * word * line.size > self.right - 0.15 * (self.right - self.left)
+
+    def is_half_full(self, line: Phrase) -> bool:
+        return 2 * line.right > self.left + self.right
 
 
 def blocks_of(lines: list[Phrase], body: Body) -> list[Block]:
@@ -111,32 +118,40 @@ def _goes_on(above: Phrase, line: Phrase, column: _Column, body: Body) -> bool:
         return False
     if _stands_out(above, body) != _stands_out(line, body) and not (full and line.text[0].islower()):
         return close and full and word_count(above.text) > 7 and not ends_sentence(above.text)
+    if min(above.size, line.size) > 1.14 * body.size and not is_item(line.text):
+        return close and not ends_sentence(above.text) and (full or line.left > above.left + line.size)
     return _text_goes_on(above, line, column, close, full)
 
 
 def _text_goes_on(above: Phrase, line: Phrase, column: _Column, close: bool, full: bool) -> bool:
-    text, open_end = line.text, bool(_OPEN_END.search(above.text[-8:]))
+    text, open_end = line.text, must_go_on(above.text)
     if is_item(text):
-        return close and full and open_end and after_bullet(text) is None and above.text[-1] != ","
+        return (
+            close
+            and full
+            and open_end
+            and after_bullet(text) is None
+            and not above.text.endswith((",", "and", "or"))
+        )
     if ends_sentence(above.text):
         opens = line.left > above.left + 0.5 * line.size or _FIELD.match(text) or above.text[-1] == ":"
         return close and full and (text[0].islower() or not opens)
     if text[0].isalpha() and not text[0].isupper():
-        return (
-            full
-            or open_end
-            or (
-                close
-                and (ends_sentence(text) or 2 * (above.right - column.left) > column.right - column.left)
-            )
-        )
+        return full or open_end or (close and (ends_sentence(text) or column.is_half_full(above)))
     if not close or (_FIELD.match(text) and not open_end):
         return False
+    return open_end or _was_wrapped(above, text, column, full)
+
+
+def _was_wrapped(above: Phrase, text: str, column: _Column, full: bool) -> bool:
+    """Before a name or a figure. A row of a table or an address has few plain words."""
     words = above.text.split()
     wordy = 2 * sum(word[0].islower() for word in words) >= len(words) or len(words) >= 8
-    both_end_in_figures = above.text[-1] in "0123456789%" and text[-1] in "0123456789%"
-    wide = len(above.text) >= _NARROWEST_COLUMN or column.wraps
-    return open_end or (full and wordy and wide and not both_end_in_figures)
+    if not wordy or (above.text[-1] in "0123456789%" and text[-1] in "0123456789%"):
+        return False
+    if text[0] in "0123456789$€£" and words[-1].islower() and column.is_half_full(above):
+        return True
+    return full and (len(above.text) >= _NARROWEST_COLUMN or column.wraps)
 
 
 def _block(lines: list[Phrase], column: _Column, body: Body) -> Block:
@@ -156,9 +171,7 @@ def _block(lines: list[Phrase], column: _Column, body: Body) -> Block:
     ):
         return Block("heading", text, first)
     unfinished = not ends_sentence(text) and word_count(text) >= 3
-    breaks_off = bool(_OPEN_END.search(text[-8:])) or (
-        column.is_full(lines[-1], "word") and word_count(text) >= 5
-    )
+    breaks_off = must_go_on(text) or (column.is_full(lines[-1], "word") and word_count(text) >= 5)
     return Block("item" if is_item(text) else "paragraph", text, first, unfinished and breaks_off)
 
 

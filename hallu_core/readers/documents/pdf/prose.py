@@ -8,6 +8,9 @@ from hallu_core.readers.documents.pdf.rows import BULLETS
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 _ENDED = re.compile(rf"""[.!?:。！？]["'”’)\]]*[{RAISED}*†‡]*$""")
+_OPEN_END = re.compile(
+    r"(?:[,\-\u00ad\u2010]|\b(?:the|an?|of|in|on|at|to|by|for|from|with|is|are|was|were|than|and|or))$"
+)
 _BULLET = re.compile(rf"[{BULLETS}]\s+|[•◦▪●]")
 _NUMBERED = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]\s|\d{1,2}(?:\.\d{1,2})+\.?\s+[A-Z“\"(]")
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
@@ -15,6 +18,11 @@ _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 def ends_sentence(text: str) -> bool:
     return _ENDED.search(text[-10:]) is not None
+
+
+def must_go_on(text: str) -> bool:
+    """Whether it ends in a comma, a hyphen or a word that ends no sentence and no label."""
+    return _OPEN_END.search(text[-8:]) is not None
 
 
 def word_count(text: str) -> int:

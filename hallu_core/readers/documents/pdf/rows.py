@@ -103,7 +103,7 @@ def _lines(words: list[Word]) -> list[list[Word]]:
 def _adopt(line: list[Word], host: list[Word], raised_by: float) -> None:
     """Moves into `host` the small words of `line` that touch one of its words: marks, powers and indices."""
     tallest = max(word.size for word in host[:50])
-    if not -0.45 * tallest < raised_by < 0.75 * tallest:
+    if not -0.6 * tallest < raised_by < 0.75 * tallest:
         return
     lefts = [word.left for word in host]
     kept, moved = [], list[Word]()

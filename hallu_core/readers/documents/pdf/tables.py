@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import pairwise
 
 from hallu_core.readers.documents.boxes import EMPTY, TICKED
-from hallu_core.readers.documents.markdown import is_amount
+from hallu_core.readers.documents.markdown import MAX_SPAN, is_amount
 from hallu_core.readers.documents.pdf.cells import cells_of
 from hallu_core.readers.documents.pdf.marks import Box
 from hallu_core.readers.documents.pdf.prose import word_count
@@ -15,7 +15,9 @@ from hallu_core.readers.documents.pdf.rows import Phrase, Row
 
 #: In ems, from one baseline to the next.
 _WIDEST_PITCH, _LINE_PITCH = 4.0, 1.45
+_DEEPEST_INDENT = 3
 _MOST_NARROW_ROWS = 12
+_CAPTION = re.compile(r"(?:Table|Figure|Exhibit) \d", re.IGNORECASE)
 _NUMBER = re.compile(r"[\[(]?[A-Z]?\d{1,3}(?:\.\d{1,2})*[.)\]]?|[⁰¹²³⁴⁵⁶⁷⁸⁹*†‡]+")
 _FILLED_IN = re.compile(r"[^:]{1,40}: \S")
 _BOXES = (EMPTY, TICKED, "☑")
@@ -61,30 +63,50 @@ def _form_lines(row: Row) -> list[Row]:
 
 def _table_end(rows: list[Row], start: int) -> int:
     """A row of one phrase may be a group's name or a wrapped cell, if it keeps to one column."""
-    wide, end = rows[start], start + 1
-    has_figures = _has_figures(wide)
+    wide, end, widest_pitch = rows[start], start + 1, 0.0
+    left, has_figures = wide[0].left, _has_figures(wide)
     for at in range(start + 1, len(rows)):
         row, first = rows[at], rows[at][0]
         pitch = (first.y - rows[at - 1][0].y) / first.size
-        if (
-            first.grid
-            or pitch > _WIDEST_PITCH
-            or at - end > _MOST_NARROW_ROWS
-            or first.size > 1.25 * wide[0].size
-        ):
+        too_far = pitch > _WIDEST_PITCH or at - end > _MOST_NARROW_ROWS
+        if first.grid or too_far or first.size > 1.25 * wide[0].size:
             break
+        # Until the first row of the body, the table's left edge and its columns are not known.
+        begun = has_figures or end > start + 1
         if len(row) > 1:
-            spaced = at > end or pitch > 2.4
-            if (spaced and not _share_columns(wide, row)) or (
-                has_figures and _opens_table(rows[at : at + 3], spaced)
-            ):
+            spaced = at > end or (begun and pitch > 1.5 * widest_pitch)
+            if (spaced or begun) and _is_another(wide, rows[at : at + 3], spaced, has_figures, at > end):
                 break
-            wide, end, has_figures = max(row, wide, key=len), at + 1, has_figures or _has_figures(row)
-        elif sum(_overlap(first, phrase) for phrase in wide) > 1:
+            wide, end = max(row, wide, key=len), at + 1
+            left, has_figures = min(left, first.left), has_figures or _has_figures(row)
+        elif sum(_overlap(first, phrase) for phrase in wide) > 1 or (
+            begun and _is_caption(first, left, wide)
+        ):
             break
         elif at == end and pitch < _LINE_PITCH and (first.left > wide[0].right or first.text[0].islower()):
             end = at + 1
+        widest_pitch = max(widest_pitch, pitch)
     return end
+
+
+def _is_caption(line: Phrase, left: float, wide: Row) -> bool:
+    """Whether a line among a table's rows is none of its labels."""
+    is_sentence = line.text[0].isupper() and line.text.endswith(".") and word_count(line.text) > 3
+    outside = line.left < left - _DEEPEST_INDENT * line.size and line.right < left + line.size
+    return outside or bool(_CAPTION.match(line.text)) or (is_sentence and line.left <= wide[0].left)
+
+
+def _is_another(wide: Row, rows: list[Row], spaced: bool, has_figures: bool, after_label: bool) -> bool:
+    """Whether the first of `rows` is no row of the table that `wide` is of."""
+    row = rows[0]
+    if any(sum(_overlap(phrase, each) for each in wide) > 1 and not phrase.gaps for phrase in row[:MAX_SPAN]):
+        return spaced or word_count(max((phrase.text for phrase in row), key=len)) > 5
+    if spaced and not _share_columns(wide, row):
+        return True
+    is_header = all(any(map(str.isalnum, phrase.text)) for phrase in row) and not _has_figures(row)
+    if has_figures:
+        return is_header and (spaced or row[-1].bold) and any(map(_has_figures, rows[1:]))
+    return is_header and spaced and not after_label
 
 
 def _overlap(one: Phrase, other: Phrase) -> bool:
@@ -103,13 +125,6 @@ def _share_columns(one: Row, other: Row) -> bool:
         for own, row in ((one, other), (other, one))
         for phrase in own[1:]
     )
-
-
-def _opens_table(rows: list[Row], spaced: bool) -> bool:
-    """Whether the first of these is the header of another table."""
-    header = rows[0]
-    named = all(any(map(str.isalnum, phrase.text)) for phrase in header) and not _has_figures(header)
-    return named and (spaced or header[-1].bold) and any(map(_has_figures, rows[1:]))
 
 
 def _line_up(rows: list[Row]) -> bool:

@@ -27,7 +27,14 @@ def without_struck(words: list[Word], lines: list[Box]) -> list[Word]:
         covered = sum(word.right - word.left + 0.6 * word.size for word in under)
         if covered > 0.85 * (line.right - line.left) and any(word.text.strip("-–—_") for word in under):
             struck.update(map(id, under))
-    return [word for word in words if id(word) not in struck]
+    kept: list[Word] = []
+    for word in words:
+        if id(word) not in struck:
+            kept.append(word)
+        elif kept and word.left - max(kept[-1].right, kept[-1].reach) < 0.6 * word.size:
+            # The gap that it leaves in a sentence is not one between columns.
+            kept[-1].reach = word.right + 0.6 * word.size
+    return kept
 
 
 def with_boxes(words: list[Word], drawing: Drawing) -> list[Word]:
@@ -71,6 +78,10 @@ def _with_typed_boxes(words: list[Word]) -> list[Word]:
     blanks = [(word, after) for word, after in pairwise(words) if (word.text, after.text) == ("[", "]")]
     for word in words if blanks else ():
         word.text = TICKED if _TYPED_TICK.fullmatch(word.text) else word.text
+    # A tick that stands in line with empty boxes takes the place of one.
+    lefts = {round(word.left) for word in words if word.text in _MAYBE_BOXES or word.text == EMPTY}
+    for word in words if lefts else ():
+        word.text = TICKED if word.text in ("✓", "✔") and round(word.left) in lefts else word.text
     if not any(word.text[0] in "☑☒" for word in words):
         return words
     for word, after in blanks:
