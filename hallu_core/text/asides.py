@@ -33,6 +33,7 @@ _COURTESY = re.compile(
     r"|(?:please )?(?:reach out|get in touch|ask) (?:again )?if"
     r"|i(?:'ve| have)? (?:checked|looked|reviewed|searched|read)(?: \w+)? (?:the|your) \w+(?: for you)?\W*$"
     r"|(?:just |give me )?(?:one|a) moment|(?:please )?(?:bear with me|hold on|hold)\W*$|please wait\W*$"
+    r"|(?:please )?(?:try again(?: later| in a (?:moment|while))?|contact (?:our )?support)\W*$"
     r"|(?:i'm|i am|we're|we are) (?:\w+ )?sorry (?:about|for|to hear)|i (?:\w+ly )?understand (?:your|how)"
     r"|please (?:provide|share|give) (?:me|more|additional|further)|please (?:clarify|rephrase)"
     r"|(?:let me|let's|i'll|i will) (?:\w+ )?(?:explain|summari[sz]e|break|walk|help|check|look|go through)"

@@ -23,12 +23,12 @@ _CONJUNCTIONS = _SUPPOSING | listed(
 )
 _FALSE_NEGATION = re.compile(
     r"not (?:only|just|least|to mention|all|every\w*|(?:more|less|later|fewer) than|until)\b"
-    r"|no(?:\.? ?\d| (?:(?:more|less|later|fewer) than|matter|doubt|wonder)\b|[,!-])",
+    r"|no(?:\.? ?\d|\. of\b| (?:(?:more|less|\w+er) than|matter|doubt|wonder)\b|[,!-])",
     re.IGNORECASE,
 )
 _UNSPACED_NEGATION = re.compile("[不没沒无無未]|ない|せん")
-_IMPLICIT_NEGATION = re.compile(r"(?:(?:fail(?:s|ed)?|refus(?:es?|ed)|declined?) to|lack(?:s|ed)?(?! of))\b")
-_NEGATING_KEYS = NEGATIONS | listed("fail refus declin lack")
+_IMPLICIT_NEGATION = re.compile(r"(?:(?:fail|refus|declin)(?:e?s?|ed|ing) to|lack(?:s|ed|ing)?(?! of))\b")
+_NEGATING_KEYS = NEGATIONS | listed("fail refus declin lack yet")
 _VERBS = listed("is are was were has have had can will does do did it they he she we you")
 _LONGEST_ITEM = 4
 
@@ -101,6 +101,8 @@ def may_negate(text: str, keys: Sequence[str]) -> bool:
 def _negates(text: str, word: Word) -> bool:
     if word.term:
         return bool(_UNSPACED_NEGATION.match(word.form) or _IMPLICIT_NEGATION.match(text, word.start))
+    if word.form == "yet":
+        return text.startswith(" to ", word.end)
     if word.form not in NEGATIONS and not word.form.endswith("n't"):
         return False
     return not _FALSE_NEGATION.match(text, word.start) and not text.endswith("or no", 0, word.start + 2)

@@ -22,7 +22,7 @@ _OPENING = re.compile(
     r"|(?-i:The(?: [a-z]+){1,3}? )(?:says|states|reads|notes)(?: that)?(?=[:,]? ?[\"“])"
     r"|in (?:summary|conclusion|short|addition)|(?:please )?note(?: that|:)"
     r"|(?:answer|summary|sources?|references?):"
-    r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|sure[,!])",
+    r"|it(?:'s| is) (?:also )?(?:important to note|worth noting) that|(?:sure|yes)[,!])",
     re.IGNORECASE,
 )
 _EMPTY_BRACKETS = re.compile(r"[(\[][\s,;:&]*+(?:and\s*+)?[)\]]")

@@ -58,7 +58,6 @@ _INFLECTIONS = """become became; begin began begun; break broke broken; bring br
     longer longest; short shorter shortest; old older oldest; young younger youngest; good better best; bad
     worse worst; fast faster fastest; slow slower slowest; cheap cheaper cheapest; strong stronger; weak
     weaker; early earlier; easy easier; license licence; defense defence; program programme; ambience
-    ambiance; percent percentage;
-    deliver delivery deliveries"""
+    ambiance; percent percentage; deliver delivery deliveries"""
 #: Forms that the stemmer cannot bring together, each under the form that stands for it.
 IRREGULAR = {form: group.split()[0] for group in _INFLECTIONS.split(";") for form in group.split()[1:]}

@@ -22,7 +22,8 @@ from hallu_core.text.words import Word, compounds, keys, without_opaque, words
 _NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes mon tue wed thu fri sat sun") | {
     *MONTHS,
     *WEEKDAYS,
-    *(day + "s" for day in WEEKDAYS),
+    *(day + ending for day in WEEKDAYS for ending in ("s", "'s")),
+    *(month + "'s" for month in MONTHS),
 }
 _OPENING = re.compile(r"(?:[:!?\"“(|•—–]|[a-z]{3}\.|\s-\s|  )\W*$")
 _LABEL = re.compile(r"(?:[^\s:.]++\s*+){1,7}:(?!\d)")

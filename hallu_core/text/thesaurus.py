@@ -14,64 +14,67 @@ _ALIKE = """buy purchase acquire; begin start commence launch open initiate; end
     stop cease; close shut; need require necessary mandatory compulsory obligatory; allow permit let
     authorize; ban prohibit forbid bar outlaw; help assist aid support; show demonstrate indicate reveal
     display; say state tell report announce mention note claim declare; ask request inquire; answer reply
-    respond; get obtain receive gain earn; receive delivery receipt arrive; give provide offer supply
-    deliver grant; use utilize employ apply; make create produce manufacture build construct develop
-    generate; found establish form create; rise increase grow climb jump surge raise boost expand; fall
-    decrease drop decline reduce cut shrink lower; big large huge major massive enormous vast; small little
-    tiny minor slight; fast quick rapid swift speedy; cost price charge fee priced; cheap inexpensive
-    affordable; expensive costly pricey overpriced; customer client patron guest diner visitor reviewer user
-    buyer shopper; staff employee worker personnel; company firm business corporation enterprise
-    establishment; shop store; restaurant eatery; boss manager; doctor physician; medicine medication drug;
-    illness disease sickness condition disorder; pain ache; car vehicle automobile; home house residence;
-    child kid; man male; woman female; job work occupation; people person individual resident inhabitant
-    population; lawyer attorney; film movie; photo picture image; die kill perish; hurt injure wound harm
-    damage; fix repair mend; change alter modify adjust; choose select pick; keep retain maintain store
-    hold; hold contain capacity seat accommodate; have own possess; include comprise contain consist
-    feature; locate situate base headquarter; happen occur; try attempt; plan intend aim; want wish desire;
-    think believe consider; like enjoy love; praise commend compliment; criticize complain condemn; refund
-    reimburse repay money; return back; item goods product merchandise; send ship dispatch mail; pay spend;
-    money cash fund; profit earnings income; revenue sales turnover; salary wage pay; contract agreement
-    deal; approve accept endorse agree; reject refuse decline deny; cancel terminate; delay postpone defer;
-    check verify confirm inspect; find discover detect identify; study research; result outcome finding;
-    cause lead trigger; effect impact affect; problem issue trouble difficulty; method way approach
-    technique; goal aim objective purpose target; part portion section piece component; type kind sort
-    variety; area region zone; country nation; city town; road street; trip journey; meeting conference;
+    respond; get obtain receive gain earn; give provide offer supply deliver grant; use utilize employ apply;
+    make create produce manufacture build construct develop generate; found establish form create; rise
+    increase grow climb jump surge raise boost expand; fall decrease drop decline reduce cut shrink lower;
+    big large huge major massive enormous vast; small little tiny minor slight; fast quick rapid swift
+    speedy; cost price charge fee; cheap inexpensive affordable; expensive costly; customer client patron
+    buyer shopper; guest visitor; staff employee worker personnel; company firm business corporation
+    enterprise establishment; shop store; boss manager; doctor physician; medicine medication drug; illness
+    disease sickness condition disorder; pain ache; car vehicle automobile; home house residence; child kid;
+    man male; woman female; job work occupation; person individual; resident inhabitant; lawyer attorney;
+    film movie; photo picture image; die kill perish; hurt injure wound harm damage; fix repair mend; change
+    alter modify adjust; choose select pick; keep retain maintain store hold; hold contain accommodate; have
+    own possess; include comprise contain consist feature; locate situate base headquarter; happen occur; try
+    attempt; plan intend aim; want wish desire; think believe consider; like enjoy love; praise commend
+    compliment; criticize complain condemn; refund reimburse repay; item goods product merchandise; send ship
+    dispatch mail; pay spend; money cash fund; profit earnings income; revenue sales turnover; salary wage
+    pay; contract agreement deal; approve accept endorse agree; reject refuse decline deny; cancel terminate;
+    delay postpone defer; check verify confirm inspect; find discover detect identify; study research; result
+    outcome finding; cause lead trigger; effect impact affect; problem issue trouble difficulty; method way
+    approach technique; goal aim objective purpose target; part portion section piece component; type kind
+    sort variety; area region zone; country nation; city town; road street; trip journey; meeting conference;
     talk speak discuss converse; write author pen; important significant crucial essential vital key; main
     primary principal chief; common frequent often; usually typically generally normally commonly; easy
     simple; hard difficult tough; safe secure; good great excellent amazing fantastic wonderful; bad poor
-    terrible awful; delicious tasty yummy flavorful; friendly nice kind welcoming; happy glad pleased
-    satisfied; angry upset; worry concern; rich wealthy; free complimentary; near close nearby; whole entire
-    total; annual yearly year; daily day; weekly week; monthly month; maximum limit max; minimum min; long
-    length last duration; high tall height; wide width; weigh weight; deep depth; old age; ambience
-    atmosphere vibe setting environment; outdoor outside patio; indoor inside; reservation booking book
-    reserve; takeout takeaway; rating star score rate; wifi internet; remove eliminate delete; put place;
-    mix combine blend stir; cut slice chop; clean wash rinse; eat consume; avoid prevent; improve enhance
-    better; recommend suggest advise propose; arrest detain; win victory beat defeat; leave depart exit quit
-    resign; arrive reach; move relocate transfer; live reside; marry wed wife husband; name call title
+    terrible awful; friendly nice kind welcoming; happy glad pleased satisfied; angry upset; worry concern;
+    rich wealthy; free complimentary; near close nearby; whole entire total; annual yearly; maximum limit
+    max; minimum min; long length; duration period; high tall height; wide width; weigh weight; deep depth;
+    atmosphere ambience; outdoor outside; indoor inside; reservation booking book reserve; rating score;
+    remove eliminate delete; put place; mix combine blend stir; clean wash rinse; eat consume; avoid prevent;
+    improve enhance better; recommend suggest advise propose; arrest detain; win victory beat defeat; leave
+    depart exit quit resign; arrive reach; move relocate transfer; live reside; marry wed; name call title
     known; join enter; run operate manage; error mistake fault; right correct; new novel; fire blaze; phone
-    telephone call; police officer; warranty guarantee; notice notification notify inform"""
+    telephone call; warranty guarantee; notice notification notify inform; delay late; qualify eligible;
+    expect anticipate forecast; cover include; count include; collect gather; replace substitute; bill charge
+    invoice; lend loan borrow; rival competitor; stay remain continue"""
 
 _OPPOSITE = """rise increase grow climb jump surge raise boost expand gain up / fall decrease drop decline
     reduce cut shrink lower plunge down; high / low; more / less fewer; most / least; above over / below
     under; before / after; early / late later; win / lose; profit / lose; good / bad poor; positive /
-    negative; large big / small; long / short; fast quick / slow; strong strengthen / weak weaken; hot warm
-    / cold cool; cheap / expensive; easy / hard difficult; safe / dangerous unsafe; open / close shut; start
+    negative; large big / small; long / short; fast quick / slow; strong strengthen / weak weaken; hot warm /
+    cold cool; cheap / expensive; easy / hard difficult; safe / dangerous unsafe; open / close shut; start
     begin / end stop finish; allow permit / ban prohibit forbid; accept approve agree / reject refuse deny
-    decline disagree; include / exclude; import / export;  enable / disable; success succeed
-    pass / fail failure; support / oppose; improve / worsen deteriorate; mandatory require compulsory /
-    optional voluntary; maximum / minimum; majority / minority; always / rarely seldom sometimes; often
-    common / rarely rare seldom; all every / some few; north / south; east / west; inside indoor / outside
-    outdoor; public / private; first / last; old / young new; guilty convict / innocent acquit; hire / fire
-    dismiss; true / false; legal / illegal; possible / impossible; present / absent; permanent / temporary;
-    male / female; man / woman; love like / hate dislike; praise / criticize; arrive / depart; surplus /
-    deficit; must shall / may; upgrade / downgrade; morning / evening afternoon; benign / malignant; alive /
-    die; free / paid; same similar / different; best / worst; full / empty; friendly / rude; clean /
-    dirty"""
+    decline disagree; include / exclude; import / export; enable / disable; success succeed pass / fail
+    failure; support / oppose; improve / worsen deteriorate; mandatory require compulsory / optional
+    voluntary; maximum / minimum; majority / minority; always / rarely seldom sometimes; often common /
+    rarely rare seldom; all every / some few; north / south; east / west; inside indoor / outside outdoor;
+    public / private; first / last; old / young new; guilty convict / innocent acquit; hire / fire dismiss;
+    true / false; legal / illegal; possible / impossible; present / absent; permanent / temporary; male /
+    female; man / woman; love like / hate dislike; praise / criticize; arrive / depart; surplus / deficit;
+    must shall / may; upgrade / downgrade; morning / evening afternoon; benign / malignant; alive / die; free
+    / paid; same similar / different; best / worst; full / empty; clean / dirty; add / remove; left / right; upper / lower; wet / dry; heavy / light; thick / thin; wide / narrow;
+    tighten / loosen; ahead / behind; automatic automatically / manual manually; internal / external; gross /
+    net; credit / debit; employer / employee; landlord / tenant; buyer / seller; ascend / descend; clockwise
+    / anticlockwise counterclockwise; inbound / outbound; overestimate / underestimate; major /
+    minor; mild / severe"""
 
 #: Words that say no without a "not", so that "is banned" agrees with "is not allowed".
 _DENYING = """lack fail refuse deny reject decline ban prohibit forbid prevent avoid exclude stop absent
     unavailable unknown unclear impossible hardly barely rarely seldom few little free non instead rather
-    except closed optional unlikely illegal refrain miss only before until keep against unlike different"""
+    except closed optional unlikely illegal refrain miss only before until keep against unlike different
+    exempt waive disable bar block outside off out await pending silent unless zero omit withdraw skip cancel drop
+    remove withhold suspend ignore spare void end cease lose unchanged"""
 _PREFIXED = re.compile(r"(?:un|in|ir|dis|non|im(?=[mp])|il(?=l))(.{4,})")
 
 

@@ -6,7 +6,11 @@ from dataclasses import dataclass, replace
 from hallu_core.checking.grounding.engines.quick.signals import Place, missing_words, read_signals
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.evidence.passages import terms_of
+<<<<<<< HEAD
 from hallu_core.checking.grounding.findings.actions import action_findings, words_of_failure
+=======
+from hallu_core.checking.grounding.findings.attribution import attribution_findings
+>>>>>>> be14c24 (Find names given to the wrong speaker or row, and make strict findings more precise)
 from hallu_core.checking.grounding.findings.citations import citation_findings
 from hallu_core.checking.grounding.findings.cited import Citation
 from hallu_core.checking.grounding.findings.fields import field_findings
@@ -108,7 +112,8 @@ def _read(
     own = claim.terms | question.terms if bare and not reworded else claim.terms
     under = terms_of(segment.context) - own
     passages = index.search(own, _PASSAGES, hints=under | terms_of((segment.antecedent,)))
-    case = Case(claim, own | under, _NO_QUESTION if shift is None else question, index, passages, under)
+    asked = _NO_QUESTION if shift is None else question
+    case = Case(claim, own | under, asked, index, passages, under, segment.context)
     figures = read_figures(case, earlier)
     earlier.append(figures)
     quotes = find_quotes(case, segment.text)
@@ -144,6 +149,8 @@ def _read(
 
 def _content_findings(case: Case, figures: Figures, segment: Segment, phrasing: Phrasing) -> list[Finding]:
     findings = [*figures.findings, *(finding for rule in _RULES for finding in rule(case))]
+    if not any(finding.kind.startswith("name") for finding in findings):
+        findings += attribution_findings(case)
     if findings and not case.under and _is_verbatim(case):
         return []
     kept = [finding for finding in findings if not _is_wording(finding, segment, phrasing)]
@@ -152,6 +159,11 @@ def _content_findings(case: Case, figures: Figures, segment: Segment, phrasing: 
 
 def _is_wording(finding: Finding, segment: Segment, phrasing: Phrasing) -> bool:
     """Whether it only objects to how a label is worded. A column's label may name a yes-or-no field."""
+    if segment.cell and finding.kind == "name_missing" and finding.evidence is None:
+        # A cell opens with a capital, as a sentence does.
+        first = finding.cues[0]
+        if first.start == phrasing.shift and " " not in phrasing.sentence[first.start : first.end]:
+            return True
     if not any(cue.start in phrasing.label for cue in finding.cues[:1]):
         return False
     if segment.cell:

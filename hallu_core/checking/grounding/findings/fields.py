@@ -14,15 +14,18 @@ from hallu_core.text.facts import Switch
 from hallu_core.text.words import Word, compounds, term_of, terms
 
 # Words of a key that say only that it is a yes-or-no field.
-_EMPTY = "available allowed enabled offered included accepts takes supports good flag"
+_EMPTY = "available allowed enabled offered included accepts takes supports flag"
 _PARTICLES = ("out", "in", "up", "away", "off")
-_LACKING = re.compile(r"\b(?:lack\w*|unavailable|absen\w+|out of|non|prohibited|banned|forbidden|disabled)\b")
+_LACKING = re.compile(
+    r"\b(?:lack\w*|unavailable|absen\w+|out of|non|prohibited|banned|forbidden|disabled|(?:turned|switched|is) off"
+    r"|un[a-z]{3,}ed|yet to)\b|-free\b"
+)
 # What follows a list and denies all of it: "Wi-Fi, music and parking are not available".
 _DENIED_AFTER = re.compile(
-    r"(?:,? (?!but|while|is|are)[\w-]+){0,10}? (?:is|are)(?: not|n't| unavailable)\b|: *(?:no|false)\b", re.I
+    r"(?:,? (?!but|while|(?:al)?though|is|are)[\w-]+){0,10}? (?:is|are)(?: not|n't| unavailable)\b|: *(?:no|false)\b", re.I
 )
 _HYPHENATED = re.compile(r"\w+[-‐‑]\w+")
-_ADMITS = re.compile(r"\b(?:unknown|unclear|whether|information|specified|listed|mention\w*|null)\b")
+_ADMITS = re.compile(r"\b(?:unknown|unclear|whether|information|specified|listed|mention\w*|silent|null)\b")
 
 
 def field_findings(case: Case) -> Iterator[Finding]:
@@ -30,12 +33,22 @@ def field_findings(case: Case) -> Iterator[Finding]:
         word = _mention(case, key)
         if word is None:
             continue
-        closest = max(len(passage.subject & case.topic) for _, passage in entries)
-        entries = [entry for entry in entries if len(entry[1].subject & case.topic) == closest]
+        entries = _meant(case, entries)
         truths = {switch.truth for switch, _ in entries}
         says_yes = not _is_denied(case, word)
-        if says_yes not in truths and not (None in truths and _ADMITS.search(case.claim.text.lower())):
+        if truths and says_yes not in truths and not (None in truths and _ADMITS.search(case.claim.text.lower())):
             yield _finding(case, word, says_yes, *entries[0])
+
+
+def _meant(case: Case, entries: list[tuple[Switch, Passage]]) -> list[tuple[Switch, Passage]]:
+    """Those of the records or rows that the claim names best."""
+    closest = max(len(passage.subject & case.topic) for _, passage in entries)
+    meant = [entry for entry in entries if len(entry[1].subject & case.topic) == closest]
+    # Other rows may give the same key a value, such as "8 kg" beside "none", and may be the ones meant.
+    own = {passage for _, passage in entries}
+    tables = {passage.row.table for _, passage in meant if passage.row}
+    others = (row for table in tables for row in case.index.tables[table] if row not in own)
+    return [] if any(len(row.subject & case.topic) >= closest for row in others) else meant
 
 
 @lru_cache(maxsize=4096)
@@ -82,8 +95,9 @@ def _finding(case: Case, word: Word, says_yes: bool, switch: Switch, passage: Pa
 
 
 def _means_the_field(case: Case, word: Word, switch: Switch) -> bool:
-    """The word may mean something else: "a lot of", "Street" in an address, or "casual" from a review."""
-    if case.claim.beside(word.start, word.end) == ("a", "of"):
+    """The word may mean something else if it has another form ("pay" for "paid"), or prose has it too."""
+    key = switch.key.lower().replace(" ", "")
+    if word.form.removesuffix("s") not in key:
         return False
     if not _is_in_prose(case.index, word.term):
         return True

@@ -63,6 +63,8 @@ class Case:
     passages: Sequence[Passage]
     #: The terms of its context: headings, lead-in, and the name that its pronoun stands for.
     under: frozenset[str] = frozenset()
+    #: That context as the answer words it, the outermost first.
+    setting: tuple[str, ...] = ()
     _shared: dict[int, frozenset[str]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property

@@ -20,6 +20,10 @@ _QUOTE = re.compile(
 )
 # Square brackets hold the quoter's own words, and so leave a gap like an ellipsis.
 _GAP = re.compile(r"\[? ?(?:\.\.\.+|…|\. \. \.) ?\]?|\[[^\[\]]{1,40}\]")
+# "[t]he" only changes a capital.
+_RECASED = re.compile(r"\[(\w)\](?=\w)")
+# What a reporter puts between the halves of a quotation: "We won," she said. "It was close."
+_INTERRUPTION = re.compile(r"(?<=[,.!?])[\"”] [^\"“”]{0,60}?\b(?:said|says|told|added|wrote)\b[^\"“”]{0,80}[\"“]")
 _TOKEN = re.compile(rf"[{UNSPACED}%$€£]|\d+(?:[.,]\d+)*+|[^\W\d_{UNSPACED}]+")
 _ATTRIBUTION = re.compile(
     r"(?<!can )(?<!could )(?<!might )\b(?:sa(?:y|ys|id|ying)|state[sd]?|stating|wr(?:ites?|ote)|reads?"
@@ -53,7 +57,7 @@ def find_quotes(case: Case, written: str) -> list[Quote]:
     found = []
     for match in _QUOTE.finditer(written):
         text = match[match.lastindex or 0]
-        pieces = [piece for piece in map(_flat, _GAP.split(text)) if piece.strip()]
+        pieces = [piece for piece in map(_flat, _GAP.split(_RECASED.sub(r"\1", text))) if piece.strip()]
         restated = written.endswith(("question ", "question: ", "question, "), 0, match.start())
         if not restated and not (pieces and all(piece in _flat(case.question.text) for piece in pieces)):
             places = _places(case, text, pieces) if pieces else {}
@@ -80,7 +84,7 @@ def quote_findings(case: Case, quotes: Sequence[Quote]) -> Iterator[Finding]:
 
 def _places(case: Case, text: str, pieces: list[str]) -> dict[Passage, tuple[str, ...]]:
     """For each source that holds the quotation, the passage and what the quotation skips there."""
-    index, wanted = case.index, frozenset(terms(_GAP.sub(" ", text)))
+    index, wanted = case.index, frozenset(terms(_GAP.sub(" ", _RECASED.sub(r"\1", text))))
     reach = len(pieces) + sum(map(text.count, ".!?。"))
     found: dict[int, tuple[Passage, tuple[str, ...]]] = {}
     for passage in index.search(wanted, _MOST_CANDIDATES) if wanted else case.wider:
@@ -103,7 +107,9 @@ def _flat(text: str) -> str:
 def _skips(text: str, pieces: list[str]) -> tuple[str, ...] | None:
     """What lies between the pieces where they stand closest together; None if they are not there in order."""
     # A hyphen may join one word or two, and at a line's end it may be no part of the word at all.
-    readings = (text, text.replace("-", " "), normalise(text).replace("-", "")) if "-" in text else (text,)
+    readings = [text, text.replace("-", " "), normalise(text).replace("-", "")] if "-" in text else [text]
+    joined = _INTERRUPTION.sub(" ", text)
+    readings += [joined] if joined != text else []
     found = [skipped for reading in readings for skipped in _gaps(_flat(reading), pieces)]
     return min(found, key=lambda skipped: sum(map(len, skipped)), default=None)
 

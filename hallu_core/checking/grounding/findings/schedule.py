@@ -20,6 +20,7 @@ from hallu_core.text.words import Word, terms
 _DAY_WORDS = " ".join(WEEKDAYS) + " mon tue tues wed thu thurs fri sat sun weekday weekend daily day"
 _ABOUT_HOURS = re.compile(r"\b(?:open|operat|hours|closed)", re.IGNORECASE)
 _SAME_SENTENCE = 0.8
+_MOST = 0.6
 _MOST_PASSAGES = 200
 
 
@@ -82,11 +83,11 @@ def _has_timetable(case: Case) -> bool:
 
 
 def _open_after_all(case: Case, excluded: list[Days], timetable: Timetable) -> Iterator[Finding]:
-    """A day called closed that has hours. A record may write a closed day as 0:00 to 0:00."""
+    """A day called closed that has hours. Hours that end when they begin are none."""
     for each in excluded if "closed" in case.claim.text.lower() else ():
         for day in sorted(each.days & timetable.keys())[:1]:
             times, passage = timetable[day][0]
-            if any(time.amount for time in times):
+            if len(times) == 1 or len({time.amount for time in times}) > 1:
                 reason = f"The source gives opening hours for {WEEKDAYS[day].title()}."
                 yield Finding("days_differ", reason, (Cue(each.start, each.end),), True, passage.evidence)
 
@@ -121,15 +122,18 @@ def _days_in(passages: list[Passage]) -> set[int]:
 def _against_passage(case: Case, claimed: Days) -> Finding | None:
     """Another day in a sentence that otherwise says the same."""
     rest = case.content - _day_terms()
-    if not rest or case.claim.clause_to(claimed.end).negated:
+    # Words that no source has are the answer's own way to say it.
+    known = frozenset(term for term in rest if not case.index.postings.keys().isdisjoint(case.with_alike(frozenset([term]))))
+    if not known or 2 * len(known) < len(rest) or case.claim.clause_to(claimed.end).negated:
         return None
     alike = [
         each
         for each in case.passages
-        if share(rest, each.terms) >= _SAME_SENTENCE and find_days(each.sentence)
+        if share(known, case.shared_with(each)) >= _SAME_SENTENCE and find_days(each.sentence)
     ]
     if not alike or claimed.days <= _days_in(alike):
         return None
+    strict = share(rest, case.shared_with(alike[0])) >= _MOST
     written = case.written(claimed.start, claimed.end)
     reason = f"The answer says {written}, and the source gives other days: {quoted(alike[0].sentence)}"
-    return Finding("days_differ", reason, (Cue(claimed.start, claimed.end),), True, alike[0].evidence)
+    return Finding("days_differ", reason, (Cue(claimed.start, claimed.end),), strict, alike[0].evidence)

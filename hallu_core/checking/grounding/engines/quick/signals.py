@@ -9,8 +9,9 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from hallu_core.checking.grounding.findings.aliases import is_abbreviated
 from hallu_core.checking.grounding.findings.finding import Case, Finding, share
-from hallu_core.checking.grounding.findings.names import is_abbreviated, proper_names
+from hallu_core.checking.grounding.findings.names import proper_names
 from hallu_core.checking.grounding.findings.schedule import timetabled
 from hallu_core.checking.grounding.vocabulary import is_ordinary, word_weights
 from hallu_core.checking.grounding.weights import BASE
