@@ -63,18 +63,18 @@ _OPPOSITE = """rise increase grow climb jump surge raise boost expand gain up / 
     true / false; legal / illegal; possible / impossible; present / absent; permanent / temporary; male /
     female; man / woman; love like / hate dislike; praise / criticize; arrive / depart; surplus / deficit;
     must shall / may; upgrade / downgrade; morning / evening afternoon; benign / malignant; alive / die; free
-    / paid; same similar / different; best / worst; full / empty; clean / dirty; add / remove; left / right; upper / lower; wet / dry; heavy / light; thick / thin; wide / narrow;
-    tighten / loosen; ahead / behind; automatic automatically / manual manually; internal / external; gross /
-    net; credit / debit; employer / employee; landlord / tenant; buyer / seller; ascend / descend; clockwise
-    / anticlockwise counterclockwise; inbound / outbound; overestimate / underestimate; major /
-    minor; mild / severe"""
+    / paid; same similar / different; best / worst; full / empty; clean / dirty; add / remove; left / right;
+    upper / lower; wet / dry; heavy / light; thick / thin; wide / narrow; tighten / loosen; ahead / behind;
+    automatic automatically / manual manually; internal / external; gross / net; credit / debit; employer /
+    employee; landlord / tenant; buyer / seller; ascend / descend; clockwise / anticlockwise
+    counterclockwise; inbound / outbound; overestimate / underestimate; major / minor; mild / severe"""
 
 #: Words that say no without a "not", so that "is banned" agrees with "is not allowed".
 _DENYING = """lack fail refuse deny reject decline ban prohibit forbid prevent avoid exclude stop absent
     unavailable unknown unclear impossible hardly barely rarely seldom few little free non instead rather
     except closed optional unlikely illegal refrain miss only before until keep against unlike different
-    exempt waive disable bar block outside off out await pending silent unless zero omit withdraw skip cancel drop
-    remove withhold suspend ignore spare void end cease lose unchanged"""
+    exempt waive disable bar block outside off out await pending silent unless zero omit withdraw skip cancel
+    drop remove withhold suspend ignore spare void end cease lose unchanged"""
 _PREFIXED = re.compile(r"(?:un|in|ir|dis|non|im(?=[mp])|il(?=l))(.{4,})")
 
 

@@ -19,7 +19,9 @@ _DAYS = re.compile(
 _MAYBE_DAYS = re.compile(r"day|daily|week|Mon|Tue|Wed|Thu|Fri|Sat|Sun")
 _NUMBERS = {name[:3]: number for number, name in enumerate(WEEKDAYS)}
 _NAMED = {"weekdays": range(5), "weekend": range(5, 7), "all": range(7)}
-_EXCEPTION = re.compile(r"\b(?:closed|except|not|excluding)\b(?: \w+){0,2} $|\b(?:every|any) \w+ but $", re.IGNORECASE)
+_EXCEPTION = re.compile(
+    r"\b(?:closed|except|not|excluding)\b(?: \w+){0,2} $|\b(?:every|any) \w+ but $", re.IGNORECASE
+)
 _CLOSED = re.compile(r"[\s:(–-]{1,4}(?:is |are )?closed", re.IGNORECASE)
 
 

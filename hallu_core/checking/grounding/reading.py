@@ -6,11 +6,8 @@ from dataclasses import dataclass, replace
 from hallu_core.checking.grounding.engines.quick.signals import Place, missing_words, read_signals
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.evidence.passages import terms_of
-<<<<<<< HEAD
 from hallu_core.checking.grounding.findings.actions import action_findings, words_of_failure
-=======
 from hallu_core.checking.grounding.findings.attribution import attribution_findings
->>>>>>> be14c24 (Find names given to the wrong speaker or row, and make strict findings more precise)
 from hallu_core.checking.grounding.findings.citations import citation_findings
 from hallu_core.checking.grounding.findings.cited import Citation
 from hallu_core.checking.grounding.findings.fields import field_findings
@@ -18,6 +15,7 @@ from hallu_core.checking.grounding.findings.figures import Figures, Worked, read
 from hallu_core.checking.grounding.findings.finding import Case, Finding
 from hallu_core.checking.grounding.findings.legend import Legend
 from hallu_core.checking.grounding.findings.names import name_findings
+from hallu_core.checking.grounding.findings.overstatement import overstatement_findings
 from hallu_core.checking.grounding.findings.polarity import polarity_findings
 from hallu_core.checking.grounding.findings.quotes import Quote, find_quotes, quote_findings
 from hallu_core.checking.grounding.findings.references import Reference, reference_findings
@@ -29,7 +27,14 @@ from hallu_core.text.quantities import agrees
 from hallu_core.text.statement import Statement, read_statement
 from hallu_core.text.words import Word, normalise, unwrap
 
-_RULES = (action_findings, field_findings, schedule_findings, polarity_findings, name_findings)
+_RULES = (
+    action_findings,
+    field_findings,
+    schedule_findings,
+    polarity_findings,
+    overstatement_findings,
+    name_findings,
+)
 _ANOTHER_VALUE = ("figure_differs", "name_differs", "days_differ")
 _NO_QUESTION = read_statement("")
 _PASSAGES = 6

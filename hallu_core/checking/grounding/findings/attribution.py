@@ -35,7 +35,9 @@ def attribution_findings(case: Case) -> Iterator[Finding]:
     rest = frozenset(postings.keys() & case.claim.terms).difference(*(name.terms for name in names))
     for name in names if len(rest) >= 2 else ():
         passage = _better_without(case, name, rest) if all(term in postings for term in name.terms) else None
-        if passage and (finding := _of_another_owner(case, name, passage) or _in_its_place(case, name, passage)):
+        if passage and (
+            finding := _of_another_owner(case, name, passage) or _in_its_place(case, name, passage)
+        ):
             yield finding
 
 

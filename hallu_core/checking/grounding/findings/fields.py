@@ -17,12 +17,14 @@ from hallu_core.text.words import Word, compounds, term_of, terms
 _EMPTY = "available allowed enabled offered included accepts takes supports flag"
 _PARTICLES = ("out", "in", "up", "away", "off")
 _LACKING = re.compile(
-    r"\b(?:lack\w*|unavailable|absen\w+|out of|non|prohibited|banned|forbidden|disabled|(?:turned|switched|is) off"
-    r"|un[a-z]{3,}ed|yet to)\b|-free\b"
+    r"\b(?:lack\w*|unavailable|absen\w+|out of|non|prohibited|banned|forbidden|disabled"
+    r"|(?:turned|switched|is) off|un[a-z]{3,}ed|yet to)\b|-free\b"
 )
 # What follows a list and denies all of it: "Wi-Fi, music and parking are not available".
 _DENIED_AFTER = re.compile(
-    r"(?:,? (?!but|while|(?:al)?though|is|are)[\w-]+){0,10}? (?:is|are)(?: not|n't| unavailable)\b|: *(?:no|false)\b", re.I
+    r"(?:,? (?!but|while|(?:al)?though|is|are)[\w-]+){0,10}?"
+    r" (?:is|are)(?: not|n't| unavailable)\b|: *(?:no|false)\b",
+    re.I,
 )
 _HYPHENATED = re.compile(r"\w+[-‐‑]\w+")
 _ADMITS = re.compile(r"\b(?:unknown|unclear|whether|information|specified|listed|mention\w*|silent|null)\b")
@@ -36,7 +38,11 @@ def field_findings(case: Case) -> Iterator[Finding]:
         entries = _meant(case, entries)
         truths = {switch.truth for switch, _ in entries}
         says_yes = not _is_denied(case, word)
-        if truths and says_yes not in truths and not (None in truths and _ADMITS.search(case.claim.text.lower())):
+        if (
+            truths
+            and says_yes not in truths
+            and not (None in truths and _ADMITS.search(case.claim.text.lower()))
+        ):
             yield _finding(case, word, says_yes, *entries[0])
 
 

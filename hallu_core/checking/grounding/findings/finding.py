@@ -15,7 +15,7 @@ from hallu_core.text.words import Word
 Kind = Literal[
     "figure_differs", "figure_missing", "name_differs", "name_missing", "negation", "opposite",
     "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference",
-    "action_failed", "action_missing",
+    "action_failed", "action_missing", "overstated",
 ]  # fmt: skip
 
 _CONTRADICTING = (

@@ -5,15 +5,18 @@ from collections.abc import Iterator
 
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.aliases import are_aliases, is_abbreviated, is_acronym, is_known
-from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
+from hallu_core.checking.grounding.findings.finding import Case, Finding, Kind, quoted, share
 from hallu_core.checking.grounding.vocabulary import is_ordinary
 from hallu_core.claims import Cue
 from hallu_core.text.statement import Name, Statement
 from hallu_core.text.words import Word
 
+_SIMPLE = 7
 _SAME_SENTENCE = 0.75
 # A rare word with such an ending has its capital only because it opens the sentence.
-_COMMON_ENDING = re.compile(r"(?:[^s]s|ing|ed|ly|tion|sion|ment|ness|ity|ance|ence|able|ive|ous|al|ful|less|age)$")
+_COMMON_ENDING = re.compile(
+    r"(?:[^s]s|ing|ed|ly|tion|sion|ment|ness|ity|ance|ence|able|ive|ous|al|ful|less|age)$"
+)
 _ENDS_A_LABEL = re.compile(r" *+(?:(?:[a-z&]+ )*+[A-Z]\w+ *+)*+:")
 
 
@@ -35,7 +38,11 @@ def name_findings(case: Case) -> Iterator[Finding]:
             other, passage = rival
             theirs = quoted(passage.sentence[other.start : other.end])
             reason = f"The answer names {written} where the source names {theirs}."
-            yield Finding("name_missing" if missing else "name_differs", reason, cues, True, passage.evidence)
+            kind: Kind = "name_missing" if missing else "name_differs"
+            # A name that the sources have elsewhere may only be the wider one, as a country is to a town.
+            abbreviates = sum(map(str.isupper, written)) > len(name.words)
+            strict = not abbreviates if missing else case.content - name.terms <= passage.context
+            yield Finding(kind, reason, cues, strict, passage.evidence)
         elif missing and name not in unknown and not _is_common_word(name):
             reason = f"The name {written} was not found in the sources."
             yield Finding("name_missing", reason, cues, _is_surely_new(case, name, missing))
@@ -63,11 +70,13 @@ def _is_surely_new(case: Case, name: Name, missing: list[Word]) -> bool:
     claim = case.claim
     if _is_label(claim, name):
         return len(missing) > 1 and not any(is_ordinary(word.term) for word in name.words)
-    if len(missing) > 1 or (len(claim.words) == len(name.words) and not case.setting):
-        return True
-    if len(name.words) > 1 or name.opens or is_acronym(claim.text[name.start : name.end]):
+    if len(claim.words) == len(name.words):
+        return not case.setting and (len(missing) > 1 or bool(case.question.text))
+    # In a long claim a new name is often common knowledge, given as an aside.
+    if len(case.content) > _SIMPLE or all(is_ordinary(word.term) for word in missing):
         return False
-    return any(not word.term for word in claim.words) and not is_ordinary(missing[0].term)
+    lone = len(name.words) == 1 and not name.opens and not is_acronym(claim.text[name.start : name.end])
+    return len(missing) > 1 or (lone and any(not word.term for word in claim.words))
 
 
 def _is_namesake(case: Case, name: Name, other: Name) -> bool:

@@ -148,7 +148,9 @@ def _is_sure(conflict: _Conflict) -> bool:
     """Whether the claim is the source's own statement but for the "not"."""
     case, mine, match = conflict.case, conflict.mine, conflict.match
     negative, positive = conflict.sides
-    aside = mine.supposed or any(words_in(*side[:2])[0].form in _SUBORDINATING for side in (negative, positive))
+    aside = mine.supposed or any(
+        words_in(*side[:2])[0].form in _SUBORDINATING for side in (negative, positive)
+    )
     if (aside and conflict.claim_held < 1) or _may_deny_elsewhere(positive, negative):
         return False
     clause_held = share(mine.terms, case.shared_with(match.passage))
@@ -159,7 +161,9 @@ def _is_sure(conflict: _Conflict) -> bool:
         return False
     # In a longer claim the clause must stand alone, with a subject of its own.
     alone = len(mine.terms) >= _WHOLE_CLAUSE and len(mine.focus) < len(mine.terms)
-    return min(clause_held, conflict.claim_held) > _MOST or (alone and clause_held == 1 and kept > _NEARLY_ALL)
+    return min(clause_held, conflict.claim_held) > _MOST or (
+        alone and clause_held == 1 and kept > _NEARLY_ALL
+    )
 
 
 def _may_deny_elsewhere(positive: _Side, negative: _Side) -> bool:
@@ -191,7 +195,9 @@ def _finding(conflict: _Conflict) -> Finding:
     case, mine, match = conflict.case, conflict.mine, conflict.match
     if word := mine.negation:
         cue = Cue(word.start, word.end)
-        reason = f"The answer says {case.written(word.start, word.end)}, and the source does not: {match.written}."
+        reason = (
+            f"The answer says {case.written(word.start, word.end)}, and the source does not: {match.written}."
+        )
     else:
         cue = Cue(mine.start, mine.end)
         reason = f"The source has a negation that the answer leaves out: {_with_negation(match)}."

@@ -42,7 +42,11 @@ def _may_oppose(source: Statement, claim: Statement, against: frozenset[str]) ->
 
 
 def _opposite(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
-    closest = [match for match in matches if match.closeness.clause_with_sentence == matches[0].closeness.clause_with_sentence]
+    closest = [
+        match
+        for match in matches
+        if match.closeness.clause_with_sentence == matches[0].closeness.clause_with_sentence
+    ]
     for match in closest:
         pair = opposite_pair(case.claim, mine, match.passage.statement, match.clause)
         if pair is None or mine.negated != match.clause.negated or (mine.negated and pair[0].form in MODALS):

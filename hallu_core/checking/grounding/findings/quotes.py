@@ -23,7 +23,9 @@ _GAP = re.compile(r"\[? ?(?:\.\.\.+|…|\. \. \.) ?\]?|\[[^\[\]]{1,40}\]")
 # "[t]he" only changes a capital.
 _RECASED = re.compile(r"\[(\w)\](?=\w)")
 # What a reporter puts between the halves of a quotation: "We won," she said. "It was close."
-_INTERRUPTION = re.compile(r"(?<=[,.!?])[\"”] [^\"“”]{0,60}?\b(?:said|says|told|added|wrote)\b[^\"“”]{0,80}[\"“]")
+_INTERRUPTION = re.compile(
+    r"(?<=[,.!?])[\"”] [^\"“”]{0,60}?\b(?:said|says|told|added|wrote)\b[^\"“”]{0,80}[\"“]"
+)
 _TOKEN = re.compile(rf"[{UNSPACED}%$€£]|\d+(?:[.,]\d+)*+|[^\W\d_{UNSPACED}]+")
 _ATTRIBUTION = re.compile(
     r"(?<!can )(?<!could )(?<!might )\b(?:sa(?:y|ys|id|ying)|state[sd]?|stating|wr(?:ites?|ote)|reads?"

@@ -123,7 +123,9 @@ def _against_passage(case: Case, claimed: Days) -> Finding | None:
     """Another day in a sentence that otherwise says the same."""
     rest = case.content - _day_terms()
     # Words that no source has are the answer's own way to say it.
-    known = frozenset(term for term in rest if not case.index.postings.keys().isdisjoint(case.with_alike(frozenset([term]))))
+    known = frozenset(
+        term for term in rest if not case.index.postings.keys().isdisjoint(case.with_alike(frozenset([term])))
+    )
     if not known or 2 * len(known) < len(rest) or case.claim.clause_to(claimed.end).negated:
         return None
     alike = [

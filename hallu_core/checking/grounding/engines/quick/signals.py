@@ -33,6 +33,7 @@ FINDINGS: dict[str, str] = {
     "field_differs": "a yes-or-no field says otherwise",
     "field_unknown": "a field left empty",
     "days_differ": "other days or hours in the source",
+    "overstated": "wider or surer words than the source’s",
     "quote": "a failed quotation",
     "citation": "a failed citation",
     "reference": "a reference not in the sources",
