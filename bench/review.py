@@ -3,8 +3,8 @@
     python bench/review.py [--pages 100] [--rounds 3] [--picture docs/check.png]
 
 The source is an invented report, shown as a PDF's real pages and as text. A time runs from the click to the
-first frame in which the mark is in sight and, for a PDF, its page is drawn. Each round has a new page, so that
-no claim's evidence has been shown before. `--picture` only takes the README's screenshot.
+first frame in which the mark is in sight and, for a PDF, its page is drawn. Each round has a new page, so
+that no claim's evidence has been shown before. `--picture` only takes the README's screenshot.
 """
 
 import argparse
