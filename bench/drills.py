@@ -5,7 +5,7 @@ under `=== SOURCE`, and the answer under `=== ANSWER`. An edit is written `{{fai
 either side may be empty. Drills are for fitting and training; twins are only ever reported on.
 
 rows/findings.txt holds more drills, one after another, for the findings that are rare in the others. There
-`=== PAGE` starts a source's next page.
+`=== PAGE` starts a source's next page. rows/sums.txt holds drills whose edits are all wrong sums.
 """
 
 import re
@@ -80,8 +80,8 @@ def load_drills(data: Path, folder: Literal["drills", "twins"] = "drills") -> li
     return [read_drill(path.stem, path.read_text("utf-8")) for path in sorted((data / folder).glob("*.txt"))]
 
 
-def load_finding_drills() -> list[Drill]:
-    text = (Path(__file__).parent / "rows" / "findings.txt").read_text("utf-8")
+def load_finding_drills(files: Collection[str] = ("findings", "sums")) -> list[Drill]:
+    text = "".join((Path(__file__).parent / "rows" / f"{name}.txt").read_text("utf-8") for name in files)
     drills = re.split(r"^(?=DOMAIN: )", text, flags=re.MULTILINE)[1:]
     return [read_drill(f"findings-{each.split()[1]}", each) for each in drills]
 

@@ -15,6 +15,10 @@ _MONTH = (
 )
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
 _SPELLED_DAY = re.compile(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(ORDINAL_WORDS)}) of (?=[A-Z])")
+_SPELLED_DAY_AFTER = re.compile(
+    rf"(?P<month>\b(?=[A-Z])(?i:{_MONTH}) )(?:the )?"
+    rf"(?:(twenty|thirty)[ -])?({'|'.join(ORDINAL_WORDS)})\b(?!-)"
+)
 _THROUGH = r" ?(?:[-–]|to|and|through) ?"
 _HAS_MONTH = re.compile("|".join(name[:3] + rf"(?:{name[3:]}|t)?\b" for name in MONTHS))
 _WRITTEN = re.compile(
@@ -40,7 +44,9 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 _MAYBE_TIME = re.compile(r"\d(?::\d| {0,3}[ap]\.? ?m\b| o.clock)|noon|midday|midnight")
-_BEFORE_A_MONTH = re.compile(r"\b(?:in|of|since|until|from|to|by|and|last|next|early|late|mid)[ -]$", re.I)
+_BEFORE_A_MONTH = re.compile(
+    r"\b(?:in|of|since|until|from|to|by|and|last|next|this|each|early|late|mid|is|for|than|during)[ -]$", re.I
+)
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(MONTHS, 1)}
 
 
@@ -48,7 +54,8 @@ def find_dates(text: str) -> Iterator[Quantity]:
     for found in _NUMERIC.finditer(text) if _MAYBE_NUMERIC.search(text) else ():
         yield from _numeric_date(found)
     if _HAS_MONTH.search(text.lower()):
-        for found in _WRITTEN.finditer(_SPELLED_DAY.sub(_in_digits, text)):
+        spelled = _SPELLED_DAY_AFTER.sub(_in_digits_after, _SPELLED_DAY.sub(_in_digits, text))
+        for found in _WRITTEN.finditer(spelled):
             yield from _written_dates(found)
 
 
@@ -71,6 +78,10 @@ def find_times(text: str) -> Iterator[Quantity]:
 def _in_digits(day: re.Match[str]) -> str:
     """Rewrites "twenty-first of " as "21 of " at the same length, so that offsets stay true."""
     return f"{NUMBER_WORDS.get(day[1], 0) + ORDINAL_WORDS[day[2]]} of ".rjust(len(day[0]))
+
+
+def _in_digits_after(day: re.Match[str]) -> str:
+    return f"{day['month']}{NUMBER_WORDS.get(day[2], 0) + ORDINAL_WORDS[day[3]]}".ljust(len(day[0]))
 
 
 def _packed(year: int, month: int, day: int) -> int | None:

@@ -60,16 +60,20 @@ def in_digits(lower: str) -> Iterator[Quantity]:
         # So long a run of digits is an identifier, and is compared as a word.
         if end - start > _LONGEST_NUMBER:
             continue
-        signed = lower[start - 1 : start] in ("-", "−") and lower[max(start - 2, 0) : start - 1] in " (:"
         sign = (
             len("minus ")
             if lower.endswith("minus ", 0, start) and not lower.endswith("or minus ", 0, start)
-            else int(signed)
+            else int(has_minus(lower, start))
         )
         for amount, step, other in _amounts(found):
             yield Quantity(
                 start - sign, end, "number", -amount if sign else amount, step=step, alternative=other
             )
+
+
+def has_minus(text: str, start: int) -> bool:
+    """Whether a minus stands before this offset, and not a hyphen or a range's dash."""
+    return text[start - 1 : start] in ("-", "−") and text[max(start - 2, 0) : start - 1] in " (:"
 
 
 def in_words(lower: str) -> Iterator[Quantity]:

@@ -15,6 +15,7 @@ from hallu_core.text.numerals import (
     AND_A_PART,
     NUMBER_OPENINGS,
     as_shares,
+    has_minus,
     in_chinese,
     in_digits,
     in_words,
@@ -123,8 +124,11 @@ def _complete(number: Quantity, lower: str, text: str) -> Quantity:
         # "The 1950s" is the middle of its decade, to the nearest ten.
         return replace(number, end=number.end + 1, amount=number.amount + 4.5, step=10)
     start, unit, per = number.start, number.unit, None
-    if currency := _CURRENCY_BEFORE.search(lower, max(start - 7, 0), start):
+    currency = None if number.spelled else _CURRENCY_BEFORE.search(lower, max(start - 7, 0), start)
+    if currency:
         start, unit = currency.start(), UNITS[currency[1]]
+        if has_minus(lower, start):
+            start, number = start - 1, replace(number, amount=-number.amount)
     scale, end = _scale_at(lower, number.end, money=currency is not None)
     after, unit_end = _unit_at(lower, end)
     ordinal = _ORDINAL.search(lower, number.start, number.end) is not None
@@ -138,6 +142,9 @@ def _complete(number: Quantity, lower: str, text: str) -> Quantity:
     amount, step = number.amount * scale, number.step * scale
     # A "401k" is a name.
     other = number.amount if scale > 1 and lower[number.end : end] == "k" and not unit else number.alternative
+    if unit == UNITS["m"] and lower[number.end : end].strip() == "m":
+        # "9.4m" may be millions.
+        other = amount * SHORT_SCALES["m"]
     return Quantity(
         start, end, "number", amount, unit, step, hedge, number.spelled, other, per, ordinal, strict
     )
@@ -179,6 +186,8 @@ def _summed(numbers: list[Quantity], lower: str) -> list[Quantity]:
     summed = numbers[:1]
     for small in numbers[1:]:
         large = summed[-1]
+        if large.unit == UNITS["hour"] and lower[large.end : small.end] == f" {small.amount:02.0f}m":
+            small = replace(small, unit=UNITS["minute"], alternative=None)
         if small.unit and lower[large.end : small.start] in (" ", " and ") and _is_remainder(small, large):
             amount = (large.value + small.value) / small.unit.size
             summed[-1] = replace(small, start=large.start, amount=amount, hedge=large.hedge)
@@ -201,6 +210,9 @@ def _with_ranges(numbers: list[Quantity], lower: str) -> list[Quantity]:
         if not _RANGE.fullmatch(lower, low.end, high.start) or (
             low.unit is None and not lower[high.start].isalnum()
         ):
+            continue
+        # Nor are those of "up 3% to $212 million".
+        if low.unit and low.dimension != high.dimension and (high.unit or low.dimension not in CURRENCIES):
             continue
         if low.year and not low.amount < high.amount < 10 * low.amount:
             continue

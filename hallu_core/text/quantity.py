@@ -48,7 +48,7 @@ class Quantity:
     @property
     def digits(self) -> int:
         """Its significant digits as a whole number: 25 for 2.5 million and for 2,500."""
-        return int(str(round(abs(self.amount) / self.step)).rstrip("0") or 0)
+        return int(f"{abs(self.amount):.9e}"[:11].replace(".", "").rstrip("0") or 0)
 
     @property
     def interval(self) -> float | None:
@@ -76,7 +76,9 @@ def agrees(claimed: Quantity, stated: Quantity) -> bool:
     if "date" in (claimed.kind, stated.kind):
         return claimed.kind == "number" and claimed.year == stated.year != 0
     time, number = (claimed, stated) if claimed.kind == "time" else (stated, claimed)
-    return number.unit is None and number.amount <= 24 and (number.amount * 60 - time.amount) % 720 == 0
+    # "8.15" is a quarter past.
+    minutes = 60 * int(number.amount) + round(100 * (number.amount % 1))
+    return number.unit is None and 0 <= number.amount <= 24 and (minutes - time.amount) % 720 == 0
 
 
 def comparable(first: Quantity, second: Quantity) -> bool:
@@ -108,7 +110,7 @@ def _same_number(claimed: Quantity, stated: Quantity) -> bool:
         return False
     if math.isclose(claimed.amount, amount, rel_tol=1e-9) or claimed.alternative == amount:
         return True
-    if claimed.amount == stated.alternative:
+    if stated.alternative and math.isclose(claimed.amount, stated.alternative):
         return True
     if claimed.year or ((claimed.unit is None) != (stated.unit is None) and claimed.step == 1):
         return claimed.amount >= 20 and abs(claimed.amount - amount) < 0.5

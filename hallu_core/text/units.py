@@ -20,7 +20,7 @@ _SIZES = {
     "millimeter+ 毫米; 0.01 cm centimetre+ centimeter+ 厘米; 1 m metre+ meter+ 米; 1000 km+ kilometre+ "
     "kilometer+ 公里 千米 км; 0.0254 inch inches; 0.3048 ft foot feet; 0.9144 yd+ yard+; 1609.344 mi mile+",
     "mass": "1e-6 μg ug mcg microgram+; 1e-3 mg milligram+ milligramme+ 毫克 мг; 1 g gram+ gramme+ 克; "
-    "1000 kg+ kilo+ kilogram+ kilogramme+ 公斤 千克 кг; 1e6 tonne+ ton+ metric_ton+ 吨; "
+    "1000 kg+ kilo+ kilogram+ kilogramme+ 公斤 千克 кг; 1e6 tonne+ ton+ metric_ton+ 吨; 1e9 kt; "
     "28.349523125 oz ounce+; 453.59237 lb+ pound+",
     "volume": "1e-3 ml cc millilitre+ milliliter+ 毫升; 0.01 cl centilitre+; 0.1 dl; 1 l litre+ liter+ 升; "
     "1000 m3 cubic_metre+ cubic_meter+; 0.00492892159375 tsp teaspoon+; 0.01478676478125 tbsp tablespoon+; "
@@ -43,14 +43,14 @@ _SIZES = {
     "food energy": "1 kcal calorie+ kilocalorie+",
     "voltage": "1 volt+; 1e3 kv kilovolt+",
     "charge": "1 mah",
-    "pressure": "1 pa pascal+; 100 hpa mbar millibar+; 1e3 kpa; 6894.757293168 psi; 133.322387415 mmhg",
+    "pressure": "1 pa pascal+; 100 hpa mbar millibar+; 1e3 kpa; 6894.757293168 psi; 133.322387415 mmhg mm_hg",
     "percent": "1 % percent per_cent pct",
     "percentage points": "1 pp ppt percentage_point+; 0.01 bp bps basis_point+",
     "times": "1 times fold",
     "degrees": "1 ° degree+",
-    "USD": "1 $ us$ usd dollar+ us_dollar+ 美元; 0.01 cent+ ¢",
+    "USD": "1 $ us$ usd dollar+ bucks us_dollar+ 美元; 0.01 cent+ ¢",
     "EUR": "1 € eur euro+ 欧元",
-    "GBP": "1 £ gbp pounds_sterling; 0.01 pence",
+    "GBP": "1 £ gbp pounds_sterling quid; 0.01 pence",
     "JPY or CNY": "1 ¥ jpy yen cny rmb yuan 元 円",
     "INR": "1 ₹ inr rs rupee+",
     "CHF": "1 chf franc+ swiss_franc+",
@@ -80,6 +80,15 @@ def _table() -> dict[str, Unit]:
 
 #: By lower-case name.
 UNITS = _table()
+
+
+def name_of(unit: Unit) -> str:
+    """A name to write after a number. A length of time is spelled out."""
+    names = [name for name, each in UNITS.items() if each == unit and name.isascii()]
+    if unit.dimension in CURRENCIES and unit.size == 1:
+        return unit.dimension
+    return max(names, key=len) if unit.dimension in ("duration", "percentage points") else names[0]
+
 
 SCALES = {
     "dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7,

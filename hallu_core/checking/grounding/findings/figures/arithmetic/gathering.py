@@ -1,0 +1,100 @@
+"""Gathers the figures that a claim's sum may be made of, each weighted by how far it belongs to the claim.
+
+They are the claim's own, the question's, those of the claims before it, and the sources'.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from hallu_core.checking.grounding.evidence.index import Passage
+from hallu_core.checking.grounding.findings.figures.affinity import Affinity
+from hallu_core.checking.grounding.findings.figures.arithmetic.operands import Operand
+from hallu_core.checking.grounding.findings.figures.figure import Figure
+from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in
+from hallu_core.checking.grounding.findings.finding import Case
+from hallu_core.text.quantity import converted
+
+#: How many earlier claims lend their figures.
+REMEMBERED = 8
+
+# The weights are ours. The claim's own figures count most, and an earlier claim's fade with each claim.
+_OWN, _ASKED, _EARLIER, _FADING, _LEFT_BEHIND, _LEAST = 1.5, 1.0, 0.7, 0.8, 0.5, 0.15
+# The relevance that the figures in the claimed unit share between them, since a unit is a word in common.
+_SAME_UNIT = 1.0
+# A sum needs one operand nearly as relevant as the best. In a table that keeps out the next row and column.
+_ANCHOR_IN_TABLE, _ANCHOR_IN_PROSE = 0.8, 0.35
+_SHORT_SOURCE = 25
+_MOST_ROWS = 60
+_MOST_ASKED = 8
+_MOST_READ, _MOST_KEPT = 1200, 120
+
+
+def gather(
+    figure: Figure, affinity: Affinity, own: Sequence[Operand], earlier: Sequence[Sequence[Operand]]
+) -> list[Operand]:
+    """The weightiest first. `own` and `earlier` hold what this claim and each before it have borne out."""
+    question = figure.case.question
+    stated = list(_from_sources(figure, affinity))
+    found = [replace(each, weight=_OWN, anchor=True, given=True) for each in own]
+    for asked in question.quantities[:_MOST_ASKED]:
+        found.append(Operand(asked, question.text[asked.start : asked.end], _ASKED, given=True))
+    found += [*stated, *_from_earlier(figure.case, earlier, stated)]
+    merged: dict[object, Operand] = {}
+    for operand in sorted(found, key=lambda each: -each.weight):
+        place = (operand.quantity, operand.text, operand.passages)
+        first = merged.setdefault(place, operand)
+        if operand.anchor and not first.anchor:
+            merged[place] = replace(first, anchor=True)
+    return list(merged.values())
+
+
+def _from_earlier(
+    case: Case, earlier: Sequence[Sequence[Operand]], stated: list[Operand]
+) -> Iterator[Operand]:
+    """A claim that names a row or a column has moved on from the figures of any other."""
+    cells = [each.mention for each in stated if each.anchor and each.mention]
+    rows = {(each.passage,) for each in cells if each.row and each.row <= case.topic}
+    moved_on = rows or any(each.column and each.column <= case.topic for each in cells)
+    for age, operands in enumerate(reversed(earlier[-REMEMBERED:])):
+        for each in operands:
+            anchor = not moved_on or (each.mention is None and each.passages in rows)
+            weight = _EARLIER * _FADING**age * (1 if anchor else _LEFT_BEHIND)
+            yield replace(each, weight=weight, anchor=anchor, given=False)
+
+
+def _from_sources(figure: Figure, affinity: Affinity) -> Iterator[Operand]:
+    mentions = [each for each in mentions_in(_passages(figure.case)) if not each.is_label][:_MOST_READ]
+    relevance = {each: affinity.relevance(figure, each) for each in mentions}
+    measured = [each for each in mentions if each.quantity.unit and figure.quantity.unit]
+    in_unit = [each for each in measured if converted(each.quantity, figure.quantity) is not None]
+    for mention in in_unit:
+        relevance[mention] += _SAME_UNIT / len(in_unit)
+    best: dict[object, float] = defaultdict(float)
+    for mention, score in relevance.items():
+        for among in (_sort_of(mention), None):
+            best[among] = max(best[among], score)
+    for mention in sorted(relevance, key=lambda each: -relevance[each])[:_MOST_KEPT]:
+        score, top = relevance[mention], best[_sort_of(mention)]
+        weight = _LEAST + (1 - _LEAST) * score**2 / (top * best[None]) if score else _LEAST
+        needed = max(_ANCHOR_IN_TABLE * top if mention.cell else 0, _ANCHOR_IN_PROSE * best[None])
+        yield Operand(
+            mention.quantity, mention.text, weight, mention, (mention.passage,), 0 < score >= needed
+        )
+
+
+def _passages(case: Case) -> Iterable[Passage]:
+    """The claim's best passages with their tables and neighbours, or all of a short source."""
+    passages = dict.fromkeys(case.passages)
+    if len(case.index.passages) <= _SHORT_SOURCE:
+        return passages | dict.fromkeys(case.index.passages)
+    for passage in case.passages[:3]:
+        rows = case.index.tables[passage.row.table] if passage.row else ()
+        passages |= dict.fromkeys(rows if 0 < len(rows) <= _MOST_ROWS else case.index.around(passage, 2))
+    return passages
+
+
+def _sort_of(mention: Mention) -> tuple[object, ...]:
+    """Figures vie with those of their own table and dimension."""
+    quantity, row = mention.quantity, mention.passage.row
+    return row.table if row else None, quantity.kind, quantity.dimension

@@ -1,0 +1,128 @@
+"""A figure that a sum may be made of, and how likely several are to be used together."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from hallu_core.checking.grounding.evidence.index import Passage
+from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_of
+from hallu_core.text.qualifiers import only_period
+from hallu_core.text.quantities import find_quantities
+from hallu_core.text.quantity import Quantity
+from hallu_core.text.words import term_of
+
+# What is left of the weight of two operands that have nothing to do with each other (ours).
+_UNTIED = 0.3
+_TOTAL = frozenset(map(term_of, ("total", "subtotal", "sum", "overall")))
+_QUARTER = re.compile(r"\b[QH]([1-4])\b")
+# A column of years, such as "Year" or "Founded".
+_DATED = re.compile(r"year|date|ed$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Operand:
+    quantity: Quantity
+    #: As it is written.
+    text: str
+    #: How far it belongs to what the claim is about; about 1 for the best.
+    weight: float
+    #: Where the sources state it. None for the question's figures, and for one that was itself worked out.
+    mention: Mention | None = None
+    #: The passages that it rests on.
+    passages: tuple[Passage, ...] = ()
+    #: It is among the figures most relevant to the claim. Every sum needs one such.
+    anchor: bool = True
+    #: The claim or the question gives it.
+    given: bool = False
+
+    @cached_property
+    def when(self) -> float:
+        """The year, month or quarter that it is given for, packed as a date is; otherwise 0."""
+        mention = self.mention
+        if mention is None:
+            return 0
+        if mention.cell and mention.passage.row:
+            return _period_named(mention.cell.column) or _period_named(mention.passage.row.label)
+        years = {each.quantity.year for each in mentions_of(mention.passage)}
+        near = [year for year in years if year and str(year) in mention.clause]
+        return near[0] * 10_000 if len(near) == 1 else 0
+
+    @cached_property
+    def per(self) -> float | None:
+        """Its period, which its label or its clause may name: "monthly price"."""
+        mention = self.mention
+        if self.quantity.per or mention is None:
+            return self.quantity.per
+        if mention.cell and mention.passage.row:
+            return only_period(f"{mention.cell.column} {mention.passage.row.label}")
+        clause = mention.passage.statement.clause_to(self.quantity.end)
+        return only_period(mention.passage.sentence[clause.start : clause.end])
+
+    @cached_property
+    def is_number(self) -> bool:
+        """Whether one can calculate with it. "One" is mostly a pronoun, and 1872 a year outside a table."""
+        quantity, mention = self.quantity, self.mention
+        tabled = mention and mention.cell and mention.row and not _DATED.search(mention.cell.column)
+        pronoun = quantity.spelled and quantity.amount == 1 and quantity.unit is None
+        if quantity.ordinal or pronoun or (quantity.year and not tabled):
+            return False
+        return quantity.kind == "number" and quantity.value != 0
+
+    @property
+    def is_total(self) -> bool:
+        return self.mention is not None and not _TOTAL.isdisjoint(self.mention.row | self.mention.column)
+
+
+def _period_named(label: str) -> float:
+    named = [each for each in find_quantities(label) if each.year or each.kind == "date"]
+    if len(named) > 1:
+        return 0
+    moment = sum(each.amount if each.kind == "date" else each.year * 10_000 for each in named)
+    quarter = _QUARTER.search(label)
+    return moment + (100 * int(quarter[1]) if quarter else 0)
+
+
+def joint_weight(first: Operand, second: Operand) -> float:
+    """How likely a sum is to be made of these two; 0 if neither is close enough to the claim."""
+    if not (first.anchor or second.anchor):
+        return 0.0
+    return first.weight * second.weight * (1.0 if _tied(first, second) else _UNTIED)
+
+
+def _tied(first: Operand, second: Operand) -> bool:
+    """They stand side by side or in one row, or the claim speaks of both."""
+    one, other = first.mention, second.mention
+    if first.given or second.given:
+        return True
+    if one is None or other is None:
+        return (one is not None or first.anchor) and (other is not None or second.anchor)
+    if one.cell and other.cell and one.passage is not other.passage:
+        named = (first.anchor or first.is_total) and (second.anchor or second.is_total)
+        return named and one.cell.column == other.cell.column
+    return abs(one.passage.id - other.passage.id) <= 2 or (first.anchor and second.anchor)
+
+
+def groups(operands: Sequence[Operand]) -> Iterator[tuple[Operand, ...]]:
+    """Three or more figures of one sort that are listed together: a column, a row, a sentence or a list."""
+    found: dict[object, list[Operand]] = defaultdict(list)
+    placed = [(each.mention, each) for each in operands if each.mention and not each.is_total]
+    run = last = -1
+    for mention, operand in sorted(placed, key=lambda pair: (pair[0].passage.id, pair[0].quantity.start)):
+        passage = mention.passage
+        found["passage", passage.id].append(operand)
+        if mention.cell and passage.row:
+            found["column", passage.row.table, mention.cell.column].append(operand)
+        else:
+            run, last = run if passage.id - last <= 1 else passage.id, passage.id
+            found["run", run].append(operand)
+    found["claim"] = [each for each in operands if each.given]
+    whole = [tuple(group) for group in found.values()]
+    named = [tuple(each for each in group if each.anchor) for group in whole]
+    yield from (group for group in dict.fromkeys((*whole, *named)) if len(group) > 2)
+
+
+def group_weight(group: Sequence[Operand]) -> float:
+    weights = [each.weight for each in group]
+    return max(weights) * sum(weights) / len(weights) if any(each.anchor for each in group) else 0.0

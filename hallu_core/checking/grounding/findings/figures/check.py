@@ -1,0 +1,96 @@
+"""Gives each figure of a claim one of four outcomes: stated, worked out, different or missing.
+
+A figure is different when the claim's words point to another figure of the sources, or to a sum of them with
+another result. A count of things that the sources only list ("three reasons") is not worked out.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hallu_core.checking.grounding.findings.figures.affinity import Affinity
+from hallu_core.checking.grounding.findings.figures.arithmetic.gathering import REMEMBERED, gather
+from hallu_core.checking.grounding.findings.figures.arithmetic.operands import Operand
+from hallu_core.checking.grounding.findings.figures.arithmetic.search import Outcome, may_be_a_sum, work_out
+from hallu_core.checking.grounding.findings.figures.details import detail_finding
+from hallu_core.checking.grounding.findings.figures.figure import Figure
+from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in
+from hallu_core.checking.grounding.findings.figures.placing import Placing, place, with_swaps
+from hallu_core.checking.grounding.findings.figures.unstated import absence, is_settled, misplacement
+from hallu_core.checking.grounding.findings.figures.worked import Worked, from_conversion, from_sum
+from hallu_core.checking.grounding.findings.finding import Case, Finding
+
+# A claim of more figures than this that no source has is a list of its own, and no sum.
+_MOST_SOUGHT = 6
+_MOST_OWN = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    findings: tuple[Finding, ...] = ()
+    worked: tuple[Worked, ...] = ()
+    #: Its figures that are borne out, which a later claim may go on from.
+    operands: tuple[Operand, ...] = field(default=(), repr=False)
+    #: The passage that the claim draws on most.
+    passage: int | None = None
+
+
+def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
+    """`earlier` holds what was made of the answer's claims before this one."""
+    best = case.passages[0].id if case.passages else None
+    if not case.claim.quantities:
+        return Figures(passage=best)
+    affinity = Affinity(case, earlier[-1].passage if earlier else None)
+    close = mentions_in(case.passages)
+    placings = [place(Figure(quantity, case), close, affinity) for quantity in case.claim.quantities]
+    placings = with_swaps(placings, affinity)
+    stated = [each for each in placings if is_settled(each)]
+    operands = [_as_operand(each.own[0]) for each in stated[:_MOST_OWN] if not each.own[0].is_label]
+    findings = [detail_finding(each.figure, each.own) for each in stated]
+    worked = [from_conversion(each.figure, each.own[0]) for each in stated]
+    doubtful = [each for each in placings if not is_settled(each)]
+    outcomes = _work_out_all(doubtful, affinity, operands, [each.operands for each in earlier[-REMEMBERED:]])
+    for placing in doubtful:
+        outcome = outcomes.get(placing.figure, Outcome())
+        if outcome.right:
+            worked.append(from_sum(placing.figure, outcome.right))
+        else:
+            findings += _doubts(placing, outcome)
+    # The parts of a version such as "7.4.2" share one span, and one finding is enough for it.
+    once = {finding.cues: finding for finding in sorted(filter(None, findings), key=lambda each: each.hard)}
+    return Figures(
+        tuple(sorted(once.values(), key=lambda finding: finding.cues[0].start)),
+        tuple(sorted(filter(None, worked), key=lambda each: each.start)),
+        tuple(operands),
+        stated[-1].own[0].passage.id if stated else best,
+    )
+
+
+def _doubts(placing: Placing, outcome: Outcome) -> list[Finding | None]:
+    if not placing.own:
+        return [absence(placing, outcome.meant)]
+    return [detail_finding(placing.figure, placing.own), misplacement(placing)]
+
+
+def _as_operand(mention: Mention) -> Operand:
+    """The source's own figure, which may be more exact than the claim's."""
+    return Operand(mention.quantity, mention.text, 1.0, mention, (mention.passage,))
+
+
+def _work_out_all(
+    doubtful: Sequence[Placing], affinity: Affinity, own: list[Operand], earlier: Sequence[Sequence[Operand]]
+) -> dict[Figure, Outcome]:
+    """Adds each result and its operands to `own`, and starts again, since one sum may need another."""
+    outcomes: dict[Figure, Outcome] = {}
+    waiting = list(filter(may_be_a_sum, doubtful[:_MOST_SOUGHT]))
+    at = 0
+    while at < len(waiting):
+        figure = waiting[at].figure
+        outcome = outcomes[figure] = work_out(waiting[at], gather(figure, affinity, own, earlier))
+        if outcome.right is None:
+            at += 1
+            continue
+        own.append(Operand(figure.quantity, figure.text, 1.0, passages=outcome.right.passages))
+        own += outcome.right.operands[:_MOST_OWN]
+        del waiting[at]
+        at = 0
+    return outcomes

@@ -1,0 +1,71 @@
+"""The findings for a figure that the sources lack, or have only for something else."""
+
+from hallu_core.checking.grounding.findings.figures.arithmetic.search import is_rivalled
+from hallu_core.checking.grounding.findings.figures.arithmetic.sums import Sum
+from hallu_core.checking.grounding.findings.figures.figure import Figure
+from hallu_core.checking.grounding.findings.figures.mentions import Mention
+from hallu_core.checking.grounding.findings.figures.placing import DOUBT, SURE, Placing
+from hallu_core.checking.grounding.findings.figures.worked import working
+from hallu_core.checking.grounding.findings.finding import Finding, quoted
+from hallu_core.text.qualifiers import named_periods
+from hallu_core.text.quantity import agrees
+from hallu_core.text.weekdays import find_days
+from hallu_core.text.words import term_of
+
+
+def is_settled(placing: Placing) -> bool:
+    """The sources have the figure, and no other is clearly better placed."""
+    return bool(placing.own) and placing.lead < DOUBT
+
+
+def misplacement(placing: Placing) -> Finding | None:
+    figure, rival = placing.figure, placing.rival
+    if rival is None:
+        return None
+    reason = f"The source says {quoted(rival.text)} here. It has {figure.written} too, but in another place."
+    return figure.finding("figure_differs", reason, placing.lead >= SURE and not figure.vague, rival)
+
+
+def absence(placing: Placing, meant: Sum | None) -> Finding | None:
+    figure, rival = placing.figure, placing.rival
+    if _is_implied(figure):
+        return None
+    asked = any(agrees(figure.quantity, each) for each in figure.case.question.quantities)
+    rivalled = is_rivalled(placing)
+    named = rival if rival and rivalled and (not figure.vague or _stands_like(figure, rival)) else None
+    if meant and not asked and not figure.vague:
+        reason = f"The answer says {figure.written}, but the likeliest sum gives {working(figure, meant)}."
+        shown = next((each.mention for each in meant.operands if each.mention), None)
+        return figure.finding("figure_differs", reason, True, shown)
+    if named and not any(agrees(each, named.quantity) for each in figure.case.claim.quantities):
+        reason = f"The answer says {figure.written} where the source says {quoted(named.text)}."
+        return figure.finding("figure_differs", reason, not asked, named)
+    if figure.vague and (asked or (figure.bare and figure.quantity.amount == 1)):
+        return None
+    reason = f"{figure.written} was not found in the sources."
+    return figure.finding("figure_missing", reason, not (figure.vague or asked))
+
+
+def _stands_like(figure: Figure, mention: Mention) -> bool:
+    """Whether two numbers have a unit, count the same thing or follow the same word."""
+    if figure.quantity.unit:
+        return True
+    if mention.passage.structured:
+        return figure.sides.after in mention.near
+    return figure.sides == mention.sides or any(
+        mine == theirs and mine in figure.near
+        for mine, theirs in zip(figure.sides, mention.sides, strict=True)
+    )
+
+
+def _is_implied(figure: Figure) -> bool:
+    """The sources have it as a word: "quarterly" for every three months, or a "May" that opens a sentence."""
+    quantity, case = figure.quantity, figure.case
+    if any(days.start <= quantity.start < days.end for days in find_days(case.claim.text)):
+        return True
+    if quantity.kind == "date" and " " not in figure.text and term_of(figure.text) in case.index.postings:
+        return True
+    period = quantity.interval or (quantity.value if quantity.dimension == "duration" else None)
+    return period is not None and any(
+        period in named_periods(each.sentence.lower()) for each in case.passages[:3]
+    )
