@@ -1,6 +1,7 @@
 """Layout that carries meaning, written as Markdown for `text.blocks`: headings, list numbers and tables."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from hallu_core.readers.documents.boxes import spell_boxes
@@ -67,8 +68,15 @@ def printed_table(rows: Iterable[Sequence[str]]) -> str:
 
 def _are_fields(pairs: list[list[str]]) -> bool:
     """Whether two columns are names and their values, from the first row on."""
-    name, value = pairs[0]
-    return bool(name) and (name.endswith(":") or is_amount(value) or value.lower() in ("yes", "no"))
+    (name, value), *rest = pairs
+    if not name or name.endswith(":") or is_amount(value) or value.lower() in ("yes", "no"):
+        return bool(name)
+    # A header tops values of one kind. A form's are a name here, a date or an amount there.
+    shapes = Counter(
+        re.sub(r"[^\W\d]+(?:\W+[^\W\d]+)*", "a", re.sub(r"\d[\d,.]*", "9", cell)) for _, cell in rest
+    )
+    mixed = len(shapes) > 1 and 2 * max(shapes.values()) <= len(rest) and "9" in "".join(shapes)
+    return mixed and not all(is_amount(cell) for _, cell in rest)
 
 
 def _filled(rows: Iterable[Sequence[str]]) -> list[list[str]]:

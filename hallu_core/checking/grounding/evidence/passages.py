@@ -20,6 +20,7 @@ from hallu_core.text.records import record_fields
 from hallu_core.text.referents import referent, refers_back
 from hallu_core.text.sentences import MARKER, Span, sentences_in
 from hallu_core.text.statement import Statement, read_statement
+from hallu_core.text.ticks import ticked_fact
 from hallu_core.text.words import compounds, terms, unwrap
 
 #: Stands between the parts of a context, wherever one is shown or read.
@@ -129,7 +130,9 @@ def _running_text(parts: Sequence[Part]) -> str:
     """The document's text, with spaces for the break between two pages where a sentence crosses it."""
     pieces = [part.text for part in parts[:1]]
     for last, part in pairwise(parts):
-        crosses = last.page and _RUNS_ON.search(last.text[-2000:]) and part.text[:1] not in "|\n"
+        goes_on = part.text[:1].islower() and not last.text.endswith((".", "!", "?", "|", "```"))
+        runs_on = goes_on or (_RUNS_ON.search(last.text[-2000:]) and part.text[:1] not in "|\n")
+        crosses = last.page and part.page == last.page + 1 and runs_on
         pieces += ["  " if crosses and not MARKER.match(part.text) else "\n\n", part.text]
     return "".join(pieces)
 
@@ -137,7 +140,13 @@ def _running_text(parts: Sequence[Part]) -> str:
 def _pieces(text: str) -> Iterator[_Piece]:
     lower_case = text.islower()
     said: list[str] = []
-    for block in read_blocks(text):
+    blocks = read_blocks(text)
+    # A speaker says more than yes and no, and a field of a form does not.
+    turns = (block for block in blocks if block.kind == "turn")
+    speakers = {
+        each.label for each in turns if not text[each.start : each.end][-4:].lower().endswith((" no", " yes"))
+    }
+    for block in blocks:
         span = Span(block.start, block.end)
         if block.kind == "record":
             yield from _record_pieces(text, block)
@@ -154,7 +163,9 @@ def _pieces(text: str) -> Iterator[_Piece]:
                     if any(more)
                     else block.context
                 )
-                yield _Piece(Span(start, end), sentence, setting, heading=block.kind == "heading")
+                fact = None if block.label in speakers else ticked_fact(text[start:end], sentence)
+                sentence = fact.sentence if fact else sentence
+                yield _Piece(Span(start, end), sentence, setting, fact, heading=block.kind == "heading")
                 said.append(sentence)
 
 

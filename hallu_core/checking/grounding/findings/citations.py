@@ -1,4 +1,4 @@
-"""Checks that the source or page that a claim cites is the one that holds it.
+"""Checks that the source, page or clause that a claim cites is the one that holds it.
 
 Support is judged by shared words, names and figures: a citation fails when another place holds the claim
 and the cited one plainly does not. A claim that is nowhere is left to the other findings.
@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
+from hallu_core.checking.grounding.evidence.provisions import provisions
 from hallu_core.checking.grounding.findings.cited import Citation
 from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
 from hallu_core.checking.grounding.findings.names import proper_names
@@ -37,6 +38,8 @@ def citation_findings(
         yield Finding("citation", reason, _cues(naming), True, holder.evidence)
     elif paging:
         yield from _page_findings(case, paging, cited, quotes)
+    if clauses := [citation for citation in citations if citation.clause]:
+        yield from _clause_findings(case, clauses)
 
 
 def _unknown_source(citation: Citation, count: int) -> Finding:
@@ -77,6 +80,25 @@ def _page_findings(
     quoted_there = any(not cited.isdisjoint(quote.places) for quote in quotes)
     if not quoted_there and _holds_better(case, best, own):
         reason = f"It cites {quoted(written)}, but this is on {_page_of(index, best)}."
+        yield Finding("citation", reason, _cues(citations), True, best.evidence)
+
+
+def _clause_findings(case: Case, citations: list[Citation]) -> Iterator[Finding]:
+    numbered = provisions(case.index)
+    cited = {passage for citation in citations for passage in numbered[citation.clause]}
+    best = next(iter(case.passages), None)
+    # One clause may speak of another: "Rent under clause 2 is due monthly".
+    if (
+        best is None
+        or best in cited
+        or any(each.written.lower() in best.sentence.lower() for each in citations)
+    ):
+        return
+    own = sorted(cited, key=lambda passage: (-len(case.topic & passage.context), passage.id))[:_PASSAGES]
+    if _holds_better(case, best, own):
+        right = max((number for number, held in numbered.items() if best in held), key=len, default=None)
+        where = f"under number {right}" if right else "elsewhere"
+        reason = f"It cites {quoted(', '.join(each.written for each in citations))}, but this is {where}."
         yield Finding("citation", reason, _cues(citations), True, best.evidence)
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hallu_core.checking.grounding.evidence.index import SourceIndex
+from hallu_core.checking.grounding.evidence.provisions import CITED, provisions
 from hallu_core.checking.grounding.findings.legend import Legend
 from hallu_core.text import marks
 from hallu_core.text.markup import blanked
 
-_MAYBE = re.compile(r"[\d\[(【<\ue200⁰¹²³⁴-⁹]|\.[A-Za-z]{2}|age [ivx]")
+_MAYBE = re.compile(r"[\d\[(【<\ue200⁰¹²³⁴-⁹]|\.[A-Za-z]{2}|age [ivx]|(?:cle|ion) [IVX]")
 _MAYBE_PAGES = re.compile(r"[Pp](?:age|AGE|g|\.| ?\d)|lide")
 _BRACKETED = re.compile(r"\[[^\[\]\n]{1,200}\](?!\()|\([^()\n]{1,200}\)|【[^【】\n]{1,200}】")
 _FILLER = r"(?i:[\W_]|sources?|docs?|document|file|id|see|and|from|per)"
@@ -25,13 +26,15 @@ class Citation:
     start: int
     end: int
     written: str
-    #: It names given sources, or pages, or a source that was not given. One that is "passed over" counts in
-    #: the chatbot's own way, or names a page where the sources have none.
-    kind: Literal["source", "page", "unknown", "passed over"]
+    #: It names sources, pages or a clause, or a source that was not given. One that is "passed over" counts
+    #: in the chatbot's own way, or names a page where the sources have none.
+    kind: Literal["source", "page", "clause", "unknown", "passed over"]
     #: Counted from 1.
     sources: tuple[int, ...] = ()
     #: As they are written: "12", "iv".
     pages: tuple[str, ...] = ()
+    #: Such as "4.2(a)".
+    clause: str = ""
 
     @property
     def numbered(self) -> bool:
@@ -44,7 +47,7 @@ def find_citations(text: str, index: SourceIndex, legend: Legend) -> list[Citati
     if not _MAYBE.search(text):
         return []
     found = list(_own_marks(text, legend))
-    for reader in (_names, _pages, _numbers, _unknown_names):
+    for reader in (_names, _pages, _clauses, _numbers, _unknown_names):
         found += reader(blanked(text, [(each.start, each.end) for each in found]), index, legend)
     return sorted(found, key=lambda citation: citation.start)
 
@@ -82,6 +85,13 @@ def _pages(text: str, index: SourceIndex, legend: Legend) -> Iterator[Citation]:
             yield Citation(*mark.span(), mark[0], "page", pages=pages)
         elif not is_content:
             yield Citation(*mark.span(), mark[0], "passed over")
+
+
+def _clauses(text: str, index: SourceIndex, legend: Legend) -> Iterator[Citation]:
+    """Only one that a source has. Any other number is part of what the claim says."""
+    for mark in CITED.finditer(text):
+        if (number := mark["number"].replace(" ", "")) in provisions(index):
+            yield Citation(*mark.span(), mark[0], "clause", clause=number)
 
 
 def _numbers(text: str, index: SourceIndex, legend: Legend) -> Iterator[Citation]:

@@ -26,6 +26,8 @@ _RECASED = re.compile(r"\[(\w)\](?=\w)")
 _INTERRUPTION = re.compile(
     r"(?<=[,.!?])[\"”] [^\"“”]{0,60}?\b(?:said|says|told|added|wrote)\b[^\"“”]{0,80}[\"“]"
 )
+# Nobody quotes a footnote's mark.
+_NOTE_MARK = re.compile("[⁰¹²³⁴-⁹]+|⁽.⁾")
 _TOKEN = re.compile(rf"[{UNSPACED}%$€£]|\d+(?:[.,]\d+)*+|[^\W\d_{UNSPACED}]+")
 _ATTRIBUTION = re.compile(
     r"(?<!can )(?<!could )(?<!might )\b(?:sa(?:y|ys|id|ying)|state[sd]?|stating|wr(?:ites?|ote)|reads?"
@@ -103,7 +105,7 @@ def _places(case: Case, text: str, pieces: list[str]) -> dict[Passage, tuple[str
 
 
 def _flat(text: str) -> str:
-    return f" {' '.join(_TOKEN.findall(normalise(text)))} "
+    return f" {' '.join(_TOKEN.findall(normalise(_NOTE_MARK.sub('', text))))} "
 
 
 def _skips(text: str, pieces: list[str]) -> tuple[str, ...] | None:
