@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hallu_core.checking.conversation.given import Given
 from hallu_core.conversations import Conversation
 from hallu_core.documents import Document
-from hallu_core.readers.records.messages import Chat
+from hallu_core.readers.records.chats.messages import Chat
 
 _CALL = re.compile(r"call (\S+) (.*?) => (.*)")
 

@@ -6,6 +6,12 @@ from typing import Any, Literal
 
 #: A `passage` was retrieved for the assistant; a `tool` message is the result of one of its calls.
 Role = Literal["system", "user", "assistant", "tool", "passage"]
+_SPEAKERS = {
+    "system": "System prompt",
+    "user": "User",
+    "assistant": "Assistant",
+    "passage": "Retrieved passage",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +33,16 @@ class Message:
     #: What an answer cites a passage by.
     label: str | None = None
 
+    @property
+    def failed(self) -> bool:
+        return self.call is not None and self.call.failed
+
+    @property
+    def speaker(self) -> str:
+        if self.call:
+            return f"{'Failed call to' if self.failed else 'Result of'} {self.call.name or 'a tool'}"
+        return _SPEAKERS[self.role] + (f" {self.label}" if self.label else "")
+
     def to_dict(self) -> dict[str, Any]:
         """In a form that is read back as the same message."""
         written: dict[str, Any] = {"role": self.role, "content": self.text}
@@ -37,6 +53,20 @@ class Message:
                 "is_error": self.call.failed,
             }
         return written | ({"label": self.label} if self.label else {})
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """Where a message stands in the text of a transcript."""
+
+    role: Role
+    speaker: str
+    start: int
+    end: int
+    #: The number of the source that it is, from 1; None for a message that is no evidence.
+    source: int | None
+    #: It is the result of a call that failed.
+    failed: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +103,12 @@ class Turn:
     def sourced(self) -> bool:
         """Whether it had a system prompt, a retrieved passage or a tool's result to rest on."""
         return self.conversation.first_source < self.position
+
+    def whole(self, answer: str) -> Conversation:
+        """Its conversation, with this answer at the end if that was read from beside the messages."""
+        if self.position < len(self.conversation.messages):
+            return self.conversation
+        return Conversation((*self.conversation.messages, Message("assistant", answer)))
 
     def history(self) -> list[dict[str, Any]]:
         """What came before it, as JSON. Beside the answer, that reads back as the same turn."""

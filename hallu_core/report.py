@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
 from hallu_core.claims import Claim
+from hallu_core.conversations import Said
 from hallu_core.version import __version__
 
 #: The version of the JSON format. Fields may be added under one version; none is removed or redefined.
@@ -116,6 +117,8 @@ class Report:
     charts: tuple[Chart, ...] = ()
     #: Whatever else decides the numbers: options, engine, seed, model hash. Never a time.
     settings: Mapping[str, Cell] = field(default_factory=dict)
+    #: Where `text` is the transcript of a conversation, its messages.
+    messages: tuple[Said, ...] = ()
 
     @property
     def values(self) -> dict[str, float | None]:

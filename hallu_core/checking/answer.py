@@ -4,9 +4,10 @@ The methods stay apart: their figures are never blended into one score.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hallu_core.checking.asked.tasks import Asking, Task
+from hallu_core.checking.conversation.transcript import Transcript, ground_transcript
 from hallu_core.checking.grounding.check import COSINE_THRESHOLD, ground
 from hallu_core.checking.grounding.decide import Grounding
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
@@ -60,9 +61,25 @@ class CheckInput:
     overrules: Mapping[int, Overrule] = field(default_factory=dict)
     #: Given where the job's driver can ask the user's own model.
     asking: Asking | None = None
+    #: Set by `as_conversation`.
+    transcript: Transcript | None = None
 
     def asks_for(self, task: Task) -> bool:
         return self.asking is not None and self.asking.wants(task, bool(self.sources))
+
+
+def as_conversation(given: CheckInput, transcript: Transcript | None) -> CheckInput:
+    """Where the answer is a conversation, its transcript is checked, and its messages are sources too."""
+    if transcript is None:
+        return given
+    sources = transcript.index.documents
+    return replace(given, answer=transcript.text, sources=sources, question=None, transcript=transcript)
+
+
+def ground_input(given: CheckInput, index: SourceIndex) -> Job[Grounding]:
+    if given.transcript:
+        return ground_transcript(given.transcript, given.engine, given.cosine_threshold)
+    return ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
 
 
 def check_answer(
@@ -126,9 +143,10 @@ def _deciding(given: CheckInput, ran: Mapping[str, Report]) -> list[Report]:
 
 
 def _against_sources(given: CheckInput, index: SourceIndex | None, found: Grounding | None) -> Job[Report]:
-    index = index_sources(given.sources) if index is None else index
+    if index is None:
+        index = given.transcript.index if given.transcript else index_sources(given.sources)
     if found is None:
-        found = yield from ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
+        found = yield from ground_input(given, index)
     return grounding_report(found, index, given.overrules)
 
 
@@ -137,6 +155,9 @@ def _require_answer(given: CheckInput) -> None:
     stands_alone = any(text is not None for text in (given.tokens, given.critic, given.ensemble))
     if not given.answer.strip() and (reads_answer or not stands_alone):
         raise HalluError("The answer is empty. Give the text that you want checked.", "answer")
+    if given.transcript and (given.samples or given.replies is not None or given.asking):
+        message = "Samples, verification and a judge are for one answer. Leave them out, or measure the file."
+        raise HalluError(f"This is a conversation. {message}", "answer")
     if given.allowed and given.tokens is None:
         raise HalluError("Allowed answers need token probabilities to mask. Give those too.", "allowed")
 
@@ -162,7 +183,7 @@ def _reports_without_a_model(given: CheckInput) -> Iterator[Report]:
 
 
 def _result(reports: Sequence[Report], given: CheckInput) -> Result:
-    sources = given.sources
+    sources = [source for source in given.sources if source.message is None]
     ran = {report.method: report for report in reports}
     failure = why_not_passed(given.answer, _deciding(given, ran))
     return Result(

@@ -5,6 +5,7 @@ An answer passes on evidence, never for want of it.
 
 from collections.abc import Sequence
 
+from hallu_core.checking.conversation.transcript import UNCHECKED
 from hallu_core.report import Report
 from hallu_core.text.claims import is_refusal
 
@@ -22,6 +23,8 @@ def _fault(answer: str, report: Report) -> str | None:
     checked = [claim for claim in report.claims if claim.verdict != "skipped"]
     if flagged := sum(claim.flagged for claim in checked):
         return f"{flagged} of {len(checked)} checked claims flagged."
+    if unchecked := next((warning for warning in report.warnings if warning.startswith(UNCHECKED)), None):
+        return unchecked
     if checked or is_refusal(answer):
         return None
     return "The answer is no refusal, yet nothing in it could be checked."

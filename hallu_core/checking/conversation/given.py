@@ -77,14 +77,12 @@ def keep_given(turn: Turn, given: Given) -> None:
 
 def as_source(message: Message, number: int) -> Document | None:
     """None for a message that is no evidence. `number` is its place in the conversation, from 1."""
+    name = f"{message.speaker}, message {number}"
     if message.call:
-        name = f"{message.call.name or 'tool'}, message {number}"
         return Document(name, (Part(_heading(message.call)), Part(message.text)), message=message)
     text = stated(message.text) if message.role == "user" else message.text
-    if message.role == "assistant" or not text.strip():
-        return None
-    speaker = {"system": "system prompt", "user": "the user"}.get(message.role, "retrieved passage")
-    return Document(f"{speaker}, message {number}", (Part(text),), message=message)
+    is_evidence = message.role != "assistant" and text.strip()
+    return Document(name, (Part(text),), message=message) if is_evidence else None
 
 
 def _heading(call: Call) -> str:

@@ -26,6 +26,7 @@ from hallu_core.checking.grounding.weights import (
     weighted,
 )
 from hallu_core.claims import Claim, EngineName, Term
+from hallu_core.conversations import Said
 from hallu_core.report import Cell
 from hallu_core.text.claims import Segment
 from hallu_core.trace import stable
@@ -73,6 +74,8 @@ class Grounding:
     warnings: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()
     settings: Mapping[str, Cell] = field(default_factory=dict)
+    #: Where `answer` is the transcript of a conversation, its messages.
+    messages: tuple[Said, ...] = ()
 
 
 def decide(opinion: Opinion, model: Model) -> Decision:

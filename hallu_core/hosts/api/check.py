@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from hallu_core.checking.answer import CheckInput, check_answer
+from hallu_core.checking.answer import CheckInput, as_conversation, check_answer
 from hallu_core.checking.asked.tasks import SAMPLES, Task
+from hallu_core.checking.conversation.transcript import read_transcript
 from hallu_core.checking.grounding.check import COSINE_THRESHOLD
 from hallu_core.checking.grounding.report.rulings import Overrule
 from hallu_core.checking.unsourced.verification import Replies, verify
@@ -98,6 +99,7 @@ def check(
         replies=_replies(inputs, plan, plan_answers, revision) if plan or plan_answers or revision else None,
         overrules=_overrules(overrules),
     )
+    request = as_conversation(request, read_transcript(request.answer, request.sources))
     if request.sample_logprobs and not request.samples:
         raise HalluError("Log-probabilities weigh samples. Give the samples too.", "sample_logprobs")
     if request.overrules and not request.sources:

@@ -13,6 +13,7 @@ from hallu_core.hosts.cli.output import add_output, reporting
 from hallu_core.hosts.cli.parser import Commands, Parser, add_command, add_engine, given
 from hallu_core.hosts.cli.values import input_path, number, numbers, pair, whole
 from hallu_core.render.controls import visible
+from hallu_core.report import Result
 
 _FILES = {
     "tokens": "an API's JSON reply with token probabilities",
@@ -45,7 +46,12 @@ def add_commands(commands: Commands) -> None:
         "hallu check --answer answer.txt --source report.pdf --ask-command 'ollama run llama3.2'",
         "hallu check --tokens reply.json --allowed yes no",
     )
-    parser.add_argument("--answer", type=input_path, metavar="FILE", help="the answer (- for stdin)")
+    parser.add_argument(
+        "--answer",
+        type=input_path,
+        metavar="FILE",
+        help="the answer, or a conversation in JSON (- for stdin)",
+    )
     _add_files(
         parser, "source", "what it should rest on: text, PDF, Word, Excel, slides, mail, HTML, CSV, JSON"
     )
@@ -107,8 +113,6 @@ def _overrule(text: str) -> tuple[int, str]:
 def _check(args: Namespace) -> str | None:
     if args.answer is None and not (args.tokens or args.critic or args.ensemble):
         raise HalluError("Name the file that holds the answer, or - for standard input.", "answer")
-    if args.fail_on_flag and not (args.sources or args.samples or args.ask_command):
-        raise HalluError("There is nothing to check the claims against. Add --source FILE.", "fail_on_flag")
     if args.next_prompt:
         _print_prompt(args)
         return None
@@ -121,10 +125,18 @@ def _check(args: Namespace) -> str | None:
                 hallu_core.check, **inputs, overrules=dict(args.overrules), on_progress=on_progress
             )
             result = with_model(args, files, check)
+        _require_evidence(args, result)
         write(result)
     tell_failed_calls(result)
     _tell_unread(result.notices, args.fail_on_flag)
     return f"The guard failed: {result.failure}" if args.fail_on_flag and not result.passed else None
+
+
+def _require_evidence(args: Namespace, result: Result) -> None:
+    """Only once the answer is read is it known to be no conversation, which has its sources in it."""
+    is_conversation = any(report.messages for report in result.reports.values())
+    if args.fail_on_flag and not (args.sources or args.samples or args.ask_command or is_conversation):
+        raise HalluError("There is nothing to check the claims against. Add --source FILE.", "fail_on_flag")
 
 
 def _tell_unread(notices: Sequence[str], guarding: bool) -> None:

@@ -13,9 +13,9 @@ from hallu_core.readers.decoding import encoding_notice, file_encoding
 from hallu_core.readers.json_values import parse_json, skip_filler
 from hallu_core.readers.kinds import DESCRIPTIONS, extension, sniff
 from hallu_core.readers.office import legacy_error, open_package, package_kind
+from hallu_core.readers.records.chats.messages import is_chat
 from hallu_core.readers.records.delimited import delimited_records
 from hallu_core.readers.records.json_stream import json_items
-from hallu_core.readers.records.messages import is_chat
 from hallu_core.readers.records.record import Notes, Record, Request, check_row_count
 from hallu_core.readers.records.traces import otlp_spans
 

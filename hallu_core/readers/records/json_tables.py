@@ -5,7 +5,7 @@ from typing import Any
 
 from hallu_core.readers.column_names import meaning_of
 from hallu_core.readers.decoding import clean_text
-from hallu_core.readers.records.messages import holds_chat, is_chat
+from hallu_core.readers.records.chats.messages import holds_chat, is_chat
 from hallu_core.readers.records.record import UNREAD, Notes
 
 #: Keys under which tools put their list of rows.

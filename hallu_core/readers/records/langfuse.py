@@ -5,8 +5,8 @@ from typing import Any
 
 from hallu_core.readers.column_names import names_of, squash
 from hallu_core.readers.json_values import json_or_none
+from hallu_core.readers.records.chats.messages import is_chat
 from hallu_core.readers.records.grid import is_blank
-from hallu_core.readers.records.messages import is_chat
 from hallu_core.readers.records.record import Record
 from hallu_core.readers.records.traces import objects_under
 

@@ -9,14 +9,14 @@ from hallu_core.limits import TooDeep
 from hallu_core.readers.column_names import is_container, meaning_of, squash
 from hallu_core.readers.decoding import clean_text
 from hallu_core.readers.json_values import parse_value
-from hallu_core.readers.records.genai import join_genai_spans
+from hallu_core.readers.records.chats.genai import join_genai_spans
+from hallu_core.readers.records.chats.turns import split_turns
 from hallu_core.readers.records.grid import is_blank
 from hallu_core.readers.records.langfuse import join_observations, langfuse_trace
 from hallu_core.readers.records.open_rag_eval import join_passages
 from hallu_core.readers.records.promptfoo import by_prompt
 from hallu_core.readers.records.record import Notes, Record, Request
 from hallu_core.readers.records.traces import join_spans
-from hallu_core.readers.records.turns import split_turns
 
 _DEPTH = 3
 #: An object with more keys than this is data, not a group of columns.

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from hallu_core.claims import Claim
+from hallu_core.conversations import Said
+from hallu_core.render.html.conversation import message_html
 from hallu_core.render.html.markup import Content, Medium, h, join
 from hallu_core.render.html.runs import Cursor, Run, parser, runs_between
 from hallu_core.render.wording import standing_of
@@ -31,14 +33,25 @@ def answer_html(report: Report, medium: Medium, hooks: bool = False) -> Markup:
     """With `hooks`, each claim has the page's test hook, once."""
     text = report.text or ""
     marks = _Marks(report, medium, hooks)
-    if _BLOCK_MARKS.search(text):
+
+    def message(said: Said) -> Markup:
+        words = h("p", text[said.start : said.end], dir="auto")
+        drawn = _markdown(text, said.start, said.end, marks) if said.role == "assistant" else words
+        opens = said.source if hooks and said.role != "user" else None
+        return message_html(said.role, said.speaker, drawn, said.failed, opens)
+
+    drawn = join(map(message, report.messages)) if report.messages else _markdown(text, 0, len(text), marks)
+    return h("div", drawn, marks.left_over(), class_="marked")
+
+
+def _markdown(text: str, start: int, end: int, marks: "_Marks") -> Markup:
+    written = text[start:end]
+    if _BLOCK_MARKS.search(written):
         from markdown_it.tree import SyntaxTreeNode
 
-        drawn = _Drawing(text, marks).children(SyntaxTreeNode(parser().parse(text)))
-    else:
-        paragraphs = (runs_between(text, *found.span()) for found in _PARAGRAPH.finditer(text.rstrip()))
-        drawn = join(h("p", marks.around(runs), dir="auto") for runs in paragraphs)
-    return h("div", drawn, marks.left_over(), class_="marked")
+        return _Drawing(text, start, end, marks).children(SyntaxTreeNode(parser().parse(written)))
+    found = _PARAGRAPH.finditer(text, start, start + len(written.rstrip()))
+    return join(h("p", marks.around(runs_between(text, *each.span())), dir="auto") for each in found)
 
 
 def claim_words(claim: Claim) -> Markup:
@@ -119,10 +132,10 @@ class _Marks:
 class _Drawing:
     """Walks Markdown's blocks, with a cursor that follows in the text as written."""
 
-    def __init__(self, text: str, marks: _Marks) -> None:
+    def __init__(self, text: str, start: int, end: int, marks: _Marks) -> None:
         self._marks = marks
-        self._lines = [0, *(found.end() for found in _LINE_END.finditer(text)), len(text)]
-        self._cursor = Cursor(text, 0, len(text))
+        self._lines = [start, *(found.end() for found in _LINE_END.finditer(text, start, end)), end]
+        self._cursor = Cursor(text, start, end)
         self._headings: list[str] = []
 
     def children(self, node: "SyntaxTreeNode") -> Markup:

@@ -27,7 +27,13 @@ def claims_html(report: Report, medium: Medium) -> Markup | None:
     if report.text is None:
         return h("div", listed, class_="claims")
     drawn = answer_html(report, medium, hooks=medium == "page" and report.method == "grounding")
-    answer = h("div", h("h3", "The answer"), drawn, key_html(report), class_="answer")
+    answer = h(
+        "div",
+        h("h3", "The conversation" if report.messages else "The answer"),
+        drawn,
+        key_html(report),
+        class_="answer",
+    )
     return h("div", answer, listed, class_="claims beside")
 
 

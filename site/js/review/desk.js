@@ -34,6 +34,9 @@ export function reviewDesk(result, { originalOf, ...options }) {
     wordings = drawn.wordings;
     if (drawn.sources) source.offer(drawn.sources);
     if (review.hidden) return;
+    find(".answer-pane h3").textContent = drawn.conversation ? "The conversation" : "The answer";
+    // A log is a record, and the marks do not point into its JSON.
+    find("[data-correct=start]").hidden = Boolean(drawn.conversation);
     const noun = cards.some(isStop) ? "flag" : "claim";
     find("[data-step='1'] span").textContent = `Next ${noun}`;
     find("[data-step='-1']").ariaLabel = `Previous ${noun}`;
@@ -121,7 +124,7 @@ export function reviewDesk(result, { originalOf, ...options }) {
     open(mark);
   });
   delegate(desk, "click", "[data-step]", ({ dataset }) => step(+dataset.step));
-  delegate(deck, "click", "[data-source]", (place) => {
+  delegate(desk, "click", "button[data-source]", (place) => {
     cite(place);
     if (stacked()) find(".source-pane").scrollIntoView({ block: "start" });
   });

@@ -51,6 +51,7 @@ export function rulingControls(panel, { work, answer, onChange, onCorrected }) {
   }
 
   function startEditing() {
+    if (controls.querySelector("[data-correct=start]").hidden) return;
     const letters = [...answer.value];
     const stretches = [[0, claim.from], [claim.from, claim.until], [claim.until]];
     editing = stretches.map((stretch) => letters.slice(...stretch).join(""));

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from hallu_core.documents import Document
 from hallu_core.text import asides, marks
@@ -39,7 +40,9 @@ class Legend:
     def names(self) -> Mapping[str, tuple[int, ...]]:
         """The sources under each name or id, in lower case. Chunks of one file share its name."""
         if self.citable is not None:
-            return {label.lower(): (number,) for number, label in self.citable.items()}
+            files = takewhile(lambda document: document.message is None, self.documents)
+            named = {label.lower(): (number,) for number, label in self.citable.items()}
+            return {**Legend(self.segments, list(files)).names, **named}
         found = defaultdict(list)
         own = [_own_label(document) for document in self.documents]
         # What only some sources open with, such as "[1]", is a part of their text.

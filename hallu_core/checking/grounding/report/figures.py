@@ -55,7 +55,7 @@ def grounding_report(
         figures.append(trace.count("overruled", "Claims on which you overruled the checker", changed))
     return Report(
         method="grounding",
-        title="The answer against its sources",
+        title=f"The {'conversation' if grounding.messages else 'answer'} against its sources",
         kind="judgement",
         summary=summary(grounding, claims, changed),
         steps=trace.steps,
@@ -67,6 +67,7 @@ def grounding_report(
         caveats=caveats(grounding),
         text=grounding.answer,
         claims=claims,
+        messages=grounding.messages,
         tables=grounding_tables(grounding, checked, index, reflected),
         settings={"engine": grounding.engine, "flag_threshold": grounding.threshold, **grounding.settings},
     )
@@ -93,13 +94,18 @@ def _claim_figures(trace: Trace, grounding: Grounding, claims: Sequence[Claim]) 
         sum(_printed(claim.text) for claim in claims if claim.flagged),
     )
     length = trace.count(
-        "characters", "Characters checked, without spaces", _printed(grounding.answer) if count.value else 0
+        "characters", "Characters checked, without spaces", _answered(grounding) if count.value else 0
     )
     return [
         faithfulness,
         score,
         trace.divide("span_density", f"Text flagged{yours}", flagged, length, "share", why),
     ]
+
+
+def _answered(grounding: Grounding) -> int:
+    own = [grounding.answer[said.start : said.end] for said in grounding.messages if said.role == "assistant"]
+    return sum(map(_printed, own or [grounding.answer]))
 
 
 def _printed(text: str) -> int:

@@ -23,7 +23,8 @@ def grounding_tables(
         _contradictions(grounding),
         _quotes(checked, index),
         _citations(checked),
-        _by_source(checked, index, reflected),
+        # No one message of a conversation is meant to bear all of it out.
+        _by_source(() if grounding.messages else checked, index, reflected),
     )
     return tuple(table for table in tables if table.rows)
 

@@ -4,8 +4,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hallu_core.checking.answer import CheckInput, check_answer
-from hallu_core.checking.grounding.check import ground
+from hallu_core.checking.answer import CheckInput, as_conversation, check_answer, ground_input
 from hallu_core.checking.grounding.decide import Grounding
 from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.grounding.evidence.index import SourceIndex
@@ -58,6 +57,8 @@ async def check(form: Form, host: Host) -> Reply:
     unread = tuple(f"Left out of this check: {error['message']}" for error in errors)
     try:
         given = _input(form, shelf)
+        shelf, transcript = SOURCES.with_messages(given.answer, shelf)
+        given = as_conversation(given, transcript)
         if form.get("format") == "review":
             return await _saved(form, given, shelf, host)
         given, result, review = await _tolerantly(form, given, shelf, host, errors)
@@ -130,11 +131,10 @@ def _asked(given: CheckInput, index: SourceIndex) -> tuple[object, ...]:
 async def _grounding(
     given: CheckInput, index: SourceIndex, host: Host, watcher: OnProgress | None
 ) -> Grounding | None:
-    if not (given.sources and given.answer.strip()):
+    if not ((given.sources or given.transcript) and given.answer.strip()):
         return None
     if not (_LATEST.whole and _LATEST.asked == _asked(given, index)):
-        job = ground(given.answer, index, given.question, given.engine, given.cosine_threshold)
-        found = await run_job(job, given.engine, host, watcher)
+        found = await run_job(ground_input(given, index), given.engine, host, watcher)
         _LATEST.asked, _LATEST.found, _LATEST.whole = _asked(given, index), found, True
     return _LATEST.found
 
@@ -159,6 +159,7 @@ def _parts(result: Result, review: Review, shelf: Shelf) -> Reply:
     return {
         **review_parts(result, review.slots),
         "loose": loose_work_html(loose),
+        "conversation": any(report.messages for report in result.reports.values()),
         "sources": shelf.listed(),
         "wordings": shelf.wordings,
     }

@@ -3,6 +3,7 @@
 from hallu_core.hosts.browser.views.forms import Form, Reply
 from hallu_core.hosts.browser.views.runs import Run
 from hallu_core.measuring.reports.shares import counted
+from hallu_core.render.html.conversation import messages_html
 from hallu_core.render.html.markup import h, join
 from hallu_core.rows import Row
 
@@ -43,7 +44,9 @@ def next_to_label(run: Run, form: Form) -> Reply | None:
 def _row_html(row: Row) -> str:
     question = [h("h3", "The question"), h("p", row.question, dir="auto")] if row.question else None
     answer = [h("h3", "The answer"), h("p", row.response, class_="marked", dir="auto")]
-    passages = (h("blockquote", source, dir="auto") for source in row.sources)
-    sources = h("div", passages, class_="passages", tabindex=0, role="group", aria_label="The sources")
-    sides = [question, answer], [h("h3", "The sources"), sources]
+    passages = [h("blockquote", source, dir="auto") for source in row.sources]
+    passages += [messages_html(row.turn.before)] if row.turn else []
+    title = "The conversation until then" if row.turn else "The sources"
+    sources = h("div", passages, class_="passages", tabindex=0, role="group", aria_label=title)
+    sides = [question, answer], [h("h3", title), sources]
     return h("div", join(h("div", side, class_="stack") for side in sides), class_="pair")

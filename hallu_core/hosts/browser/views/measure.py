@@ -1,11 +1,13 @@
 """The Measure view: one run or two, the abstention lab, and the rows that open in Check."""
 
+import json
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from markupsafe import Markup
 
+from hallu_core.conversations import Turn
 from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.views import examples, runs
@@ -83,7 +85,22 @@ async def row(form: Form, host: Host) -> Reply:
     if file := form.get(form["of"]):
         runs.receive(file, host)
     found = await run.row(form["row"], host)
+    if found.turn and not found.error:
+        return {
+            "question": None,
+            "response": _log(found.turn, found.response),
+            "sources": found.sources,
+            "samples": (),
+        }
     return {name: getattr(found, name) for name in ("question", "response", "sources", "samples")}
+
+
+def _log(turn: Turn, answer: str | None) -> str:
+    """The whole conversation of a turn as JSON, a message a line."""
+    lines = (
+        json.dumps(message.to_dict(), ensure_ascii=False) for message in turn.whole(answer or "").messages
+    )
+    return "[\n" + ",\n".join(lines) + "\n]"
 
 
 async def example(form: Form, host: Host) -> Reply:
@@ -140,7 +157,7 @@ def _within_reach(report: Report) -> Report:
 def _needs_attention(report: Report) -> bool:
     if report.method == "graded_comparison":
         return report.band == "Run B is worse"
-    return report.method == "rows" and report.tone == "caution"
+    return report.method == "conversations" or (report.method == "rows" and report.tone == "caution")
 
 
 async def _csv(run: runs.Run, form: Form, host: Host) -> Reply:

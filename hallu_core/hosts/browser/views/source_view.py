@@ -28,7 +28,7 @@ _LONGEST_MARKER = 12
 
 
 async def source(form: Form, host: Host) -> Reply:
-    shelf = SOURCES.shelf
+    shelf = SOURCES.shown
     if form["id"] not in shelf.ids:
         raise HalluError("This source is no longer among those of the check.")
     document = shelf.documents[shelf.ids.index(form["id"])]

@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from hallu_core.checking.conversation.transcript import Transcript, read_transcript
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
 from hallu_core.documents import Document, distinct_names
 from hallu_core.errors import HalluError
@@ -43,6 +44,20 @@ class Sources:
 
     files: dict[str, Document | HalluError] = field(default_factory=dict)
     shelf: Shelf = field(default_factory=lambda: Shelf(index_sources(())))
+    #: With the messages of a conversation, if the answer is one: all that the page may ask to see.
+    shown: Shelf = field(default_factory=lambda: Shelf(index_sources(())))
+    _transcribed: tuple[str, SourceIndex, Transcript | None] | None = None
+
+    def with_messages(self, answer: str, shelf: Shelf) -> tuple[Shelf, Transcript | None]:
+        """Rulings are filed by a claim's words and turn, so only the user's own sources have wordings."""
+        if self._transcribed is None or self._transcribed[:2] != (answer, shelf.index):
+            self._transcribed = answer, shelf.index, read_transcript(answer, shelf.documents)
+        self.shown, transcript = shelf, self._transcribed[2]
+        if transcript:
+            added = transcript.index.documents[len(shelf.documents) :]
+            ids = [*shelf.ids, *(_digest(f"{document.name} {document.text}") for document in added)]
+            self.shown = Shelf(transcript.index, [*shelf.keys, *[None] * len(added)], ids, shelf.wordings)
+        return self.shown, transcript
 
     async def read(self, form: Form, host: Host) -> tuple[Shelf, list[Reply]]:
         """The readable sources, and an error for each file that could not be read."""

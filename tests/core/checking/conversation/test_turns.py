@@ -50,7 +50,7 @@ def test_a_claim_that_a_failed_call_was_done_is_contradicted(answer):
     [claim] = [claim for claim in row.claims if claim.flagged]
     assert claim.verdict == "contradicted"
     assert "the call to “issue_refund” failed" in claim.reasons[0]
-    assert claim.evidence[0].name.startswith("issue_refund")
+    assert claim.evidence[0].name == "Failed call to issue_refund, message 3"
 
 
 @pytest.mark.parametrize(

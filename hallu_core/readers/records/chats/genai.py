@@ -10,10 +10,10 @@ from typing import Any
 
 from hallu_core.errors import HalluError
 from hallu_core.readers.json_values import parse_value
-from hallu_core.readers.records.messages import Chat
+from hallu_core.readers.records.chats.messages import Chat
+from hallu_core.readers.records.chats.turns import REPEATED
 from hallu_core.readers.records.record import UNREAD, Notes, Record
 from hallu_core.readers.records.traces import span_failed
-from hallu_core.readers.records.turns import REPEATED
 
 Span = dict[str, Any]
 #: An answer with the user's message before it, which together tell it from others.

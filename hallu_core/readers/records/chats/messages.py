@@ -13,7 +13,7 @@ from typing import Any
 from hallu_core.conversations import Call, Message, Role
 from hallu_core.readers.column_names import names_of, squash
 from hallu_core.readers.fields.cells import as_text, own_source_ids, source_texts
-from hallu_core.readers.records.tool_results import reports_failure, short_arguments
+from hallu_core.readers.records.chats.tool_results import reports_failure, short_arguments
 
 #: The columns that may hold a chat, squashed, the surest first.
 CHAT_COLUMNS = (

@@ -4,33 +4,30 @@ Where the record has its answer in a column of its own, the chat is that answer'
 answers are other rows of the same log, or examples written for the model, and are not checked again.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from hallu_core.conversations import Conversation, Message, Turn
 from hallu_core.errors import HalluError
-from hallu_core.readers.column_names import meaning_of, side_of, squash
+from hallu_core.readers.column_names import squash
 from hallu_core.readers.fields.cells import is_missing, message_text
-from hallu_core.readers.json_values import parse_value
-from hallu_core.readers.records.grid import is_blank
-from hallu_core.readers.records.messages import CHAT_COLUMNS, Chat, is_chat, is_exchanges, is_message
+from hallu_core.readers.records.chats.columns import (
+    SPEAKER_KEYS,
+    TEXT_KEYS,
+    ChatColumns,
+    chat_columns,
+    field_of,
+    parsed,
+)
+from hallu_core.readers.records.chats.message_rows import join_messages
+from hallu_core.readers.records.chats.messages import Chat, is_chat, is_exchanges, is_message
 from hallu_core.readers.records.record import TURN_COLUMNS, UNREAD, Notes, Record, Request
 
 #: Marks an assistant's message that is another row's answer, and so only history here.
 REPEATED = "hallu_repeated"
 
-_SYSTEM = (
-    "system",
-    "systemprompt",
-    "systemmessage",
-    "systeminstruction",
-    "systeminstructions",
-    "instructions",
-)
 #: Beside a conversation, these are about its outcome, and go to its last answer.
 _OF_ONE_ANSWER = (
     "gold",
@@ -43,93 +40,19 @@ _OF_ONE_ANSWER = (
 )
 #: These say that there is an error somewhere in it, and fit none of several answers.
 _OF_ANY_ANSWER = ("hallucinated", "severity")
-_SPEAKER_KEYS = ("role", "from", "type", "speaker", "sender", "author")
-_TEXT_KEYS = ("content", "text", "value", "message", "parts", "toolcalls")
-_PLUMBING = (*_SPEAKER_KEYS, *_TEXT_KEYS, "order", "finishreason")
-_OPENS_CHAT = re.compile(r"\s*\[\s*\{")
+_PLUMBING = (*SPEAKER_KEYS, *TEXT_KEYS, "order", "finishreason")
 _NO_ANSWER = "The conversation has no message of the assistant with text, so there is nothing to check."
-
-
-class _Columns(NamedTuple):
-    """Those of a record's columns that may hold each thing, the surest first."""
-
-    chats: tuple[str, ...]
-    answers: tuple[str, ...]
-    questions: tuple[str, ...]
-    systems: tuple[str, ...]
 
 
 def split_turns(records: Iterable[Record], request: Request, notes: Notes) -> Iterator[Record]:
     splitter = _Splitter(request)
-    for record in _join_messages(records):
+    for record in join_messages(records):
         try:
             yield from splitter.split(record)
         except HalluError as fault:
             cause = str(fault) if str(fault)[0].isupper() else f"A message {fault}"
             yield replace(record, error=cause)
     notes |= splitter.notes()
-
-
-def _join_messages(records: Iterable[Record]) -> Iterator[Record]:
-    """A log with a row for each message. Conversations may be interleaved, so they are held to the end."""
-    chats: dict[str, Record] = {}
-    for record in records:
-        values = record.values
-        if not (_may_be_message(tuple(values)) and is_message(values | {"toolcalls": ()})):
-            yield record
-            continue
-        named = {name: value for name, value in values.items() if _field(name) == "conversation"}
-        chat = chats.setdefault(str(named), Record(record.place, named | {"messages": []}))
-        # In a spreadsheet, a message's calls and passages are JSON in a cell.
-        chat.values["messages"].append(
-            {
-                name: _parsed(value) if squash(name) not in ("content", "text", "message") else value
-                for name, value in values.items()
-                if not is_blank(value)
-            }
-        )
-    yield from chats.values()
-
-
-@lru_cache(maxsize=64)
-def _may_be_message(names: tuple[str, ...]) -> bool:
-    keys = set(map(squash, names))
-    has_answer = any(_field(name) == "response" for name in names) or not keys.isdisjoint(CHAT_COLUMNS[:2])
-    return not (has_answer or keys.isdisjoint(_SPEAKER_KEYS) or keys.isdisjoint(_TEXT_KEYS))
-
-
-def _field(name: str) -> str | None:
-    return meaning.field if (meaning := meaning_of(name)) else None
-
-
-def _parsed(cell: Any) -> Any:
-    return (parse_value(cell) or cell) if isinstance(cell, str) and _OPENS_CHAT.match(cell) else cell
-
-
-@lru_cache(maxsize=64)
-def _columns(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> _Columns:
-    def of(field: str) -> tuple[str, ...]:
-        if field in dict(chosen):
-            return tuple(name for name in names if dict(chosen)[field] in (squash(name), leaves[name]))
-        ranked = [
-            (meaning.rank, name) for name in names if (meaning := meaning_of(name)) and meaning.field == field
-        ]
-        return tuple(name for _, name in sorted(ranked))
-
-    leaves = {name: squash(name.rpartition(".")[2]) for name in names}
-    asking = [name for name in names if "." not in name or side_of(name)[0] in ("input", "metadata")]
-    chats = sorted(
-        (name for name in asking if leaves[name] in CHAT_COLUMNS),
-        key=lambda name: CHAT_COLUMNS.index(leaves[name]),
-    )
-    # An agent's output may be its whole state, messages and all.
-    states = [name for name in names if side_of(name) == ("output", "messages")]
-    return _Columns(
-        tuple(chats),
-        (*of("response"), *states),
-        of("question"),
-        tuple(n for n in asking if leaves[n] in _SYSTEM),
-    )
 
 
 class _Splitter:
@@ -142,14 +65,14 @@ class _Splitter:
 
     def split(self, record: Record) -> list[Record]:
         values = record.values
-        columns = _columns(tuple(values), self._chosen)
+        columns = chat_columns(tuple(values), self._chosen)
         chat_column, items = _first_chat(values, columns.chats)
         output_column, outputs = _first_chat(values, columns.answers)
         if record.error or not (items or len(outputs) > 1):
             return [record]
         chat = Chat(self._unread)
         if not any(is_message(item) and item.get("role") == "system" for item in items[:1]):
-            chat.extend({"role": "system", "content": _parsed(values[name])} for name in columns.systems)
+            chat.extend({"role": "system", "content": parsed(values[name])} for name in columns.systems)
         if output_column == chat_column:
             return self._each_answer(record, chat.extend(items), 0, columns)
         if len(outputs) > 1:
@@ -187,16 +110,14 @@ class _Splitter:
         values = record.values | {TURN_COLUMNS["question"]: question or asked}
         return replace(record, values=values, turn=turn, history=column)
 
-    def _each_answer(self, record: Record, chat: Chat, first: int, columns: _Columns) -> list[Record]:
+    def _each_answer(self, record: Record, chat: Chat, first: int, columns: ChatColumns) -> list[Record]:
         """`first` is the position from which the assistant's messages are this record's own."""
         own = [at for at, item in chat.answers.items() if at >= first and not item.get(REPEATED)]
         if not own:
             return [replace(record, error=_NO_ANSWER)]
         self._earlier += sum(at < first for at in chat.answers)
-        self._conversations, self._turns = (
-            self._conversations + (own[0] == min(chat.answers) or first > 0),
-            self._turns + len(own),
-        )
+        self._conversations += own[0] == min(chat.answers) or first > 0
+        self._turns += len(own)
         shared, of_last = self._beside(record.values, columns, len(own))
         conversation, question, records = Conversation(tuple(chat.messages)), None, []
         numbers, wanted = {at: number for number, at in enumerate(chat.answers, 1)}, set(own)
@@ -214,18 +135,18 @@ class _Splitter:
         return records
 
     def _beside(
-        self, values: dict[str, Any], columns: _Columns, answers: int
+        self, values: dict[str, Any], columns: ChatColumns, answers: int
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         """The record's other columns: those for each of its answers, and those for the last alone."""
         spent = {name.partition(".")[0] for name in (*columns.answers, *columns.questions)}
         spent |= {
             *columns.systems,
-            *(name for name in columns.chats if not isinstance(_parsed(values[name]), str | int)),
+            *(name for name in columns.chats if not isinstance(parsed(values[name]), str | int)),
         }
         chosen = {column: field for field, column in self._chosen}
         shared, of_last = {}, {}
         for name, value in values.items():
-            field = chosen.get(squash(name)) or _field(name)
+            field = chosen.get(squash(name)) or field_of(name)
             if (
                 name in spent
                 or field in ("question", "response")
@@ -259,7 +180,7 @@ class _Splitter:
 
 def _first_chat(values: dict[str, Any], names: Iterable[str]) -> tuple[str, list[Any]]:
     for name in names:
-        items = _parsed(values[name])
+        items = parsed(values[name])
         if is_chat(items) or (name == "turns" and is_exchanges(items)):
             return name, items
     return "", []
@@ -277,9 +198,9 @@ def _own_columns(item: dict[str, Any]) -> dict[str, Any]:
         for name, value in item.items()
         if isinstance(name, str)
         and (
-            _field(name) in (*_OF_ONE_ANSWER, *_OF_ANY_ANSWER, "timestamp")
+            field_of(name) in (*_OF_ONE_ANSWER, *_OF_ANY_ANSWER, "timestamp")
             or (
-                _field(name) is None
+                field_of(name) is None
                 and isinstance(value, str | int | float)
                 and squash(name) not in _PLUMBING
             )

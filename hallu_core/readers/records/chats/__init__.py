@@ -1,0 +1,1 @@
+"""Chats and agents' traces, as records for their turns."""
