@@ -19,7 +19,9 @@ from training.lessons import Course
 from training.loop import train
 from training.model import write_update
 
-STEPS = 1300
+from hallu_core.hosts.models.sources import UPDATE_FILE, recipe_hash
+
+STEPS = 1400
 
 
 def main() -> None:
@@ -30,9 +32,8 @@ def main() -> None:
     arguments.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    write_update(
-        train(Course(arguments.data), arguments.steps, arguments.work), arguments.work / "update.safetensors"
-    )
+    write_update(train(Course(arguments.data), arguments.steps, arguments.work), UPDATE_FILE)
+    print(f"Set MODEL_HASH in hallu_core/inference.py to {recipe_hash()}, then run `hallu models`.")
 
 
 if __name__ == "__main__":

@@ -16,8 +16,8 @@ T = TypeVar("T")
 
 #: Names the models' pinned files, our update and the way they are prepared. It goes into a deep report's
 #: signature, with the name.
-MODEL_HASH = "626516596097"
-MODEL_NAME = "deberta-v3-xsmall-zeroshot-v1.1"
+MODEL_HASH = "539068ead60e"
+MODEL_NAME = "deberta-v3-base-zeroshot-v2.0+hallu-1"
 
 
 @dataclass(frozen=True, slots=True)

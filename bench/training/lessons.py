@@ -21,22 +21,22 @@ from training.pairs import Claim, Example
 
 #: For each source of lessons, its share of the course and how far its labels are trusted.
 MIX = {
-    "drills": (50, 1.0),
+    "drills": (47, 1.0),
     "short": (5, 1.0),
     "restated": (4, 0.6),
-    "ragtruth/qa": (10, 1.0),
+    "ragtruth/qa": (11, 1.0),
     "ragtruth/summary": (2.5, 0.8),
     "ragtruth/data2text": (2.5, 0.8),
-    "bump/summary": (6, 1.0),
+    "bump/summary": (7, 1.0),
     "summedits/summary": (5, 1.0),
     "defacto/summary": (6, 0.7),
-    "factcg/claim": (2.5, 0.7),
+    "factcg/claim": (3.5, 0.7),
     "dialogue/dialogue": (3, 0.7),
-    "ragbench/qa": (2.5, 0.6),
+    "ragbench/qa": (1.5, 0.6),
     "infotabs/claim": (2, 0.7),
-    "wice/claim": (1.5, 0.6),
+    "wice/claim": (1, 0.6),
     "quintd/data2text": (1, 0.5),
-    "expertqa/claim": (1, 0.5),
+    "expertqa/claim": (0.5, 0.5),
     "contractnli/claim": (0.7, 0.6),
 }
 #: How far each kind of fault contradicts the source, by a word of the kind's name.

@@ -25,7 +25,7 @@ _MARGIN = 1.0
 _PAIRWISE, _WORDS, _CONTRADICTION = 0.5, 0.5, 0.3
 # A pair that errs by less than `_TELLING` is learnt from only now and then, and then counts for more. That
 # spares most backward passes and leaves the expected gradient as it was.
-_TELLING, _LEAST_CHANCE = 0.3, 0.15
+_TELLING, _LEAST_CHANCE = 0.5, 0.15
 _STEPS_A_CHECKPOINT = 10
 
 

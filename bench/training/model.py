@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import torch
 from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hallu_core.hosts.models.deberta import _bucket_rows as bucket_rows
+from hallu_core.hosts.models.deberta import bucket_rows
+from hallu_core.hosts.models.sources import SOURCES
 from training.layers import SCALE, Layer, normalised
 
-BASE = ("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8")
+BASE = SOURCES["nli_weights"].repository, SOURCES["nli_weights"].revision
 LAYERS, TUNED = 12, 8
 LONGEST = 512
 _SEPARATOR = 2
@@ -83,7 +84,7 @@ class Checker(nn.Module):
 def write_update(state: dict[str, Tensor], path: Path) -> None:
     """As hallu_core/hosts/models/update.py reads it: a matrix gains `up @ down`."""
     scaled = {name: values * (SCALE if name.endswith(".up") else 1) for name, values in state.items()}
-    save_file({name: values.half().contiguous() for name, values in scaled.items()}, path)
+    path.write_bytes(save({name: values.half().contiguous() for name, values in scaled.items()}))
 
 
 def _head(weight: Tensor, bias: float) -> nn.Linear:

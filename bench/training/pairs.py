@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hallu_core.checking.grounding.engines.deep.figures import respelled
-
+from hallu_core.checking.grounding.engines.deep.pair import Pair, pair_for
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
-from hallu_core.checking.grounding.evidence.premise import choose_premise
 from hallu_core.checking.grounding.reading import Reading, read_claims
 from hallu_core.documents import Document
 from hallu_core.hosts.drivers import Backend, Replies, run
@@ -57,32 +55,27 @@ def claims_of(answer: str, sources: tuple[str, ...], question: str | None) -> li
 
 def faithful(claim: Claim, sifted: bool = True) -> Example | None:
     """None if the premise lacks the claim's evidence, since such a pair teaches guessing."""
-    premise, hypothesis = _pair(claim)
-    if sifted and _lacking(claim, premise) > _MOST_LACKING:
+    pair = _pair(claim)
+    if sifted and _lacking(claim, pair.premise) > _MOST_LACKING:
         return None
-    return Example(tidy(premise), tidy(hypothesis), False, (False,) * len(tidy(hypothesis).split()))
+    hypothesis = tidy(pair.hypothesis)
+    return Example(tidy(pair.premise), hypothesis, False, (False,) * len(hypothesis.split()))
 
 
 def faulty(claim: Claim, spans: Sequence[tuple[int, int]], contradiction: float | None, kind: str) -> Example:
     """`spans` are the places of the fault in the answer."""
-    premise, hypothesis = _pair(claim)
-    start, end = claim.span
-    texts = [
-        claim.text[max(a, start) - start : b - start].strip(" *.,") for a, b in spans if a < end and b > start
-    ]
-    placed = [
-        (hypothesis.find(t), hypothesis.find(t) + len(t)) for t in texts if t and hypothesis.count(t) == 1
-    ]
+    pair = _pair(claim)
+    placed = [place for span in spans if (place := pair.place(*span))]
     words = tuple(
-        any(a < word.end() and word.start() < b for a, b in placed)
-        for word in re.finditer(r"\S+", hypothesis)
+        any(start < word.end() and word.start() < end for start, end in placed)
+        for word in re.finditer(r"\S+", pair.hypothesis)
     )
-    return Example(tidy(premise), tidy(hypothesis), True, words if any(words) else None, contradiction, kind)
+    marked = words if any(words) else None
+    return Example(tidy(pair.premise), tidy(pair.hypothesis), True, marked, contradiction, kind)
 
 
-def _pair(claim: Claim):
-    premise = run(choose_premise(claim.reading, claim.index), "deep", backend=_EMBEDDER)
-    return premise.text, respelled(claim.reading.hypothesis, premise)
+def _pair(claim: Claim) -> Pair:
+    return run(pair_for(claim.reading, claim.index), "deep", backend=_EMBEDDER)
 
 
 @lru_cache(maxsize=600)

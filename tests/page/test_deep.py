@@ -1,6 +1,7 @@
 """The deep engine in the page, with the real models."""
 
 import json
+import re
 from http.server import SimpleHTTPRequestHandler
 
 import pytest
@@ -24,6 +25,7 @@ ANSWER = (
     "The roof is covered with solar panels."
 )
 VERDICTS = ["contradicted", "supported", "supported", "not_found"]
+OLD_MODEL = "/hallu-models/0123abcd"
 #: int8 kernels round differently in WebAssembly. docs/deep.md states this tolerance.
 TOLERANCE = 0.05
 
@@ -70,8 +72,17 @@ def test_the_page_agrees_with_the_library_and_works_offline_until_the_models_are
 ):
     with Served(deep_site.root) as own:
         page = open_page("index.html#check", site=own)
-        expect(page.locator("[data-view=check] [data-deep=install]")).to_contain_text(" MB")
+        button = page.locator("[data-view=check] [data-deep=install]")
+        assert int(re.fullmatch(r"Get the deep engine \((\d+) MB\)", button.inner_text())[1]) <= 200
+        page.evaluate(
+            f"caches.open('hallu-models').then(cache => cache.put('{OLD_MODEL}', new Response('old')))"
+        )
+        page.reload()
+        wait_ready(page)
+        expect(button).to_contain_text("Update the deep engine")
+        expect(note(page)).to_contain_text("new model")
         use_deep(page)
+        assert page.evaluate(f"caches.match('{OLD_MODEL}')") is None
         assert verdicts(page) == VERDICTS
         shown = json.loads(saved(page, "JSON"))["reports"]["grounding"]
         wait_for(page, "offline", "ready")

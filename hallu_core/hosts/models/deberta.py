@@ -1,8 +1,8 @@
-"""DeBERTa-v3 for sequence classification (He et al. 2021), written straight into an int8 ONNX graph.
+"""DeBERTa-v3 (He et al. 2021) with Hallu's update, written straight into an int8 ONNX graph.
 
 Writing the graph by hand needs no PyTorch and leaves out what one unpadded input never uses: masks, batches,
-the projection of the position table at each call, and all but the first token of the last layer. It covers
-the published checkpoints' settings only. `bench/deep_speed.py` compares its logits with PyTorch's.
+the projection of the position table at each call, and the premise's tokens in the last layer. It covers the
+published checkpoint's settings only. `bench/deep_speed.py` compares its logits with PyTorch's.
 """
 
 import math
@@ -13,16 +13,15 @@ from typing import Any
 import numpy as np
 
 from hallu_core.hosts.models.graph import Floats, Graph
+from hallu_core.hosts.models.update import Weights
+from hallu_core.hosts.models.vocabulary import look_up
 
 
 @dataclass(frozen=True, slots=True)
 class _Parts:
     graph: Graph
-    weights: Mapping[str, Floats]
+    weights: Weights
     config: Mapping[str, Any]
-
-    def pair(self, name: str) -> tuple[Floats, Floats]:
-        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,62 +37,59 @@ class _Positions:
     skewed_shape: str
 
 
-def add_deberta(g: Graph, published: Mapping[str, Floats], config: Mapping[str, Any]) -> tuple[str, str]:
-    """The first token's last state, and the logits in the order of the config's labels. Each is one row."""
-    weights = {name: values.astype(np.float32, copy=False) for name, values in published.items()}
+def add_deberta(g: Graph, weights: Weights, config: Mapping[str, Any], ids: str, kept: str) -> str:
+    """The last states, one a row, of the tokens at the places `kept` in the vector `ids`."""
     parts = _Parts(g, weights, config)
     positions = _positions(parts)
-    words = g.rows(weights["deberta.embeddings.word_embeddings.weight"], "input_ids")
+    words = look_up(g, weights.published["deberta.embeddings.word_embeddings.weight"], ids)
     hidden = _normalised(parts, "deberta.embeddings", words)
     for number in range(config["num_hidden_layers"]):
         layer = f"deberta.encoder.layer.{number}"
-        context = _attention(parts, f"{layer}.attention.self", hidden, positions)
+        context = _attention(parts, number, hidden, positions)
         if number == config["num_hidden_layers"] - 1:
-            hidden, context = (g("Slice", states, [0], [1], [1]) for states in (hidden, context))
-        attended = g.dense(context, *parts.pair(f"{layer}.attention.output.dense"))
+            hidden, context = (g("Gather", states, kept) for states in (hidden, context))
+        attended = g.dense(context, *weights.tuned(number, "attended"))
         hidden = _normalised(parts, f"{layer}.attention.output", g("Add", attended, hidden))
-        hidden = _normalised(parts, f"{layer}.output", g("Add", _feed_forward(parts, layer, hidden), hidden))
-    weight, bias = parts.pair("pooler.dense")
-    state = g("Reshape", hidden, [1, -1])
-    pooled = g("BiasGelu", g("Gemm", state, weight, transB=1), bias)
-    return state, g("Gemm", pooled, *parts.pair("classifier"), transB=1)
+        hidden = _normalised(parts, f"{layer}.output", g("Add", _feed_forward(parts, number, hidden), hidden))
+    return hidden
 
 
 def _normalised(parts: _Parts, name: str, states: str) -> str:
     # Not the fused SkipLayerNormalization, which took three times as long when profiled.
-    norm, epsilon = parts.pair(f"{name}.LayerNorm"), parts.config["layer_norm_eps"]
+    norm, epsilon = parts.weights.pair(f"{name}.LayerNorm"), parts.config["layer_norm_eps"]
     return parts.graph("LayerNormalization", states, *norm, epsilon=epsilon)
 
 
-def _feed_forward(parts: _Parts, layer: str, hidden: str) -> str:
+def _feed_forward(parts: _Parts, layer: int, hidden: str) -> str:
     """Most of the int8 error arises here, and scaling by token halves it."""
     g = parts.graph
-    up, up_bias = parts.pair(f"{layer}.intermediate.dense")
-    down, down_bias = parts.pair(f"{layer}.output.dense")
+    up, up_bias = parts.weights.tuned(layer, "widened")
+    down, down_bias = parts.weights.tuned(layer, "narrowed")
     return g("Add", g.dense_by_token(g("BiasGelu", g.dense_by_token(hidden, up), up_bias), down), down_bias)
 
 
-def _attention(parts: _Parts, name: str, hidden: str, positions: _Positions) -> str:
+def _attention(parts: _Parts, layer: int, hidden: str, positions: _Positions) -> str:
     """Disentangled attention: content to content, content to position, and position to content."""
     g, heads, width = parts.graph, parts.config["num_attention_heads"], parts.config["hidden_size"]
-    projections = [parts.pair(f"{name}.{role}_proj") for role in ("query", "key", "value")]
-    joined = g.dense(hidden, *(np.concatenate(arrays) for arrays in zip(*projections, strict=True)))
+    joined = g.dense(hidden, *parts.weights.tuned(layer, "joined"))
     stacked = g("Transpose", g("Reshape", joined, [-1, 3 * heads, width // heads]), perm=[1, 0, 2])
     query, key, value = (g("Slice", stacked, [n * heads], [(n + 1) * heads]) for n in range(3))
 
     def products(left: str, right: str) -> str:
         return g("FusedMatMul", left, right, transB=1, alpha=1 / math.sqrt(3 * width / heads))
 
-    def by_position(content: str, projection: tuple[Floats, Floats], rows: str) -> str:
-        projected = positions.table @ projection[0].T + projection[1]
+    def by_position(content: str, role: str, rows: str) -> str:
+        # Positions keep the published projections: the update was trained on content alone.
+        weight, bias = parts.weights.pair(f"deberta.encoder.layer.{layer}.attention.self.{role}_proj")
+        projected = positions.table @ weight.T + bias
         table = g.constant(projected.reshape(-1, heads, width // heads).transpose(1, 0, 2))
         return _skew(g, products(content, g("Gather", table, rows, axis=1)), positions)
 
-    to_position = by_position(query, projections[1], positions.falling)
-    from_position = g("Transpose", by_position(key, projections[0], positions.rising), perm=[0, 2, 1])
+    to_position = by_position(query, "key", positions.falling)
+    from_position = g("Transpose", by_position(key, "query", positions.rising), perm=[0, 2, 1])
     scores = g("Add", g("Add", products(query, key), to_position), from_position)
     context = g("MatMul", g("Softmax", scores), value)
-    return g("Reshape", g("Transpose", context, perm=[1, 0, 2]), [1, -1, width])
+    return g("Reshape", g("Transpose", context, perm=[1, 0, 2]), [-1, width])
 
 
 def _skew(g: Graph, by_distance: str, positions: _Positions) -> str:
@@ -105,13 +101,13 @@ def _skew(g: Graph, by_distance: str, positions: _Positions) -> str:
 def _positions(parts: _Parts) -> _Positions:
     g, config = parts.graph, parts.config
     # Double precision keeps the int8 codes the same whichever BLAS library computes them.
-    raw = parts.weights["deberta.encoder.rel_embeddings.weight"].astype(np.float64)
-    gain, bias = parts.pair("deberta.encoder.LayerNorm")
+    raw = parts.weights.published["deberta.encoder.rel_embeddings.weight"].astype(np.float64)
+    gain, bias = parts.weights.pair("deberta.encoder.LayerNorm")
     spread = np.sqrt(raw.var(axis=1, keepdims=True) + config["layer_norm_eps"])
     table = (raw - raw.mean(axis=1, keepdims=True)) / spread * gain + bias
 
     longest = config["max_position_embeddings"]
-    rows = _bucket_rows(longest, config["position_buckets"])
+    rows = bucket_rows(longest, config["position_buckets"])
     tokens = g("Shape", "input_ids", start=1)
     start, end = g("Sub", [longest], tokens), g("Add", [longest], tokens)
     odd_width = g("Sub", g("Add", tokens, tokens), [1])
@@ -119,7 +115,7 @@ def _positions(parts: _Parts) -> _Positions:
     return _Positions(table, g("Slice", rows[::-1], start, end), g("Slice", rows, start, end), tokens, shape)
 
 
-def _bucket_rows(longest: int, buckets: int) -> list[int]:
+def bucket_rows(longest: int, buckets: int) -> list[int]:
     """The table's row for each distance from −longest to longest: exact nearby, logarithmic further off."""
     near = buckets // 2
 

@@ -68,6 +68,15 @@ class Graph:
         return name
 
 
+def sum_of_ones(count: int) -> bytes:
+    """A graph that adds up `count` equal ids in int8, with the largest codes on both sides of the product."""
+    g = Graph()
+    rows = g("Expand", g("Cast", "input_ids", to=TensorProto.FLOAT), [count, count])
+    return g.model(
+        g("Reshape", g.dense(rows, np.ones((count, count), np.float32)), [1, -1])
+    ).SerializeToString()
+
+
 def quantise(table: Floats) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Symmetric int8 codes, and a scale for each row along the last axis."""
     scales = (np.maximum(np.abs(table).max(axis=-1, keepdims=True), 1e-12) / 127).astype(np.float32)

@@ -27,16 +27,27 @@ def encode(call: Call) -> list[int]:
     return tokenise(call.text, call.pair)
 
 
-def start_session(graph: bytes) -> Any:
+def start_session(graph: bytes, exact: bool = False) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Rows are spread over processes, which scales better than threads inside so small a model.
     options.intra_op_num_threads = 1
-    # On x86 without VNNI the fast int8 kernel can overflow, which would change results by machine.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    options.add_session_config_entry("session.x64quantprecision", str(int(exact)))
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _overflows() -> bool:
+    """On x86 without VNNI the fast int8 kernel overflows, which would change results by machine.
+
+    onnxruntime's exact kernel takes 2.5 times as long even with VNNI, so a trial shows whether it is needed.
+    """
+    from hallu_core.hosts.models.graph import sum_of_ones
+
+    total: float = start_session(sum_of_ones(64)).run(None, {"input_ids": [[1] * 64]})[0].min()
+    return total < 63
 
 
 @cache
@@ -44,7 +55,7 @@ def _load(model: str) -> tuple[Encode, Any]:
     """The function that tokenises, and the session."""
     require_extra()
     graph, tokenizer = read_prepared(f"{model}.onnx"), read_prepared(f"{model}.tokenizer.json")
-    return _encoder(tokenizer.decode()), start_session(graph)
+    return _encoder(tokenizer.decode()), start_session(graph, exact=_overflows())
 
 
 def _encoder(definition: str) -> Encode:

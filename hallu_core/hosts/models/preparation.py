@@ -7,38 +7,25 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import numpy as np
 import onnx
 from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
-from hallu_core.hosts.models.deberta import add_deberta
-from hallu_core.hosts.models.graph import Graph
-from hallu_core.hosts.models.sources import read_head
+from hallu_core.hosts.models.heads import nli_graph
+from hallu_core.hosts.models.sources import UPDATE_FILE
+from hallu_core.hosts.models.update import Weights
 
 
 def prepared_files(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content, from the paths of `sources.SOURCES`."""
     config = json.loads(sources["nli_config"].read_bytes())
-    g = Graph()
-    state, logits = add_deberta(g, load_file(sources["nli_weights"]), config)
-    yield "nli.onnx", g.model(_three_way(g, state, logits)).SerializeToString()
+    pieces = [piece for piece, _ in json.loads(sources["nli_tokenizer"].read_bytes())["model"]["vocab"]]
+    weights = Weights(load_file(sources["nli_weights"]), load_file(UPDATE_FILE))
+    yield "nli.onnx", nli_graph(weights, config, pieces).SerializeToString()
     yield "nli.tokenizer.json", _whole_text_tokenizer(sources["nli_tokenizer"])
     embedder = onnx.load_from_string(sources["embedding_graph"].read_bytes())
     yield "embedding.onnx", _mean_pooled(embedder).SerializeToString()
     yield "embedding.tokenizer.json", _whole_text_tokenizer(sources["embedding_tokenizer"])
-
-
-def _three_way(g: Graph, state: str, logits: str) -> str:
-    """The logits of entailment, contradiction and neutral.
-
-    The published model gives the first against the rest, and our head shares the rest out between the two.
-    """
-    head = read_head()
-    weight, bias = np.array([head["weights"]], np.float32), np.array([head["bias"]], np.float32)
-    leaning = g("Concat", g("Gemm", state, weight, bias, transB=1), np.zeros((1, 1), np.float32), axis=1)
-    entailed, rest = (g("Slice", logits, [at], [at + 1], [1]) for at in (0, 1))
-    return g("Concat", entailed, g("Add", rest, g("LogSoftmax", leaning)), axis=1)
 
 
 def _whole_text_tokenizer(path: Path) -> bytes:

@@ -1,7 +1,6 @@
 """The published files that the models are made from, pinned by revision and hash, and how they are got."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +10,9 @@ from hallu_core.errors import Cancelled, HalluError
 from hallu_core.hosts.files import file_error
 
 #: Raise it with any change to what `preparation` writes, so that old folders are not taken for new ones.
-RECIPE = 1
-#: Tells contradiction from neutral. bench/fit_head.py writes it.
-HEAD_FILE = Path(__file__).with_name("contradiction_head.json")
+RECIPE = 2
+#: What Hallu trained on top of the published NLI model. bench/train.py writes it.
+UPDATE_FILE = Path(__file__).with_name("update.safetensors")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +24,11 @@ class Source:
     sha256: str
 
 
-_NLI = ("MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33", "262ae02f29173eec1c250f90804dc7edc677dcff")
+_NLI = ("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8")
 _EMBEDDING = ("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
 SOURCES = {
     "nli_config": Source(
-        *_NLI, "config.json", 1_017, "dc6de98193d85d4c45f96724e6dd3672b897af3f1592e02625b9a71be795887b"
+        *_NLI, "config.json", 1_016, "a1c8011b852ae46d6ac26160d358fa595861d261352885f8f7bfcd2811030d9f"
     ),
     "nli_tokenizer": Source(
         *_NLI, "tokenizer.json", 8_656_646, "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"
@@ -37,8 +36,8 @@ SOURCES = {
     "nli_weights": Source(
         *_NLI,
         "model.safetensors",
-        141_685_964,
-        "56b89067a4e60362f498f39b7067020911618fad37d64fa23a5f959a04fd4080",
+        368_871_908,
+        "6e8f2af78c828dcbd5243aac40fb87430376f0b8a9c288f4993df3ea3558d557",
     ),
     "embedding_tokenizer": Source(
         *_EMBEDDING,
@@ -55,14 +54,9 @@ SOURCES = {
 }
 
 
-def read_head() -> dict[str, Any]:
-    head: dict[str, Any] = json.loads(HEAD_FILE.read_bytes())
-    return head
-
-
 def recipe_hash() -> str:
     """What `inference.MODEL_HASH` must be."""
-    pins = [str(RECIPE), json.dumps(read_head()), *(source.sha256 for source in SOURCES.values())]
+    pins = [str(RECIPE), _sha256_of(UPDATE_FILE), *(source.sha256 for source in SOURCES.values())]
     return hashlib.sha256(" ".join(pins).encode()).hexdigest()[:12]
 
 

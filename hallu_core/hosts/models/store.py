@@ -6,6 +6,7 @@ that looks finished.
 
 import hashlib
 import json
+import shutil
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -27,6 +28,7 @@ def prepare_models(
 ) -> Path:
     """Fetches, checks and prepares the deep engine's models, unless that is done. Returns their folder.
 
+    Models that another version of Hallu prepared are removed afterwards.
     `source` is a local folder that holds the published files, for a machine with no access to Hugging Face.
     """
     require_extra()
@@ -43,6 +45,8 @@ def prepare_models(
         hashes[name] = hashlib.sha256(content).hexdigest()
         report(Progress("Preparing the models", len(hashes), len(FILES)))
     write_file(_folder() / _HASHES, json.dumps(hashes, indent=2).encode())
+    for folder in _other_versions():
+        shutil.rmtree(folder, ignore_errors=True)
     return _folder()
 
 
@@ -55,8 +59,9 @@ def site_files() -> dict[str, Path]:
 def read_prepared(name: str) -> bytes:
     """The content of one of `FILES`, checked against its hash."""
     if not (_folder() / _HASHES).exists():
+        state = "are from another version of Hallu" if _other_versions() else "are not prepared yet"
         raise HalluError(
-            "The deep engine's models are not prepared yet. Run “hallu models” once, or use the quick engine."
+            f"The deep engine's models {state}. Run “hallu models” once, or use the quick engine."
         )
     try:
         content = (_folder() / name).read_bytes()
@@ -79,6 +84,11 @@ def require_extra() -> None:
 
 def _folder() -> Path:
     return cache_folder() / "models" / MODEL_HASH
+
+
+def _other_versions() -> list[Path]:
+    named_by_hash = _folder().parent.glob("[0-9a-f]" * len(MODEL_HASH))
+    return [folder for folder in named_by_hash if folder != _folder() and (folder / FILES[0]).exists()]
 
 
 def _intact() -> bool:

@@ -81,8 +81,8 @@ def _pdf_notices() -> list[str]:
 
 
 def _deep_notices() -> list[str]:
-    nli = """MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33, by Moritz Laurer from Microsoft's
-DeBERTa-v3. It is shipped as an ONNX graph with 8-bit weights, with one more output that Hallu fitted."""
+    nli = """MoritzLaurer/deberta-v3-base-zeroshot-v2.0, by Moritz Laurer from Microsoft's
+DeBERTa-v3. It is shipped as an ONNX graph with 8-bit and 4-bit weights, changed by Hallu's own training."""
     embedding = """Xenova/all-MiniLM-L6-v2, an export of sentence-transformers/all-MiniLM-L6-v2. It is
 shipped as an ONNX graph with 8-bit weights, followed by a mean over its tokens."""
     return [

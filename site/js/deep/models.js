@@ -1,17 +1,31 @@
 // What the page's deep-engine controls call: is it there, get it, remove it.
 
-import { ModelError, deleteCache, files, keep, missingFrom, openCache, prune, receive, totalSize } from "./store.js";
+import {
+  ModelError,
+  deleteCache,
+  files,
+  keep,
+  missingFrom,
+  openCache,
+  prune,
+  receive,
+  staleIn,
+  totalSize,
+} from "./store.js";
 
 export { deleteCache as remove };
 
 /**
  * `available`: the site has the models. `bytes`: their size. `installed`: they are kept on this device.
- * `missing`: how many of the bytes are still to be downloaded.
+ * `missing`: how many of the bytes are still to be downloaded. `outdated`: the device has the models of
+ * another release instead, which `install` clears away.
  */
 export async function status() {
   const available = files().length > 0;
-  const missing = available ? totalSize(await missingFrom(await openCache())) : 0;
-  return { available, bytes: totalSize(files()), installed: available && missing === 0, missing };
+  const cache = available ? await openCache() : null;
+  const missing = totalSize(await missingFrom(cache));
+  const outdated = missing > 0 && (await staleIn(cache)).length > 0;
+  return { available, bytes: totalSize(files()), installed: available && missing === 0, missing, outdated };
 }
 
 /**

@@ -52,11 +52,14 @@ export async function missingFrom(cache) {
   return files().filter((file) => !kept.has(key(file)));
 }
 
-/** Drops what earlier releases kept and this one does not use. */
-export async function prune(cache) {
+/** What other releases kept and this one does not use. */
+export async function staleIn(cache) {
   const wanted = new Set(files().map(key));
-  const stale = (await cache.keys()).filter((request) => !wanted.has(request.url));
-  await Promise.all(stale.map((request) => cache.delete(request)));
+  return ((await cache?.keys()) ?? []).filter((request) => !wanted.has(request.url));
+}
+
+export async function prune(cache) {
+  await Promise.all((await staleIn(cache)).map((request) => cache.delete(request)));
 }
 
 /** The kept bytes, or null if they are not there or no longer intact. */

@@ -8,6 +8,7 @@ const megabytes = (bytes) => `${Math.ceil(bytes / 1e6)} MB`;
 const NOTES = {
   absent: "This copy of Hallu was built without the deep engine’s models.",
   linked: "The deep engine is chosen, but not on this device. Until you get it, the quick engine is used.",
+  outdated: "The deep engine has a new model. Updating removes the old one; until then the quick engine is used.",
   inMemory: "This browser will not store the models, so they last until you close the page.",
   removed: "The models were removed from this browser.",
 };
@@ -29,11 +30,13 @@ export function deepControl(box) {
     installed = models.installed || inMemory;
     box.hidden = false;
     if (installed && !inMemory) message.textContent = "";
-    tick.parentElement.hidden = removeButton.hidden = !installed;
+    tick.parentElement.hidden = !installed;
+    removeButton.hidden = !installed && !models.outdated;
     installButton.hidden = installed || !models.available;
-    installButton.textContent = `Get the deep engine (${megabytes(models.missing)})`;
+    installButton.textContent = `${models.outdated ? "Update" : "Get"} the deep engine (${megabytes(models.missing)})`;
     box.querySelector("small").hidden = !models.available;
     if (!models.available) message.textContent = NOTES.absent;
+    else if (models.outdated) message.textContent = NOTES.outdated;
     else if (tick.checked && !installed) message.textContent = NOTES.linked;
   }
 

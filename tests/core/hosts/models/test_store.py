@@ -104,6 +104,16 @@ def test_an_interrupted_run_leaves_nothing_that_looks_finished(hub, stop_at):
     assert store.read_prepared("nli.onnx") == CONTENT
 
 
+def test_another_versions_models_are_named_and_then_cleared_away(hub, tmp_path):
+    old, others = (tmp_path / "cache" / "models" / name for name in ("626516596097", "my own"))
+    for folder in (old, others):
+        folder.mkdir(parents=True)
+        (folder / "nli.onnx").write_bytes(b"old")
+    with pytest.raises(HalluError, match=r"another version of Hallu.*Run “hallu models”"):
+        store.read_prepared("nli.onnx")
+    assert sorted(prepare_models().parent.iterdir()) == sorted([others, old.with_name(MODEL_HASH)])
+
+
 def test_a_damaged_model_is_named_and_mended(hub):
     (prepare_models() / "nli.onnx").write_bytes(CONTENT[:-1])
     with pytest.raises(HalluError, match="damaged"):
