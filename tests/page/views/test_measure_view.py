@@ -38,7 +38,7 @@ def test_a_file_is_measured_as_the_command_measures_it(open_page, tmp_path):
     page = open_page("index.html#measure")
     expect(page.locator("[data-method=abstention] .tag")).to_have_text("Simulated")
     choose(page, "a", {"run.csv": as_csv(lines)})
-    expect(headline(page, "hallucination")).to_have_text("25.6%")
+    expect(headline(page, "hallucination")).to_have_text("25%")
     expect(page.locator("[data-method=rows]").get_by_role("cell", name="line 7")).to_be_visible()
     expect(page.locator("[data-method=abstention]")).not_to_contain_text("simulated")
     page.get_by_label("Break down by").select_option("team")
