@@ -37,7 +37,6 @@ SETTING = {
     "worked": "A figure of it follows from the sources’ by a sum",
     "lead_in": "It leads into a list",
     "lone": "One divided by the number of claims",
-    "others_new": "Share of new words in the answer’s other claims",
     "record": "The sources are records or tables",
 }
 LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}

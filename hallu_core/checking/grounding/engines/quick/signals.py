@@ -5,6 +5,7 @@ word out of place says more than the tenth.
 """
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -53,14 +54,14 @@ DOUBTS = {
     "spliced": "Copied stretches joined from different passages (log)",
     "replaced": "Words changed inside a copied phrase (log)",
     "names_apart": "Its names that stand away from the best passage (log)",
-    "new_negation": "A negation that the best passages lack",
+    "misfit": "A name or figure of it stands in a passage that fits the rest less well than another",
+    "new_item": "A new word joined by “and”, “or” or a comma to a word of the best passages, weighted",
     "stronger": "A word such as “all” or “only” that they lack",
     "stands_out": "Its share of new words, above that of the other claims",
     "mostly_new": "Most of its words are new, unlike the other claims’",
     "all_new": "None of its words is in the sources",
     "lone_new": "Its share of new words, divided by the number of claims",
     "lone_finding": "A strict finding, divided by the root of the number of claims",
-    "length": "Its content words (log)",
     "near_copy": "A contradiction found in a claim that is otherwise the source’s (share)",
     **{kind: f"Found: {words}" for kind, words in FINDINGS.items()},
     **{f"maybe_{kind}": f"Suspected: {words}" for kind, words in FINDINGS.items()},
@@ -70,8 +71,6 @@ SETTING = {
     "passage_used": "Share of the best passage that it repeats",
     "lead_in": "It leads into a list",
     "lone": "One divided by the number of claims",
-    "position": "How far into the answer it stands",
-    "others_new": "Share of new words in the answer’s other claims",
     "copied": "A source has its content words in the same order",
     "worked": "A figure of it follows from the sources’ by a sum",
     "cell": "It is a table’s cell",
@@ -80,7 +79,11 @@ SETTING = {
 LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
 
 _ZEROS = dict.fromkeys((*DOUBTS, *SETTING), 0.0)
-_SWEEPING = listed("all only always never every must most entirely completely")
+_SWEEPING = listed(
+    "all any both every everyone anyone only always never must most also even entirely completely fully"
+)
+_JOINS = re.compile(r",? (?:and|or) (?:\w+ )?|, ")
+_MOST_HOLDERS = 30
 _PASSAGES_COMPARED = 4
 _NEIGHBOURHOODS = 4
 _REACH = 4
@@ -136,9 +139,9 @@ def read_signals(
         signals["near_copy"] = share(case.content, case.shared_with(case.passages[0]))
     return signals | {
         "new_rare": math.log1p(len({word.term for word in missing if not is_ordinary(word.term)})),
-        "length": math.log1p(len(case.content)),
+        "new_item": _new_item(case, missing),
+        "misfit": _misfit(case),
         "lead_in": float(case.claim.text.rstrip().endswith(":")),
-        "position": place.number / place.among,
         "record": float(case.index.structured_share > _RECORD_SHARE),
     }
 
@@ -158,7 +161,6 @@ def company_signals(readings: Sequence["Reading"]) -> list[dict[str, float]]:
         pointer = reading.references or reading.signals["lead_in"]
         signals.append(
             {
-                "others_new": others,
                 "stands_out": max(own - others, 0),
                 "mostly_new": float(own >= _MOSTLY_NEW and own - others >= _STANDS_OUT and not pointer),
                 "all_new": float(own == 1 and not pointer),
@@ -185,6 +187,39 @@ def _has_relative(case: Case, term: str) -> bool:
         return True
     close = index.by_prefix.get(term[:4], ()) if len(term) >= _STEM_START else ()
     return any(other[:_STEM_START] == term[:_STEM_START] or term.startswith(other) for other in close)
+
+
+def _new_item(case: Case, missing: Sequence[Word]) -> float:
+    """An item added to a source's list, as in "fever, vomiting and pain", is seldom a paraphrase."""
+    if not missing:
+        return 0.0
+    held = frozenset[str]().union(*(passage.terms for passage in case.passages[:_PASSAGES_COMPARED]))
+    new, weights = set(missing), word_weights()
+    joined = (
+        (first, second)
+        for first, second in pairwise(case.claim.content)
+        if (first in new) != (second in new) and _JOINS.fullmatch(case.claim.text, first.end, second.start)
+    )
+    items = (
+        word for pair in joined for word, other in (pair, pair[::-1]) if word in new and other.term in held
+    )
+    return max(((1 + weights.get(word.term, 1)) / 2 for word in items), default=0.0)
+
+
+def _misfit(case: Case) -> float:
+    """How much better the rest of the claim fits a passage without one of its names than any passage with it."""
+    index, claim = case.index, case.claim
+    known = frozenset(index.postings.keys() & claim.terms)
+    named = (word for word in claim.words[1:] if word.term in known and not claim.text[word.start].islower())
+    worst = 0.0
+    for term in {word.term for word in named} if len(known) > 2 else ():
+        if case.passages and term not in case.passages[0].context:
+            holders = (index.passages[at] for at in index.postings[term][:_MOST_HOLDERS])
+            fits = [
+                sum(map(index.rarity, known & each.context - {term})) for each in (case.passages[0], *holders)
+            ]
+            worst = max(worst, fits[0] - max(fits[1:]))
+    return math.log1p(worst / _REACH)
 
 
 def _spread(case: Case) -> dict[str, float]:
@@ -228,7 +263,6 @@ def _order(case: Case) -> dict[str, float]:
         "apart": len(apart) / max(len(claim.content), 1),
         "spliced": math.log1p(_splices(holders)),
         "replaced": math.log1p(_replacements(case, holders)),
-        "new_negation": float(claim.negated and not any(source.negated for source in sources[:2])),
         "stronger": float(bool(sweeping)),
     }
 
