@@ -15,10 +15,9 @@ from chats import load_chats
 from drills import Drill, Edit, load_drills, load_finding_drills
 from labelled import Record, load_tasks
 
-from hallu_core.checking.grounding.check import read_answer
 from hallu_core.checking.grounding.engines.opinion import Opinion
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
-from hallu_core.checking.grounding.reading import Reading
+from hallu_core.checking.grounding.reading import Reading, read_claims
 from hallu_core.documents import Document
 from hallu_core.text.claims import split_claims
 from hallu_core.text.words import Word
@@ -79,7 +78,7 @@ def load_labelled(data: Path, sets: Iterable[str], most: Mapping[str, int]) -> l
 
 def readings_of(answer: Labelled) -> tuple[list[Reading], SourceIndex]:
     index = _index(answer.documents)
-    return list(filter(None, read_answer(split_claims(answer.text), index, answer.question))), index
+    return list(filter(None, read_claims(split_claims(answer.text), index, answer.question))), index
 
 
 def seen(answer: Labelled, reading: Reading, opinion: Opinion) -> Seen:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from hallu_core.checking.grounding.decide import Grounding, assemble, judge, skipped
 from hallu_core.checking.grounding.engines import ENGINES, QUICK, Engine
 from hallu_core.checking.grounding.engines.opinion import Opinion
-from hallu_core.checking.grounding.engines.quick.signals import company_signals
 from hallu_core.checking.grounding.evidence.index import SourceIndex
 from hallu_core.checking.grounding.reading import Reading, read_claims
 from hallu_core.checking.grounding.weights import load_model
@@ -40,7 +39,7 @@ def ground(
         claims = tuple(skipped(segment, "There is no source to check it against.") for segment in segments)
         found = Grounding(answer, "no_source", claims, None, None, engine, (None,) * len(claims))
     else:
-        readings = read_answer(segments, index, question)
+        readings = read_claims(segments, index, question)
         preview = None
         if chosen.reads_meaning:
             preview = yield from _judged(answer, segments, readings, index, QUICK, None)
@@ -50,15 +49,6 @@ def ground(
 
 def ground_quickly(answer: str, index: SourceIndex, question: str | None = None) -> Grounding:
     return finish(ground(answer, index, question))
-
-
-def read_answer(
-    segments: Sequence[Segment], index: SourceIndex, question: str | None
-) -> list[Reading | None]:
-    """Each claim's reading, with the signals that compare it with the answer's other claims."""
-    readings = read_claims(segments, index, question)
-    more = iter(company_signals([reading for reading in readings if reading]))
-    return [reading and replace(reading, signals={**reading.signals, **next(more)}) for reading in readings]
 
 
 def _judged(

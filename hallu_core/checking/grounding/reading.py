@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from hallu_core.checking.grounding.engines.quick.signals import Place, missing_words, read_signals
+from hallu_core.checking.grounding.engines.quick.signals import missing_words, read_signals, reading_signals
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.evidence.passages import terms_of
 from hallu_core.checking.grounding.findings.actions import action_findings, words_of_failure
@@ -98,7 +98,7 @@ def read_claims(
             readings.append(None)
         else:
             phrasing = phrase(segment, asked.text, index, legend)
-            readings.append(_read(segment, phrasing, index, asked, Place(len(figures), count), figures))
+            readings.append(_read(segment, phrasing, index, asked, count, figures))
     return readings
 
 
@@ -107,13 +107,13 @@ def _read(
     phrasing: Phrasing,
     index: SourceIndex,
     question: Statement,
-    place: Place,
+    among: int,
     earlier: list[Figures],
 ) -> Reading:
     """Adds its figures to `earlier`, since a later claim may go on from them."""
     claim, shift = read_statement(phrasing.sentence), phrasing.shift
     reworded = shift is None and not segment.cell
-    bare = bool(question.text) and place.among == 1 and (reworded or len(claim.content) <= _BARE)
+    bare = bool(question.text) and among == 1 and (reworded or len(claim.content) <= _BARE)
     own = claim.terms | question.terms if bare and not reworded else claim.terms
     under = terms_of(segment.context) - own
     passages = index.search(own, _PASSAGES, hints=under | terms_of((segment.antecedent,)))
@@ -131,25 +131,26 @@ def _read(
     findings += [*quote_findings(case, quotes), *citation_findings(case, phrasing.citations, quotes)]
     findings += reference_findings(phrasing.references)
     objection = bool(missing or figures.worked or findings)
-    return Reading(
+    reading = Reading(
         segment=segment,
         hypothesis=f"{question.text} {phrasing.plain}" if bare else phrasing.plain,
         statement=claim,
         shift=shift,
         passages=tuple(case.passages),
         findings=tuple(sorted(findings, key=lambda finding: not finding.hard)),
-        signals=read_signals(case, findings, missing, place),
+        signals=read_signals(case, findings, missing),
         missing=tuple(missing),
         local=index.long_prose,
         copied=not objection and _is_copied(case),
         citations=phrasing.citations,
         quotes=tuple(quotes),
         references=phrasing.references,
-        among=place.among,
+        among=among,
         worked=figures.worked,
         under=under,
         question=question,
     )
+    return replace(reading, signals={**reading.signals, **reading_signals(reading)})
 
 
 def _content_findings(case: Case, figures: Figures, segment: Segment, phrasing: Phrasing) -> list[Finding]:

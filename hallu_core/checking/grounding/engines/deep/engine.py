@@ -29,7 +29,7 @@ DOUBTS = {
     "doubted_word": "The model: probability that its most doubtful word is at fault",
     "wording": "How far its wording is from the sources’, by the quick engine’s weights",
     "exact": "Findings on figures, fields, quotations and references, by those weights",
-    "verbal": "Findings on names, negations and opposites, by those weights",
+    "verbal": "Findings on names, negations and other single words, by those weights",
 }
 #: Signals of the setting, whose weights may go either way.
 SETTING = {
@@ -41,7 +41,7 @@ SETTING = {
 }
 LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
 
-_VERBAL = ("name_differs", "name_missing", "negation", "opposite")
+_VERBAL = ("name_differs", "name_missing", "negation", "opposite", "overstated")
 _GROUPS = {name: "exact" if name in ("near_copy", "lone_finding") else "wording" for name in QUICK_DOUBTS} | {
     prefix + kind: "verbal" if kind in _VERBAL else "exact" for kind in FINDINGS for prefix in ("", "maybe_")
 }
@@ -94,13 +94,8 @@ def _doubts(pair: Pair, nli: Entailment) -> dict[Cue, float]:
 
 def _repeated_passage(reading: Reading) -> Passage | None:
     """The sentence that the claim repeats word for word, where no context could change its sense."""
-    if (
-        not reading.copied
-        or reading.findings
-        or reading.cited
-        or reading.segment.context
-        or reading.among == 1
-    ):
+    alone = not (reading.segment.context or reading.cited or (reading.question.text and reading.among == 1))
+    if not (alone and reading.copied) or reading.findings:
         return None
     said = [word.form for word in reading.statement.words]
     free = (each for each in reading.passages[:3] if not each.setting and not each.subject)

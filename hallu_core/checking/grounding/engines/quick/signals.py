@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from hallu_core.checking.grounding.findings.aliases import is_abbreviated
 from hallu_core.checking.grounding.findings.finding import Case, Finding, share
@@ -57,8 +57,6 @@ DOUBTS = {
     "misfit": "A name or figure of it stands in a passage that fits the rest less well than another",
     "new_item": "A new word joined by “and”, “or” or a comma to a word of the best passages, weighted",
     "stronger": "A word such as “all” or “only” that they lack",
-    "stands_out": "Its share of new words, above that of the other claims",
-    "mostly_new": "Most of its words are new, unlike the other claims’",
     "all_new": "None of its words is in the sources",
     "lone_new": "Its share of new words, divided by the number of claims",
     "lone_finding": "A strict finding, divided by the root of the number of claims",
@@ -89,15 +87,6 @@ _NEIGHBOURHOODS = 4
 _REACH = 4
 _STEM_START = 5
 _RECORD_SHARE = 0.1
-# Shares of a claim's content words that no source has.
-_MOSTLY_NEW, _STANDS_OUT = 0.5, 0.4
-
-
-class Place(NamedTuple):
-    """Where a claim stands among the answer's claims, counted from 0."""
-
-    number: int
-    among: int
 
 
 def missing_words(case: Case) -> list[Word]:
@@ -125,10 +114,8 @@ def _far_words(case: Case) -> list[Word]:
     return [word for word in present if word.term not in held]
 
 
-def read_signals(
-    case: Case, findings: Sequence[Finding], missing: Sequence[Word], place: Place
-) -> dict[str, float]:
-    """Every signal of `DOUBTS` and `SETTING`."""
+def read_signals(case: Case, findings: Sequence[Finding], missing: Sequence[Word]) -> dict[str, float]:
+    """Every signal of `DOUBTS` and `SETTING`, with those of `reading_signals` still at 0."""
     signals = dict(_ZEROS)
     signals |= novelty(missing, len(case.claim.content), word_weights())
     signals |= _spread(case) | _order(case)
@@ -146,33 +133,22 @@ def read_signals(
     }
 
 
-def company_signals(readings: Sequence["Reading"]) -> list[dict[str, float]]:
-    """The signals of each claim that need its whole reading, or the other claims'.
+def reading_signals(reading: "Reading") -> dict[str, float]:
+    """The signals that need a claim's whole reading.
 
-    A writer who rewords everything has many new words in every claim. One claim of new words among claims
-    that keep to the sources is another matter.
+    The fewer claims an answer has, the more of its risk each one carries.
     """
-    sizes = [len(each.statement.content) + len(each.statement.quantities) for each in readings]
-    new, whole = sum(len(each.missing) for each in readings), sum(sizes)
-    signals = []
-    for reading, size in zip(readings, sizes, strict=True):
-        own = len(reading.missing) / max(size, 1)
-        others = (new - len(reading.missing)) / (whole - size + _REACH)
-        pointer = reading.references or reading.signals["lead_in"]
-        signals.append(
-            {
-                "stands_out": max(own - others, 0),
-                "mostly_new": float(own >= _MOSTLY_NEW and own - others >= _STANDS_OUT and not pointer),
-                "all_new": float(own == 1 and not pointer),
-                "lone_new": own / reading.among,
-                "lone_finding": reading.hard / math.sqrt(reading.among),
-                "lone": 1 / reading.among,
-                "copied": float(reading.copied),
-                "worked": float(bool(reading.worked)),
-                "cell": float(reading.segment.cell is not None),
-            }
-        )
-    return signals
+    size = len(reading.statement.content) + len(reading.statement.quantities)
+    new = len(reading.missing) / max(size, 1)
+    return {
+        "all_new": float(new == 1 and not reading.references and not reading.signals["lead_in"]),
+        "lone_new": new / reading.among,
+        "lone_finding": reading.hard / math.sqrt(reading.among),
+        "lone": 1 / reading.among,
+        "copied": float(reading.copied),
+        "worked": float(bool(reading.worked)),
+        "cell": float(reading.segment.cell is not None),
+    }
 
 
 def novelty(missing: Sequence[Word], content_words: int, weights: Mapping[str, float]) -> dict[str, float]:
