@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hallu_core.text.lexicon import listed
+from hallu_core.text.words import without_opaque
 
 
 class Span(NamedTuple):
@@ -55,8 +56,8 @@ _JOINING = listed("a an the of in on at by for from to with and or is are was we
 _PAGE_WIDTH = range(55, 125)
 _LONGEST = 900
 _FEW_CHARACTERS = 60
-_MANY_NUMBERS = re.compile(r"(?:\D*+\d++(?:[.,:]\d++){0,3}+[A-Za-z\d]*+){30}")
-_REST_OF_WORD = re.compile(r"[A-Za-z\d]*+")
+_MANY_NUMBERS = re.compile(r"(?:\D*+\d++(?:[.,:]\d++){0,3}+){30}")
+_FILLER = "\0"
 # In German a full stop makes a number an ordinal: "der 31. März".
 _ORDINAL = re.compile(r"\b(?:[Dd]e[mnrs]|[Dd]as|[AaIi]m|zu[mr]|[Vv]om|[Aa]b|bis) \d{1,2}\Z")
 _GERMAN_MONTHS = listed("Januar Februar März Mai Juni Juli Oktober Dezember")
@@ -89,23 +90,30 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 def _pieces(text: str, sentence: Span) -> Iterator[Span]:
     """Text without full stops, such as a transcript or a run of figures, goes in pieces."""
-    start, end = sentence
-    while end - start > _FEW_CHARACTERS:
-        crowded = _MANY_NUMBERS.match(text, start, min(end, start + _LONGEST))
+    if sentence.end - sentence.start <= _FEW_CHARACTERS:
+        yield sentence
+        return
+    # A hash or a key stays whole, so that it is the same word wherever it stands.
+    written = without_opaque(text[sentence.start : sentence.end], _FILLER)
+    start = 0
+    while len(written) - start > _FEW_CHARACTERS:
+        crowded = _MANY_NUMBERS.match(written, start, start + _LONGEST)
         limit = crowded.end() if crowded else start + _LONGEST
-        if limit >= end:
+        if limit >= len(written):
             break
-        breaks = (text.rfind(mark, (start + limit) // 2, limit) + 1 for mark in ("; ", ", ", " ", "\n"))
-        cut = next(filter(None, breaks), 0) or _word_end(text, limit, end)
-        yield Span(start, cut)
+        breaks = (written.rfind(mark, (start + limit) // 2, limit) + 1 for mark in ("; ", ", ", " ", "\n"))
+        cut = next(filter(None, breaks), 0) or _past_filler(written, limit)
+        if len(written) - cut <= _FEW_CHARACTERS:
+            break
+        yield Span(sentence.start + start, sentence.start + cut)
         start = cut
-    yield Span(start, end)
+    yield Span(sentence.start + start, sentence.end)
 
 
-def _word_end(text: str, at: int, end: int) -> int:
-    """A hash or a key stays whole, so that it is the same word wherever it stands."""
-    rest = _REST_OF_WORD.match(text, at, end)
-    return rest.end() if rest else at
+def _past_filler(written: str, at: int) -> int:
+    while written.startswith(_FILLER, at):
+        at += 1
+    return at
 
 
 def joined_lines(text: str, *, paged: bool) -> Iterator[Span]:

@@ -17,10 +17,12 @@ UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out combining accents, and the vowel signs of Hebrew, Arabic and the Indic scripts.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u00ad"
 _LETTER = rf"[^\W\d_{UNSPACED}]"
-#: A hash, key or UUID: a long run in which letters and digits keep changing places. It is one word, and its
-#: digits are no figures.
+#: A key in base64, a hash, a row of bytes or a UUID: a long run in which letters and digits keep changing
+#: places. It is one word, and its digits are no figures.
 OPAQUE = (
-    r"(?:(?=[A-Za-z\d]{12})(?=[A-Za-z]*+(?:\d++[A-Za-z]++){3})[A-Za-z\d]++"
+    r"(?:(?=[A-Za-z+/]{0,40}\d)[A-Za-z\d+/]{64,}+=*+"
+    r"|(?=[A-Za-z\d]{12})(?=[A-Za-z]*+(?:\d++[A-Za-z]++){3})[A-Za-z\d]++"
+    r"|(?=(?:\d\d[ :-]){0,12}\d?[A-Fa-f])[\dA-Fa-f]{2}(?:[ :-][\dA-Fa-f]{2}\b){5,}+"
     r"|[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}\b)"
 )
 _WORD = re.compile(
@@ -30,6 +32,7 @@ _WORD = re.compile(
     rf"|\d+(?:[.,]\d+)*+(?:st|nd|rd|th)?|[{UNSPACED}]+"
 )
 _OPAQUE = re.compile(rf"(?<![A-Za-z\d]){OPAQUE}")
+_MIXED = re.compile(r"\d[A-Za-z]|[A-Za-z]\d")
 _SHORTEST_OPAQUE = 12
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _HYPHENATED = re.compile(r"\b[A-Za-z]++[-‐‑][A-Za-z]++")
@@ -110,9 +113,9 @@ def compounds(text: str) -> list[str]:
     return [term for term in map(term_of, solid) if term]
 
 
-def without_opaque(text: str) -> str:
-    """The text with spaces in place of its hashes and keys."""
-    return _OPAQUE.sub(lambda found: " " * len(found[0]), text)
+def without_opaque(text: str, filler: str = " ") -> str:
+    """The text with a filler in place of its hashes and keys."""
+    return _OPAQUE.sub(lambda found: filler * len(found[0]), text) if _MIXED.search(text) else text
 
 
 def _pairs(run: str, start: int) -> Iterator[tuple[int, str]]:

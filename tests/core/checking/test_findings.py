@@ -51,3 +51,18 @@ def test_a_rule_tells_a_fault_from_its_faithful_twin(kind, strict, source, right
 def test_a_label_before_a_colon_is_no_name_and_no_new_word(label):
     [reading] = grounded("The yard employs 480 people.", f"- {label} 480 people").readings
     assert (reading.findings, reading.missing) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "key", [bytes(range(256)).hex() * 9, bytes(range(256)).hex(" "), "aG9sZDE+/2x9" * 200], ids=len
+)
+def test_a_long_key_is_one_word_and_no_figures(key):
+    [reading] = grounded(f"It passed. The key is {key}.", f"The key is {key}.").readings
+    assert (len(reading.statement.words), reading.statement.quantities, reading.findings) == (4, [], ())
+    [found] = findings(f"The key is {key}.", f"The key is {key[:-1]}0.")
+    assert found.kind == "reference"
+
+
+def test_claims_far_apart_can_contradict_each_other():
+    answer = "The tank holds 90 litres. " + "Birds sing. " * 150 + "The tank holds 40 litres."
+    assert grounded("The tank holds 90 litres. Birds sing.", answer).contradictions == ((0, 151),)

@@ -1,16 +1,18 @@
 """Finds two claims of one answer that cannot both hold: the same words with another figure, or with a "not".
 
-Claims that contradict each other in other words, or stand more than a hundred claims apart, are beyond it.
+Claims that contradict each other in other words are beyond it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 
 from hallu_core.text.quantities import agrees, comparable
 from hallu_core.text.statement import Statement
 from hallu_core.text.thesaurus import opposites
 
-# Each claim is compared with this many before it, so that time grows in proportion to the answer.
-_MOST_COMPARED = 100
+# Of the claims before it in nearly the same words, each is compared with this many, so that time grows in
+# proportion to the answer.
+_MOST_COMPARED = 5
 
 
 def contradictions(statements: Mapping[int, Statement], doubted: Set[int]) -> Iterator[tuple[int, int]]:
@@ -18,13 +20,17 @@ def contradictions(statements: Mapping[int, Statement], doubted: Set[int]) -> It
     content = {
         key: frozenset([word.term for word in each.content]) for key, each in statements.items() if doubted
     }
-    keys = list(content)
-    for at, key in enumerate(keys):
-        for other in keys[max(at - _MOST_COMPARED, 0) : at]:
+    # Two claims that differ by a word at most meet under their terms, or under those less one.
+    earlier: dict[frozenset[str], list[int]] = defaultdict(list)
+    for key, terms in content.items():
+        lists = [earlier[terms], *(earlier[terms - {term}] for term in terms)]
+        for other in sorted({other for each in lists for other in each[-_MOST_COMPARED:]}):
             if (key in doubted or other in doubted) and _conflict(
-                statements[other], statements[key], content[other], content[key]
+                statements[other], statements[key], content[other], terms
             ):
                 yield other, key
+        for each in lists:
+            each.append(key)
 
 
 def _conflict(first: Statement, second: Statement, mine: frozenset[str], theirs: frozenset[str]) -> bool:
