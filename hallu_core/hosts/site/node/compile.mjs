@@ -22,7 +22,9 @@ compile_source
 try {
   const { sources, stdlib } = await json(process.stdin);
   const { loadPyodide } = await import(pathToFileURL(join(process.argv[2], "pyodide/pyodide.mjs")));
-  const pyodide = await loadPyodide({ stdLibURL: stdlib ?? undefined });
+  // The columns that a traceback underlines are a seventh of the size. Its line numbers stay.
+  const env = { PYTHONNODEBUGRANGES: "1" };
+  const pyodide = await loadPyodide({ stdLibURL: stdlib ?? undefined, env });
   const compile = pyodide.runPython(COMPILE);
   console.log(JSON.stringify(sources.map(({ name, base64, optimize }) => compile(name, base64, optimize))));
 } catch (error) {
