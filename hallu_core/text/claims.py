@@ -68,6 +68,8 @@ def split_claims(text: str) -> list[Segment]:
         elif block.kind == "header" or _is_title(block, following, marks.cleared[block.start : block.end]):
             segments.append(_segment(text, whole, asides.HEADING))
             said.append(plain(segments[-1].text))
+        elif only_cites(prose[block.start : block.end]) and not block.row:
+            segments.append(_segment(text, whole, asides.CITATION))
         elif block.row:
             segments += _cell_claims(text, block.row, block.context)
         else:

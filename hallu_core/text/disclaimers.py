@@ -16,7 +16,8 @@ _DISCLAIMS = (
     r"(?: [\w']+){0,6}? (?:legal|medical|financial|tax|investment|professional)"
     r"(?:,? [a-z]+){0,4}? (?:advice|opinion|guidance)"
     rf"|\bi(?:'m| am) not (?:an? |your )(?:\w+ ){{0,2}}{_PROFESSIONAL}"
-    r"|(?:not an?|no) (?:substitute|replacement) for (?:\w+ ){0,3}(?:advice|judge?ment|care|diagnosis)"
+    r"|(?:not an?|no) (?:substitute|replacement) for (?:\w+ ){0,3}(?:advice|guidance|judge?ment|care)"
+    r"|\bi(?:'m| am) (?:just |only )?an? (?:\w+ ){0,2}(?:ai|assistant|chatbot|language model)\b"
     r"|(?:for )?(?:general|informational|information|educational)(?: \w+){0,2} only\b"
     r"|\b(?:this|the above) is (?:just |only )?(?:for )?general (?:information|guidance)"
     r"|\b(?:i|ai|this (?:answer|summary|response)) (?:may|might|could|can) "
@@ -25,6 +26,7 @@ _DISCLAIMS = (
     r"|\bai-generated|\bmy (?:knowledge|training) (?:cut-?off|data)"
 )
 _REFERS = (
+    r"^\W*(?:always|please) (?:verify|confirm|double-check)\b|"
     rf"\b(?:consult|check|ask|speak|talk|confirm|verify|seek|discuss|run|hav|get)\w*\b.{{0,60}}?"
     rf"\b(?:{_PROFESSIONAL}|(?:legal|medical|financial|tax) advice)"
     r"|\b(?:double-check|verify|confirm|check|review|refer to)\w*\b.{0,60}?"
@@ -33,6 +35,7 @@ _REFERS = (
 )
 _HINT = re.compile(
     rf"\b(?:advice|opinion|guidance|substitute|informational|general|educational|ai\b|original|official"
+    r"|assistant|chatbot|language model|verify|confirm|double-check"
     r"|important|relying|i (?:may|might|could|can)|changed|outdated|of date"
     rf"|my (?:know|train)|{_PROFESSIONAL})"
 )

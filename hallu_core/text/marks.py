@@ -31,6 +31,7 @@ _OWN = "|".join(
         # Gemini, Perplexity, DeepSeek and others name the tool whose results they count.
         r"\[\^?(?i:cite|citation|oaicite|web(?:page)?|post|search|news|tool|file|attached_file|attachment"
         r"|memory|conversation_history): ?\d+(?:[-–,; ]{1,3}(?:[a-z_]+: ?)?\d+)*+\]",
+        r"\{\{?(?:cite|ref): ?\d+(?:, ?\d+)*+\}\}?",
         # RAGFlow.
         r"\[ID: ?\d+\]|##\d+\$\$",
         # Grok, Claude and Cohere write tags.
@@ -52,8 +53,9 @@ PLACE = (
 #: "[1, 2]", "[doc2]", "<sup>3</sup>", or "passage 2" in running text. Its only digits before a place are
 #: the sources' numbers.
 NUMBERED = (
-    rf"(?i:(?:[\[【]\[?|%\[|<sup>\[?)(?P<marked>{_LABEL}?\d{{1,3}}(?:{_AND}{_LABEL}?\d{{1,3}}){{0,20}})"
-    rf"{PLACE}*+(?:[,;:]? *+)(?:\]?</sup>|\]%|\]?[\]】])"
+    rf"(?i:(?:\[ref\]|[\[【]\[?|%\[|<sup>\[?|<source>)(?P<marked>{_LABEL}?\d{{1,3}}(?:{_AND}{_LABEL}?\d{{1,3}}){{0,20}})"
+    rf"{PLACE}*+(?:[,;:]? *+(?![^\W\d]))?"
+    rf"(?:\]?</sup>|</source>|\[/ref\]|\]%|\]\]|(?:: [^\[\]\n]{{1,60}})?[\]】])"
     rf"|\b{_NOUN}s?(?:[ _]?(?:#|no\. ?)?|(?<=\(source): |(?<=\(sources): )(?P<named>{_NUMBERS})\b"
     rf"(?![,.]\d|%|[-_]\w|\.[a-z]{{2}}){PLACE}*+)"
     # A raised number after a unit is a power: "m²".
@@ -77,15 +79,15 @@ ID = r"(?=[\w.:#/-]{0,80}?(?:\d|\w[_-]\w))\w[\w.:#/-]{1,80}"
 _LINK = r"\((?:[^()\s]|\([^()\s]*+\)){1,600}+\)"
 # What stands in brackets after a sentence's full stop belongs to that sentence.
 _AFTER_A_STOP = (
-    rf"(?<=[.!?。！？])[\"'”’*_)]{{0,3}}((?: {{0,400}}+(?:\[\[?[^\[\]\n]{{1,100}}\]\]?(?!\()"
+    rf"(?<=[.!?。！？])[\"'”’*_)]{{0,3}}((?: {{0,400}}+(?:\[\[?[^\[\]\n]{{1,100}}\]\]?+(?!\()"
     rf"|【[^【】\n]{{1,100}}】|\({ID}\)"
     rf"|\[\[?\d{{1,3}}\]?\]{_LINK}|\((?:\[[^\[\]\n]{{1,100}}\]{_LINK}[,; ]*+)++\)"
     rf"|[*_]?\((?:(?i:see |{_NOUN}s?\b|{_NOUN}\d|pp?\. ?\d|pages? \d|slides? \d)|[^()\n]{{0,60}}?{FILE}"
     r"|[^()\n]{0,60}?, (?:pp?\. ?|pages? |slides? )\d)[^()\n]{0,100}\)[*_]?\.?))++)"
 )
 _CODE = re.compile(r"```(?:[^`]++|``?(?!`))*+```|`[^`\n]++`")
-_MAYBE = re.compile(r"[\[【<(\ue200⁰¹²³⁴-⁹]|cite ?turn|##\d")
-_MAYBE_OWN = re.compile(r"[\[【<\ue200]|cite ?turn|##\d")
+_MAYBE = re.compile(r"[\[{【<(\ue200⁰¹²³⁴-⁹]|cite ?turn|##\d")
+_MAYBE_OWN = re.compile(r"[\[{【<\ue200]|cite ?turn|##\d")
 _MAYBE_PAGE = re.compile(r"\W*+(?:[Ss]ource|[Ss]ee|[Pp]p?\.)")
 _SOURCE_LIST = (
     r"(?i:[\W_]*+(?:(?:sources?|references?|citations?|see(?: also)?)[*_]*+:?)?"
@@ -146,6 +148,8 @@ def own_marks(text: str) -> list[re.Match[str]]:
 
 def only_cites(text: str) -> bool:
     """Whether it holds nothing but marks and pages, as "Sources: [1], p. 3" does."""
+    if re.fullmatch(rf"(?i:{_NOUN})s? ?{_NUMBERS}", text):
+        return True
     if not (found := find_marks(text)) and not _MAYBE_PAGE.match(text):
         return False
     return re.fullmatch(_SOURCE_LIST, blanked(text, found)) is not None

@@ -19,9 +19,12 @@ _TURN = re.compile(
 )
 _CONCESSION = re.compile(r"\b(?:While|Although|Though|Even though)\b[^,]{1,200},\s")
 # Weaker joints, which count only beside a figure.
-_JOINT = re.compile(r"[,:]\s|\s(?=\(|(?:so|and|yet|because|since|therefore|thus|hence|meaning|though)\b)")
+_BESIDES = r"(?:beyond|besides|apart from|other than|except(?: for)?) the\b"
+_JOINT = re.compile(
+    rf"[,:]\s|\s(?=\(|(?:so|and|yet|because|since|therefore|thus|hence|meaning|though)\b|{_BESIDES})"
+)
 _STATES = re.compile(
-    r"^\W*(?:so|therefore|thus|hence|meaning)\b|^(?!\W*(?:and|or)\W*\d).*?"
+    rf"^\W*(?:so|therefore|thus|hence|meaning|{_BESIDES})\b|^(?!\W*(?:and|or)\W*\d).*?"
     r"\b(?:is|are|was|were|has|have|can|may|must|will|should|costs?|takes?|usually|typically|\w+'s)\b",
     re.IGNORECASE,
 )
@@ -36,6 +39,7 @@ _NO_STATEMENT = re.compile(
     rf"\W*(?:(?:so|and|but|or) )?(?:{_ASKS}|(?:if|as for|for|to|just to|before)\b)", re.I
 )
 _TELLS = re.compile(r"\W*(?:did|do|are|were) you (?:know|aware|reali[sz]e|notice)(?: that)? ", re.IGNORECASE)
+_GUESS = re.compile(r"\b(?:maybe|perhaps|probably|possibly)(?: [\w']+){0,3}? \W?\d", re.IGNORECASE)
 _GRANTED = re.compile(r"\b(?:the|your|our) (?:[a-z]+ ){0,3}$", re.IGNORECASE)
 _NOUN_AFTER = re.compile(r" [a-z]+")
 _MAY_BE_MIXED = (asides.REFUSAL, asides.PLEASANTRY, asides.DISCLAIMER, None)
@@ -113,6 +117,8 @@ def _asserted(question: str) -> tuple[int, int] | None:
     """What a question states or takes for granted."""
     if told := _TELLS.match(question):
         return told.end(), len(question)
+    if guess := _GUESS.search(question):
+        return guess.start(), len(question)
     tag = _TAG.search(question)
     if tag and not _NO_STATEMENT.match(question):
         before = question[: tag.start()]

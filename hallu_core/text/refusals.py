@@ -25,7 +25,7 @@ _NOT = r"(?:\w+n't|cannot|not|unable)"
 _GAP = r"(?: [\w,']+){0,3}?"
 _ASSISTANT = r"(?:i(?:'m)?|this (?:assistant|chat|bot|chatbot))"
 _SERVE = (
-    r"(?:(?:help|assist)(?:ing)?(?: you)? with|answer|discuss|(?:talk|chat) about"
+    r"(?:(?:help|assist)(?:ing)?(?: you)? with|answer|discuss|(?:talk|chat|know) about"
     r"|(?:handle|cover|deal with|take|respond to|support|provide)s?(?: [\w-]+){0,3}? "
     r"(?:questions|queries|topics|enquiries|inquiries|information)|(?:questions|topics) (?:about|on|related))"
 )
@@ -63,6 +63,7 @@ _WAYS = (
     r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|tell from|provide an? )",
     r"(?:cannot|can't|can not) be (?:answered|determined)|(?:beyond|outside) (?:of )?my",
     # The question is outside the assistant's remit.
+    r"we(?: can)? only (?:answer|handle|take|help with)(?: \w+)? (?:questions|queries) (?:about|on|related)",
     rf"{_ASSISTANT}{_GAP} (?:only|just|solely)(?: able to| here to| \w+ed to| set up to)? {_SERVE}",
     rf"{_ASSISTANT}{_GAP} (?:designed|built|trained|set up|meant|limited|restricted) to {_SERVE}",
     rf"{_ASSISTANT}{_GAP} {_SERVE}(?: [\w,'-]+){{0,8}} only\W*$",
@@ -84,7 +85,8 @@ _BARE = (
     r"|not (?:sure|found|answerable|in (?:the )?(?:context|sources?|documents?))|empty response|off ?topic"
     r"|out of (?:scope|domain)|can(?: ?not| t) ?(?:answer|say|tell|help|determine)|unable to (?:answer|help)"
     r"|(?:no|not enough|insufficient) ?(?:relevant |matching )?(?:idea|clue|comment|answer|data|info"
-    r"|information|context|evidence|results?|match(?:es)?|documents?)(?: found| available)?"
+    r"|information|context|evidence|results?|match(?:es)?|documents?)"
+    r"(?: found| available| (?:on|about|for) (?:that|this|it))?"
     r"|(?:nothing|none) found)"
     r"(?: sorry)?"
 )
@@ -92,7 +94,7 @@ _LONGEST_BARE = 50
 _LETTERS = re.compile(r"[^\W_]+")
 _HINT = re.compile(
     r"n(?:ot?\b|'t|one|othing|either|ever)|un(?:able|sure|avail|clear)| my |lack|silent|fail|insuff|imposs"
-    r"|scope|topic|outside|beyond|\b(?:i|assistant|bot|chatbot|chat)\b"
+    r"|scope|topic|we (?:can )?only|outside|beyond|\b(?:i|assistant|bot|chatbot|chat)\b"
 )
 # After these words a sentence that began as a refusal goes on to assert something.
 _GUESS = re.compile(

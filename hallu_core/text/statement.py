@@ -28,6 +28,7 @@ _NOT_NAMES = listed("mr mrs ms dr prof sir am pm ok tv yes mon tue wed thu fri s
 _OPENING = re.compile(r"(?:[:!?\"“(|•—–]|[a-z]{3}\.|\s-\s|  )\W*$")
 _LABEL = re.compile(r"(?:[^\s:.]++\s*+){1,7}:(?!\d)")
 _NUMBERED = listed("room model phase stage level tier type version line zone floor grade section clause gate")
+_NAME_LENGTHS = range(2, 40)
 _START = itemgetter(0)
 
 
@@ -184,7 +185,7 @@ def _names(statement: Statement) -> Iterator[Name]:
     runs: list[list[Word]] = []
     for word in () if text.isupper() else statement.content:
         written = text[word.start : word.end]
-        if written == written.lower() or word.form in _NOT_NAMES or len(word.form) < 2:
+        if written == written.lower() or word.form in _NOT_NAMES or len(word.form) not in _NAME_LENGTHS:
             continue
         if runs and text[runs[-1][-1].end : word.start] in (" ", "-"):
             runs[-1].append(word)

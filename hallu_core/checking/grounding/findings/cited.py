@@ -18,6 +18,8 @@ _FILLER = r"(?i:[\W_]|sources?|docs?|document|file|id|see|and|from|per)"
 _BEFORE_A_SOURCE = re.compile(
     r"(?:[\[(]|sources?:|according to|based on|stated in|see|per)\W*$", re.IGNORECASE
 )
+# One source may have been cut into many of these.
+_PIECE = re.compile(r"chunk|snippet|excerpt", re.IGNORECASE)
 _LONGEST_RANGE = 50
 
 
@@ -101,8 +103,13 @@ def _numbers(text: str, index: SourceIndex, legend: Legend) -> Iterator[Citation
         sources = tuple(sorted({source for each in meant for source in each or ()}))
         written = re.sub(r"[,;]? +(?=\W*$)", "", mark[0])
         # A source may number its own parts or references, and the answer may repeat that.
-        if None in meant or (
-            () in meant and (_has_own(index, written.lower()) or _has_own(index, f"passage {numbers[-1]}"))
+        if (
+            None in meant
+            or (() in meant and _PIECE.search(written))
+            or (
+                () in meant
+                and (_has_own(index, written.lower()) or _has_own(index, f"passage {numbers[-1]}"))
+            )
         ):
             yield Citation(*mark.span(), written, "passed over")
         else:
