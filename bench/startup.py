@@ -1,16 +1,18 @@
 """Times a cold start to the first live result against bare loadPyodide, and weighs what is downloaded.
 
-    python bench/startup.py [--rounds 9] [--all]
+    python bench/startup.py [--rounds 9] [--all] [--beside DIR]
 
 Every start has an empty browser context, and the kinds take turns, so that a busy machine slows them alike.
 Hallu's time runs from the start of navigation to the result on screen. The bare time covers only importing
 stock Pyodide and awaiting loadPyodide. The server is on loopback, so neither includes a network.
+`--beside` names a site that another release built, to take turns with this one.
 """
 
 import argparse
 import gzip
 import shutil
 import sys
+from pathlib import Path
 from statistics import median
 
 from chromium import Stage, staged_site
@@ -62,6 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--all", action="store_true", help="also time the Check view and the one-file app")
+    parser.add_argument("--beside", type=Path, metavar="DIR", help="another built site to time too")
     arguments = parser.parse_args()
     rounds = arguments.rounds
     with staged_site() as stage:
@@ -70,6 +73,12 @@ def main() -> None:
         urls = {"Estimate": stage.url}
         if arguments.all:
             urls |= {"Check": f"{stage.url}#check", "one file": one_file.as_uri()}
+        if arguments.beside:
+            shutil.copytree(arguments.beside, stage.folder / "beside")
+            views = {name: url for name, url in urls.items() if url.startswith(stage.url)}
+            urls |= {
+                f"beside: {n}": url.replace(stage.url, f"{stage.url}beside/") for n, url in views.items()
+            }
         bare: list[float] = []
         times: dict[str, list[float]] = {name: [] for name in urls}
         for _ in range(rounds):

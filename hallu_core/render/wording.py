@@ -81,8 +81,9 @@ def ruling_words(claim: Claim) -> str | None:
     return "ruled by you" if claim.overruled_from else "confirmed by you" if claim.confirmed else None
 
 
-def how_sure(claim: Claim) -> str | None:
-    return "a close call" if claim.worth_a_look else None
+def how_sure(claim: Claim) -> str:
+    close = ", a close call" if claim.worth_a_look else ""
+    return f"Risk {show(claim.risk, 'share')} by the {claim.engine} engine{close}"
 
 
 def place_of(evidence: Evidence) -> str:
@@ -146,9 +147,12 @@ def claim_reasons(claim: Claim) -> tuple[str, ...]:
 
 def claim_readings(claim: Claim) -> str:
     """A checked claim's risk, type of error and severity, and what the models read, on one line."""
-    parts = [f"Risk {show(claim.risk, 'share')} by the {claim.engine} engine"]
-    if sure := how_sure(claim):
-        parts.append(sure)
+    return "; ".join([how_sure(claim), *other_readings(claim)])
+
+
+def other_readings(claim: Claim) -> list[str]:
+    """All of those but its risk."""
+    parts = []
     if claim.verdict == "supported" and claim.words_only and not claim.overruled_from:
         parts.append("compared by its words, not read for meaning")
     if claim.flagged and claim.error_type:
@@ -159,7 +163,7 @@ def claim_readings(claim: Claim) -> str:
     parts += [f"{name} {show(value, 'share')}" for name, value in model.items() if value is not None]
     if claim.cosine is not None:
         parts.append(f"cosine {show(claim.cosine)}")
-    return "; ".join(parts)
+    return parts
 
 
 def signature_line(report: Report) -> str:

@@ -138,7 +138,7 @@ def test_a_full_disk_is_named(deep_site, open_page):
     page = open_page("index.html#check", site=deep_site)
     quota = {"origin": deep_site.origin, "quotaSize": 1_000_000}
     page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
-    install(page)
+    page.get_by_role("button", name="Read for meaning").click()
     expect(note(page)).to_contain_text("not enough space")
 
 

@@ -5,7 +5,7 @@ Marks go round runs of text and not round elements, so a claim may hold or cut a
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -49,7 +49,7 @@ def _markdown(text: str, start: int, end: int, marks: "_Marks") -> Markup:
     if _BLOCK_MARKS.search(written):
         from markdown_it.tree import SyntaxTreeNode
 
-        return _Drawing(text, start, end, marks).children(SyntaxTreeNode(parser().parse(written)))
+        return _Drawing(text, start, end, marks).children(SyntaxTreeNode(parser(inline=False).parse(written)))
     found = _PARAGRAPH.finditer(text, start, start + len(written.rstrip()))
     return join(h("p", marks.around(runs_between(text, *each.span())), dir="auto") for each in found)
 
@@ -188,5 +188,4 @@ class _Drawing:
 
 
 def _says(node: "SyntaxTreeNode") -> bool:
-    children: Sequence[SyntaxTreeNode] = node.children
-    return any(child.content for child in children)
+    return any(child.content for child in node.children)

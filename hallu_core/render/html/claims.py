@@ -66,7 +66,7 @@ def words_html(claim: Claim) -> Markup:
 
 
 def findings_html(
-    claim: Claim, report: Report, cite: Callable[[Evidence], Content] = place_of
+    claim: Claim, readings: str | None, cite: Callable[[Evidence], Content] = place_of
 ) -> Iterator[Content]:
     """Why it got its verdict. `cite` draws the place of a passage."""
     yield bullets(claim_reasons(claim), "reasons")
@@ -77,8 +77,8 @@ def findings_html(
         not_found = (claim.overruled_from or claim.verdict) == "not_found"
         closest = h("small", "Closest passage: ") if not_found else None
         yield h("blockquote", h("p", context, evidence.text, dir="auto"), closest, h("cite", cite(evidence)))
-    if claim.risk is not None and "engine" in report.settings:
-        yield h("p", claim_readings(claim), class_="note readings")
+    if readings:
+        yield h("p", readings, class_="note readings")
     if claim.note:
         yield h("p", h("strong", "The reviewer’s note: "), claim.note, class_="remark", dir="auto")
 
@@ -88,6 +88,10 @@ def _signed(standing: Standing) -> Markup:
 
 
 def _folded_card(n: int, claim: Claim, report: Report) -> Markup:
+    # A report with no engine holds an outside critic's verdicts, whose risks are in its table.
+    readings = claim_readings(claim) if claim.risk is not None and "engine" in report.settings else None
     title = [verdict_html(claim, report), " ", words_html(claim)]
     class_ = f"card {standing_of(claim, report).name}"
-    return folded(title, findings_html(claim, report), class_=class_, open=claim.noteworthy, data_card=str(n))
+    return folded(
+        title, findings_html(claim, readings), class_=class_, open=claim.noteworthy, data_card=str(n)
+    )

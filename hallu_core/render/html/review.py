@@ -16,8 +16,7 @@ from hallu_core.render.html.claims import (
     words_html,
 )
 from hallu_core.render.html.markup import Content, bullets, folded, h, join
-from hallu_core.render.numbers import show
-from hallu_core.render.wording import VERDICTS, how_sure, place_of, standing_of
+from hallu_core.render.wording import VERDICTS, how_sure, other_readings, place_of, standing_of
 from hallu_core.report import Report, Result
 
 
@@ -101,15 +100,15 @@ def _tally(claims: Sequence[Claim], slots: Sequence[Slot], report: Report) -> Ma
 
 
 def _card(n: int, claim: Claim, slot: Slot, report: Report) -> Markup:
-    sure = how_sure(claim)
-    risk = h("span", f"Risk {show(claim.risk, 'share')}", sure and f", {sure}", class_="sure")
+    risk = h("span", how_sure(claim), class_="sure") if claim.risk is not None else None
+    readings = "; ".join(other_readings(claim)).capitalize()
     reasons = tuple(reason for reason in claim.reasons if reason != slot.again)
     content = [
-        h("p", verdict_html(claim, report), " ", risk if claim.risk is not None else None, class_="title"),
+        h("p", verdict_html(claim, report), " ", risk, class_="title"),
         words_html(claim),
         h("p", slot.again, class_="again") if slot.again else None,
         h("p", "Corrected by you. It said: ", h("s", slot.was), class_="note") if slot.was else None,
-        findings_html(replace(claim, reasons=reasons), report, _place),
+        findings_html(replace(claim, reasons=reasons), readings, _place),
     ]
     return h(
         "div",

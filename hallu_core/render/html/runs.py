@@ -5,6 +5,7 @@ Raw HTML stays text, a link is not followed and an image is only named.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _INLINE_MARKS = re.compile(r"[*`\\]|~~|\]\(|(?<![^\W_])_|&#?\w+;")
+# As emphasis, "2*3*4" would read as 234.
+_PRODUCT = re.compile(r"\d\*\d")
 _ADDRESS = re.compile(r"\]\((?:[^()]|\([^()]*+\))*+\)")
 _STYLES = {"strong": "strong", "em": "em", "s": "s", "link": "u"}
 
@@ -67,16 +70,18 @@ class Cursor:
 
     def inline(self, content: str) -> list[Run]:
         """The runs of Markdown that stands here."""
-        if not _INLINE_MARKS.search(content):
+        if not _INLINE_MARKS.search(content) or _PRODUCT.search(content):
             return list(self.verbatim(content))
-        return list(self._runs(parser().parseInline(content)[0].children or (), ()))
+        return list(self._runs(parser(inline=True).parseInline(content)[0].children or (), ()))
 
     def _runs(self, tokens: Iterable["Token"], tags: tuple[str, ...]) -> Iterator[Run]:
+        # Counted, because emphasis may nest to any depth.
+        depths = Counter(tags)
         for token in tokens:
             if token.nesting:
                 self.take(token.markup)
-                style = _STYLES[token.type.rpartition("_")[0]]
-                tags = (*tags, style) if token.nesting > 0 else tags[:-1]
+                depths[_STYLES[token.type.rpartition("_")[0]]] += token.nesting
+                tags = tuple(+depths)
                 if token.type == "link_close":
                     yield from self._address(tags)
             elif token.type == "image":
@@ -102,10 +107,13 @@ def runs_between(text: str, start: int, end: int) -> list[Run]:
 
 
 @cache
-def parser() -> "MarkdownIt":
-    """It takes long to import in a browser, so text without marks is spared it."""
+def parser(inline: bool) -> "MarkdownIt":
+    """For blocks or, with `inline`, for what is in one.
+
+    It takes long to import in a browser, so text without marks is spared it.
+    """
     from markdown_it import MarkdownIt
 
     # The checker reads indented text and link definitions as prose, so they are drawn as prose.
-    off = ["code", "reference", "autolink", "text_join"]
+    off = ["code", "reference", "autolink", "text_join", *([] if inline else ["inline"])]
     return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable(off)

@@ -10,6 +10,7 @@ import { lettersOf, locate } from "./locate.js";
 const PICTURES_KEPT = 10;
 // Small print is blurred at one pixel for each of the screen's.
 const LEAST_SHARPNESS = 1.5;
+const PREPARE_MS = 150;
 
 let worker;
 
@@ -34,6 +35,7 @@ export async function openPages(file, scroller, files) {
   const inSight = new Set();
   let painted = [];
   let marked;
+  let preparing;
 
   function paint(sheet) {
     const pixels = container.clientWidth * Math.max(devicePixelRatio, LEAST_SHARPNESS);
@@ -75,7 +77,11 @@ export async function openPages(file, scroller, files) {
       }
       return false;
     },
-    prepare: (page) => sheets[page - 1] && setTimeout(paint, 200, sheets[page - 1]),
+    /** It waits a moment, so that what is wanted now is drawn first. */
+    prepare(page) {
+      clearTimeout(preparing);
+      if (sheets[page - 1]) preparing = setTimeout(paint, PREPARE_MS, sheets[page - 1]);
+    },
     close() {
       sight.disconnect();
       size.disconnect();

@@ -18,14 +18,19 @@ export function reviewDesk(result, { originalOf, ...options }) {
   const marksOf = (card) => [...answer.querySelectorAll(`[data-claim="${card.dataset.card}"]`)];
   const isStop = (card) => "stop" in card.dataset;
   const isClaim = (card) => card.dataset.checker !== "skipped";
+  const expect = (card) => source.expect(card?.querySelector("[data-source]")?.dataset);
   let cards = [];
   let chosen;
   let corrected;
   let wordings;
 
   function draw(drawn) {
+    const working = desk.contains(document.activeElement);
+    const { top } = desk.getBoundingClientRect();
     for (const [name, redraw] of parts) redraw(drawn[name] ?? "");
     settle(drawn);
+    // A ruling changes the summary above, which must not move the buttons from under the pointer.
+    if (working && !review.hidden) scrollBy(0, desk.getBoundingClientRect().top - top);
   }
 
   function settle(drawn) {
@@ -64,7 +69,7 @@ export function reviewDesk(result, { originalOf, ...options }) {
     if (!fresh) return;
     deck.scrollTop = 0;
     scrollWithin(answer, marks[0]);
-    source.expect(following(1, isStop)?.querySelector("[data-source]")?.dataset);
+    expect(following(1, isStop));
   }
 
   function cite(place, fresh = true) {
@@ -118,6 +123,7 @@ export function reviewDesk(result, { originalOf, ...options }) {
   });
   // Selecting words to copy them is not a click.
   delegate(answer, "click", "[data-claim]", (mark) => getSelection().isCollapsed && open(mark));
+  delegate(answer, "pointerover", "[data-claim]", (mark) => expect(cards[mark.dataset.claim]));
   delegate(answer, "keydown", "[data-claim]", (mark, event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -140,6 +146,12 @@ export function reviewDesk(result, { originalOf, ...options }) {
     draw,
     /** What follows is another answer's, so nothing of this one is to stay chosen. */
     forget: () => (chosen = undefined),
+    /** A view that was left has lost its scrolling. */
+    recall() {
+      if (review.hidden || !chosen || answer.scrollTop || find("[data-testid=source-view]").scrollTop) return;
+      scrollWithin(answer, marksOf(chosen)[0]);
+      cite(chosen.querySelector("[aria-current]"));
+    },
     isShown: () => !review.hidden,
     isByWords: () => cards.some(({ dataset }) => "wordsOnly" in dataset),
   };

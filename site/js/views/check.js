@@ -149,7 +149,10 @@ export function checkView(section) {
   deep.known.then(showOffer);
 
   return {
-    refresh: () => deep.known.then(() => live.refresh()),
+    refresh() {
+      desk.recall();
+      return deep.known.then(() => live.refresh());
+    },
     openRow({ response, question, sources, samples }) {
       replaceWith({ ...EMPTY, texts: { answer: response, question }, sources, samples });
       rowNote.hidden = false;

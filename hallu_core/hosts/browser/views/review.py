@@ -1,8 +1,8 @@
 """Lays the user's work over a check: rulings, notes and corrections.
 
 The page keeps the work, and sends all of it with each check. Work on a claim is filed under the claim's words
-and context, so it outlasts edits to the rest of the answer. A ruling counts only while the sources that it
-was made on are all still there.
+and context, so it outlasts edits to the rest of the answer. A ruling counts only while the sources and the
+question that it was made on are all still there.
 """
 
 import json
@@ -133,9 +133,9 @@ def _change(work: Work, claim: Claim, wordings: Sequence[str], moved: bool) -> s
     if work.sources is None:
         return "things had changed before the review was saved"
     if not set(work.sources) <= set(wordings):
-        return "the sources have changed since"
+        return "a source, or the question, has changed since"
     if set(work.sources) < set(wordings) and claim.verdict not in (work.checker, work.verdict):
-        return "a source added since has changed the checker’s verdict"
+        return "what was added since has changed the checker’s verdict"
     return "what the claim stands under has changed since" if moved else None
 
 

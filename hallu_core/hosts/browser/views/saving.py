@@ -68,7 +68,8 @@ async def open_review(form: Form, host: Host) -> Reply:
         file.seek(0)
         saved = read_review(file.read(), name)
     pasted = [pasted_document(text, name) for text in saved["pasted_sources"]]
-    wordings = wordings_of([*pasted, *map(document_of, saved["files"])])
+    documents = [*pasted, *map(document_of, saved["files"])]
+    wordings = wordings_of([*(document.text for document in documents), saved["question"]])
     keys = claim_keys([(claim["text"], claim["context"]) for claim in saved["claims"]])
     return {
         "texts": {"answer": saved["answer"], "question": saved["question"], **saved["other_inputs"]},

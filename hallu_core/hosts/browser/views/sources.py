@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from hallu_core.checking.conversation.transcript import Transcript, read_transcript
@@ -26,6 +26,7 @@ class Shelf:
     keys: Sequence[str | None] = ()
     #: For each source, a name for its exact text, on which offsets depend.
     ids: Sequence[str] = ()
+    #: Names for the words of the sources and the question, on which a ruling rests.
     wordings: Sequence[str] = ()
 
     @property
@@ -74,8 +75,11 @@ class Sources:
                 errors.append(error_entry(error, key))
         if tuple(documents) != self.shelf.documents:
             ids = [_digest(f"{document.sha256} {document.text}") for document in documents]
-            self.shelf = Shelf(index_sources(documents), keys, ids, wordings_of(documents))
-        return replace(self.shelf, keys=keys), errors
+            self.shelf = Shelf(
+                index_sources(documents), keys, ids, wordings_of(each.text for each in documents)
+            )
+        wordings = [*self.shelf.wordings, *wordings_of([form.get("question", "")])]
+        return replace(self.shelf, keys=keys, wordings=wordings), errors
 
     async def _document(self, file: Form, host: Host) -> Document:
         key, name = file["key"], file["name"]
@@ -96,9 +100,9 @@ class Sources:
 SOURCES = Sources()
 
 
-def wordings_of(documents: Sequence[Document]) -> list[str]:
-    """A name for the words of each source. A change of spacing leaves a ruling as good as it was."""
-    return [_digest(" ".join(document.text.split())) for document in documents if not document.blank]
+def wordings_of(texts: Iterable[str]) -> list[str]:
+    """A name for the words of each text. A change of spacing leaves a ruling as good as it was."""
+    return [_digest(" ".join(text.split())) for text in texts if text.strip()]
 
 
 def _digest(text: str) -> str:

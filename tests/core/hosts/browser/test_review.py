@@ -74,9 +74,9 @@ def report(**given):
     return json.loads(ask("check", form(**given, format="json"))["text"])["reports"]["grounding"]
 
 
-def overruled(answer=ANSWER):
-    claim = report(answer=answer)["claims"][-1]
-    wordings = ask("check", form(answer))["html"]["wordings"]
+def overruled(answer=ANSWER, **rest):
+    claim = report(answer=answer, **rest)["claims"][-1]
+    wordings = ask("check", form(answer, **rest))["html"]["wordings"]
     work = {"checker": claim["verdict"], "sources": wordings, "verdict": "supported", "note": "Reopened."}
     return [[claim_keys([(claim["text"], claim["context"])])[0], work]]
 
@@ -103,6 +103,12 @@ def test_a_ruling_counts_while_what_it_was_made_on_stands(change, counts):
     last = found["claims"][-1]
     assert (last["verdict"] == "supported", last["note"]) == (counts, "Reopened.")
     assert any("stale" in warning for warning in found["warnings"]) != counts
+
+
+def test_a_ruling_on_a_bare_answer_does_not_pass_to_another_question():
+    rulings = overruled("No.", question="Did it open in 1954?")
+    (claim,) = report(answer="No.", question="Does it seat 380 people?", rulings=rulings)["claims"]
+    assert not (claim["confirmed"] or claim["overruled_from"])
 
 
 def test_a_stale_ruling_is_still_stale_when_its_review_is_opened():

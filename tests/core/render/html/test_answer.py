@@ -32,8 +32,11 @@ def marked(html):
         ("See [it](http://a.b/c). Go.", ["Go."], ["Go."]),
         ("See [it](http://a.b/c).", ["[it](http://a.b/c)"], ["<u>it</u><small> (http://a.b/c)</small>"]),
         ("```py\npy = 1\n```", ["```py\npy = 1\n```"], ["py = 1"]),
+        ("It is 2*3*4.", ["It is 2*3*4."], ["It is 2*3*4."]),
+        ("- " + "*a " * 2000 + "b. C" + "* c" * 2000, ["b."], ["<em>b.</em>"]),
         ("One.\n\nTwo.", ["One.\n\nTwo."], ["One."]),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_a_claim_is_marked_once_whatever_markup_it_meets(text, stretches, marks):
     assert marked(drawn(text, *stretches)) == marks
