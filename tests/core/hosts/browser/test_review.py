@@ -127,7 +127,7 @@ def test_work_on_words_that_are_gone_is_listed_but_not_exported():
 def test_the_first_format_opens_whole_and_a_flag_that_this_engine_lacks_is_kept_in_sight():
     page = opened(FORMAT_1)
     assert (page["texts"]["question"], page["engine"]) == ("When?", "deep")
-    found = report(**{name: page[name] for name in ("sources", "rulings", "corrections")})
+    found = report(**page["texts"], **{name: page[name] for name in ("sources", "rulings", "corrections")})
     first, second = found["claims"]
     assert first["reasons"][-1] == "An earlier check against the same sources said “Not found”."
     assert (second["verdict"], second["note"]) == ("supported", "Reopened.")
