@@ -73,7 +73,7 @@ export function reviewDesk(result, { originalOf, ...options }) {
   }
 
   function cite(place, fresh = true) {
-    deck.querySelectorAll("[aria-current]").forEach((each) => (each.ariaCurrent = null));
+    desk.querySelectorAll("[aria-current]").forEach((each) => (each.ariaCurrent = null));
     if (place) place.ariaCurrent = "true";
     source.show(place?.dataset, fresh);
   }

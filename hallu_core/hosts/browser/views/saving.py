@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from hallu_core.checking.conversation.transcript import read_transcript
 from hallu_core.claims import Claim
 from hallu_core.documents import Document
 from hallu_core.errors import HalluError
@@ -69,6 +70,8 @@ async def open_review(form: Form, host: Host) -> Reply:
         saved = read_review(file.read(), name)
     pasted = [pasted_document(text, name) for text in saved["pasted_sources"]]
     documents = [*pasted, *map(document_of, saved["files"])]
+    if transcript := read_transcript(saved["answer"], documents):
+        documents = list(transcript.index.documents)
     wordings = wordings_of([*(document.text for document in documents), saved["question"]])
     keys = claim_keys([(claim["text"], claim["context"]) for claim in saved["claims"]])
     return {

@@ -50,14 +50,15 @@ class Sources:
     _transcribed: tuple[str, SourceIndex, Transcript | None] | None = None
 
     def with_messages(self, answer: str, shelf: Shelf) -> tuple[Shelf, Transcript | None]:
-        """Rulings are filed by a claim's words and turn, so only the user's own sources have wordings."""
+        """Its messages are sources too, so a ruling does not pass to a log whose tools said otherwise."""
         if self._transcribed is None or self._transcribed[:2] != (answer, shelf.index):
             self._transcribed = answer, shelf.index, read_transcript(answer, shelf.documents)
         self.shown, transcript = shelf, self._transcribed[2]
         if transcript:
             added = transcript.index.documents[len(shelf.documents) :]
             ids = [*shelf.ids, *(_digest(f"{document.name} {document.text}") for document in added)]
-            self.shown = Shelf(transcript.index, [*shelf.keys, *[None] * len(added)], ids, shelf.wordings)
+            wordings = [*shelf.wordings, *wordings_of(document.text for document in added)]
+            self.shown = Shelf(transcript.index, [*shelf.keys, *[None] * len(added)], ids, wordings)
         return self.shown, transcript
 
     async def read(self, form: Form, host: Host) -> tuple[Shelf, list[Reply]]:

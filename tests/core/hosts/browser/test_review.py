@@ -111,6 +111,23 @@ def test_a_ruling_on_a_bare_answer_does_not_pass_to_another_question():
     assert not (claim["confirmed"] or claim["overruled_from"])
 
 
+def test_a_ruling_on_a_conversation_is_saved_and_rests_on_its_messages():
+    def log(source):
+        return json.dumps(
+            [
+                {"role": "system", "content": source},
+                {"role": "user", "content": "When?"},
+                {"role": "assistant", "content": WRONG},
+            ]
+        )
+
+    given = form(log(SOURCE), [], rulings=overruled(log(SOURCE), sources=[]), format="review")
+    rulings = opened(ask("check", given)["text"].encode())["rulings"]
+    for source, counts in ((SOURCE, True), (SOURCE.replace("1954", "1955"), False)):
+        (claim,) = report(answer=log(source), sources=[], rulings=rulings)["claims"]
+        assert (claim["verdict"] == "supported") == counts
+
+
 def test_a_stale_ruling_is_still_stale_when_its_review_is_opened():
     sources = ["The river floods."]
     saved = ask("check", form(sources=sources, rulings=overruled(), format="review"))["text"]

@@ -54,7 +54,7 @@ def test_one_file_cannot_be_deep(tmp_path):
         build(tmp_path / "hallu.html", deep=True)
 
 
-@pytest.mark.parametrize("folder", [NODE, NODE / "deep"])
+@pytest.mark.parametrize("folder", [NODE, NODE / "deep", NODE / "pdf"])
 def test_every_package_is_pinned_by_hash_and_has_no_address(folder):
     packages = json.loads((folder / "package-lock.json").read_text())["packages"]
     assert (
