@@ -24,26 +24,25 @@ GOODS = ("kettle", "lamp", "atlas", "rug", "mirror", "clock", "blanket", "teapot
 
 
 def conversation(turns: int, generator: random.Random) -> dict:
-    """Every turn has a tool's result in the same few words, which is the hardest case for the search."""
-    messages = [
-        {"role": "system", "content": "You help the customers of a shop. Returns are free for 30 days."}
-    ]
-    for _ in range(turns):
+    """Results in prose, records and retrieved passages take turns. Their few words make the search hard."""
+    messages = [{"role": "system", "content": "You help the customers of a shop. Returns are free."}]
+    for turn in range(turns):
         order, price = generator.randrange(10_000, 99_999), generator.randrange(5, 400)
         town, item = generator.choice(TOWNS), generator.choice(GOODS)
+        link = f"https://shop.example/orders/{order}"
+        prose = f"Order {order} was shipped to {town}. The {item} in it cost ${price}."
+        record = {"order": order, "town": town, "item": item, "price": price, "insured": True, "link": link}
+        answer = f"Order {order} was shipped to {town}. The {item} cost ${price + (generator.random() < 0.1)}"
+        messages.append({"role": "user", "content": f"I live in {town}. Where is order {order}?"})
+        if turn % 3 == 2:
+            messages.append({"role": "assistant", "content": f"{answer} [1].", "retrieval_context": [prose]})
+            continue
+        result, more = (json.dumps(record), f" It is insured: see {link}") if turn % 3 else (prose, "")
         call = {"id": "c", "function": {"name": "get_order", "arguments": json.dumps({"order": order})}}
-        said = price + (generator.random() < 0.1)
         messages += [
-            {"role": "user", "content": f"I live in {town}. Where is order {order}?"},
             {"role": "assistant", "content": None, "tool_calls": [call]},
-            {
-                "role": "tool",
-                "content": f"Order {order} was shipped to {town}. The {item} in it cost ${price}.",
-            },
-            {
-                "role": "assistant",
-                "content": f"Order {order} was shipped to {town}. The {item} cost ${said}.",
-            },
+            {"role": "tool", "content": result},
+            {"role": "assistant", "content": f"{answer}.{more}"},
         ]
     return {"messages": messages}
 
@@ -72,19 +71,15 @@ def scaling(runs: int) -> bool:
     for small, large in (((1, 20), (1, 200)), ((1, 200), (1, 2000)), ((40, 5), (400, 5))):
         short, long = seconds(small, large, runs=runs)
         ratios.append(long / short)
-        sizes = ("{:,} × {:,}".format(*shape) for shape in (small, large))
-        print(
-            "| {} | {short:.2f} | {} | {long:.2f} | {ratio:.1f} |".format(
-                *sizes, short=short, long=long, ratio=ratios[-1]
-            )
-        )
+        few, many = (f"{count:,} × {turns:,}" for count, turns in (small, large))
+        print(f"| {few} | {short:.2f} | {many} | {long:.2f} | {long / short:.1f} |")
     return max(ratios) <= MOST_TIME
 
 
 def cover(count: int, longest: int, rate: float, alike: float, trials: int) -> tuple[float, float, float]:
     """By turn, by conversation, and by turn if turns were taken as independent.
 
-    Each conversation draws its own rate from a beta distribution, so that two of its turns correlate by `alike`.
+    Each conversation draws its rate from a beta distribution, so that its turns correlate by `alike`.
     """
     generator, weight, covered = random.Random(0), 1 / alike - 1 if alike else 0, [0, 0, 0]
     clean, chances = 1.0, []

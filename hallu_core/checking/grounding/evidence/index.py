@@ -5,12 +5,12 @@ never found.
 """
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import islice, takewhile
 
 from hallu_core.checking.grounding.evidence.passages import Passage, read_passages
 from hallu_core.documents import Document
@@ -21,6 +21,8 @@ __all__ = ["Passage", "SourceIndex", "index_sources"]
 
 # A term in more passages than this tells little, and following it up for every claim would be slow.
 _COMMON = 400
+# In a conversation, a term is followed to so many of its latest passages.
+_LATEST = 24
 # About six pages.
 _LONG = 150
 # What a term counts for when it is only in a passage's context, or only in the claim's (ours).
@@ -58,6 +60,14 @@ class SourceIndex:
         for name in ("switches", "by_prefix"):
             for key, more in getattr(added, name).items():
                 carried[name].setdefault(key, []).extend(more)
+        for key in added.switches:
+            # A field that a tool reports again and again has the value of its latest reports.
+            entries = carried["switches"][key]
+            del entries[
+                bisect_left(entries, self._standing, key=_passage_id) : -max(
+                    _LATEST, len(added.switches[key])
+                )
+            ]
         vars(index).update(carried, calls=_calls(documents, len(self.documents) + 1, self.calls))
         return index
 
@@ -76,17 +86,8 @@ class SourceIndex:
         `hints` are the terms of the claim's context. They rank passages, and find none.
         """
         holders = {term: self._holders(term, sources) for term in wanted if term in self.postings}
-        order = sorted((len(found), term) for term, found in holders.items() if found)
-        scores: dict[int, float] = defaultdict(float)
-        if order and order[0][0] > _COMMON:
-            scores.update(dict.fromkeys(_with_most([holders[term] for _, term in order]), 0.0))
         passages = self.passages
-        for count, term in order:
-            weight = _rarity(count, len(passages))
-            for at in (
-                holders[term] if count <= _COMMON else [at for at in scores if term in passages[at].terms]
-            ):
-                scores[at] += weight
+        scores = self._scores(holders) if self.citable is None else self._scores_in_conversation(holders)
         # Of two passages with the same terms, the shorter says less that the claim leaves out.
         ranked = sorted([(-score, len(passages[at].terms), at) for at, score in scores.items()])
         own = frozenset(holders)
@@ -95,6 +96,54 @@ class SourceIndex:
             for score, size, at in ranked[: _RERANKED * limit]
         ]
         return [passages[at] for _, _, at in sorted(again)[:limit]]
+
+    def _scores(self, holders: Mapping[str, list[int]]) -> dict[int, float]:
+        order = sorted((len(found), term) for term, found in holders.items() if found)
+        scores: dict[int, float] = defaultdict(float)
+        if order and order[0][0] > _COMMON:
+            scores.update(dict.fromkeys(_with_most([holders[term] for _, term in order])[:_COMMON], 0.0))
+        passages = self.passages
+        for count, term in order:
+            weight = _rarity(count, len(passages))
+            for at in (
+                holders[term] if count <= _COMMON else [at for at in scores if term in passages[at].terms]
+            ):
+                scores[at] += weight
+        return scores
+
+    def _scores_in_conversation(self, holders: Mapping[str, list[int]]) -> dict[int, float]:
+        """A term that keeps coming back is followed to the prompt and to its latest uses, and no further.
+
+        Otherwise each turn would cost more than the last. An older passage is found by a rarer term or,
+        if that finds nothing good, by having the common ones together.
+        """
+        passages, candidates = self.passages, set[int]()
+        weights = {term: _rarity(len(found), len(passages)) for term, found in holders.items() if found}
+        for found in holders.values():
+            standing = min(bisect_left(found, self._standing), _COMMON)
+            candidates.update(found[:standing], found[-_LATEST:])
+        shared = {at: weights.keys() & passages[at].terms for at in candidates}
+        common = sorted((found for found in holders.values() if len(found) > _LATEST), key=len)
+        if len(common) > 1 and all(len(terms) < len(common) for terms in shared.values()):
+            shared |= {at: weights.keys() & passages[at].terms for at in _with_most(common)[-_LATEST:]}
+        return {at: sum(map(weights.__getitem__, terms)) for at, terms in shared.items()}
+
+    @cached_property
+    def _standing(self) -> int:
+        """How many passages come from the sources and the system prompt that a conversation opens with."""
+        roles = (document.message and document.message.role for document in self.documents)
+        opening = sum(1 for _ in takewhile(lambda role: role in (None, "system"), roles))
+        return bisect_right(self.passages, opening, key=lambda passage: passage.source)
+
+    def citable_passages(self) -> list[Passage]:
+        """All of them or, in a conversation, those that it opens with and of its latest retrieval."""
+        if self.citable is None:
+            return self.passages
+        place = partial(bisect_left, self.passages, key=lambda passage: passage.source)
+        spans = ((max(place(source), self._standing), place(source + 1)) for source in sorted(self.citable))
+        return self.passages[: self._standing] + [
+            each for start, end in spans for each in self.passages[start:end]
+        ]
 
     def _context_score(self, passage: Passage, own: frozenset[str], hints: frozenset[str]) -> float:
         score = 0.0
@@ -184,6 +233,10 @@ def _add_document(
             tables[passage.row.table].append(passage)
 
 
+def _passage_id(entry: tuple[Switch, Passage]) -> int:
+    return entry[1].id
+
+
 def _calls(documents: Sequence[Document], first: int, found: dict[str, list[int]]) -> dict[str, list[int]]:
     for source, document in enumerate(documents, first):
         if document.message and document.message.call:
@@ -198,8 +251,8 @@ def _rarity(holders: int, passages: int) -> float:
 
 
 def _with_most(holders: list[list[int]]) -> list[int]:
-    """Where every term is common: some of the passages that hold as many of them as can be had together."""
+    """Where every term is common: the passages that hold as many of them as can be had together."""
     found = set(holders[0])
     for more in holders[1:]:
         found = found.intersection(more) or found
-    return sorted(found)[:_COMMON]
+    return sorted(found)

@@ -23,10 +23,12 @@ _LABEL = re.compile(
 @lru_cache(maxsize=1)
 def provisions(index: SourceIndex) -> dict[str, list[Passage]]:
     """The passages under each number. One in "4.2(a)" is also in "4.2" and in "4"."""
-    labels = [list(_labels(document.text)) for document in index.documents]
+    passages = index.citable_passages()
+    sources = {passage.source for passage in passages}
+    labels = {source: list(_labels(index.documents[source - 1].text)) for source in sources}
     found = defaultdict(list)
-    for passage in index.passages:
-        own = labels[passage.source - 1]
+    for passage in passages:
+        own = labels[passage.source]
         at = bisect_right(own, passage.evidence.start or 0, key=lambda label: label[0])
         for number in own[at - 1][1] if at else ():
             found[number].append(passage)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 from hallu_core.checking.grounding.evidence.index import SourceIndex
 from hallu_core.checking.grounding.findings.finding import Finding, quoted
@@ -72,7 +73,9 @@ class Reference:
 def find_references(text: str, index: SourceIndex, question: str = "") -> list[Reference]:
     if not _MAYBE.search(text):
         return []
-    texts = [*index.plain_texts, normalise(question), *(each.name.lower() for each in index.documents)]
+    files = takewhile(lambda document: document.message is None, index.documents)
+    # In a conversation, what an answer refers to is mostly in the latest source.
+    texts = [*reversed(index.plain_texts), normalise(question), *(each.name.lower() for each in files)]
     return [
         Reference(start, start + len(written), kind, written, _is_held(kind, written, texts))
         for start, kind, written in _written(text)

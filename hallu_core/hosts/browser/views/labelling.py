@@ -45,8 +45,16 @@ def _row_html(row: Row) -> str:
     question = [h("h3", "The question"), h("p", row.question, dir="auto")] if row.question else None
     answer = [h("h3", "The answer"), h("p", row.response, class_="marked", dir="auto")]
     passages = [h("blockquote", source, dir="auto") for source in row.sources]
-    passages += [messages_html(row.turn.before)] if row.turn else []
+    if row.turn:
+        passages = [h("div", passages, messages_html(row.turn.before))]
     title = "The conversation until then" if row.turn else "The sources"
-    sources = h("div", passages, class_="passages", tabindex=0, role="group", aria_label=title)
+    sources = h(
+        "div",
+        passages,
+        class_="passages" + " latest" * bool(row.turn),
+        tabindex=0,
+        role="group",
+        aria_label=title,
+    )
     sides = [question, answer], [h("h3", title), sources]
     return h("div", join(h("div", side, class_="stack") for side in sides), class_="pair")

@@ -145,6 +145,15 @@ def test_a_turn_is_scored_alike_alone_in_order_and_out_of_order():
     assert [finish(score_row(row)).claims for row in reversed(rows(*messages))] == alone[::-1]
 
 
+def test_an_early_passage_is_found_however_often_its_words_come_back():
+    later = [f"The {what}." for _ in range(40) for what in ("lamp is green", "rug is blue", "vase is blue")]
+    results = ["The lamp is blue.", *later]
+    [row] = scored(
+        user("And?"), *(each for text in results for each in called("look", text)), assistant(results[0])
+    )
+    assert row.claims[0].evidence[0].text == results[0]
+
+
 def test_a_grown_index_is_the_index_of_its_sources():
     table = "| Item | Price |\n|---|---|\n| Atlas | $30 |"
     messages = [
