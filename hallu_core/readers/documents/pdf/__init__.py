@@ -1,6 +1,6 @@
 """A PDF as a person reads it. pypdf parses the file; the layout is worked out here, a step in each module.
 
-    content (fonts, paths) > forms (ticks) > grids, rows > margins > columns > tables (cells)
+    content (fonts, pen, paths) > forms (ticks) > grids, rows > margins > columns > tables (cells)
     > paragraphs > flow
 
 Pictures are not read.
@@ -29,11 +29,12 @@ from hallu_core.readers.documents.pdf.aes import lend_to_pypdf
 from hallu_core.readers.documents.pdf.content import STEP_BYTES, PageContent, TooMuchDrawing
 from hallu_core.readers.documents.pdf.flow import parts_of
 from hallu_core.readers.documents.pdf.fonts import Typeface
-from hallu_core.readers.documents.pdf.forms import fill_in
+from hallu_core.readers.documents.pdf.forms import fill_in, has_fields
 from hallu_core.readers.documents.pdf.grids import joined_rules, take_grids
 from hallu_core.readers.documents.pdf.margins import Page
 from hallu_core.readers.documents.pdf.marks import upright
 from hallu_core.readers.documents.pdf.rows import rows_of
+from hallu_core.readers.documents.pdf.ticks import crossed_words
 
 # pypdf logs each repair that it makes; with no handler, Python would print them to the terminal.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -141,6 +142,9 @@ def _read_page(
     content = PageContent(source, faces)
     try:
         content.read()
+        if _is_marked_up(content, source):
+            content = PageContent(source, faces, word_by_word=True)
+            content.read()
         page = _laid_out(content, source, number)
     except (LimitReachedError, TooMuchDrawing):
         return None, "oversized", content.steps
@@ -153,9 +157,18 @@ def _read_page(
     return page, "scanned" if pictured else None if text or page.has_struck_text else "empty", content.steps
 
 
+def _is_marked_up(content: PageContent, source: pypdf.PageObject) -> bool:
+    """Whether a field, a box or a line may bear on single words, so that the place of each is needed."""
+    angle = content.main_angle
+    drawing = content.paths.drawing.turned(angle)
+    return (
+        has_fields(source) or bool(drawing.squares) or any(crossed_words(content.words[angle], drawing.rules))
+    )
+
+
 def _laid_out(content: PageContent, source: pypdf.PageObject, number: int) -> Page:
     """The page turned so that most of its text is upright."""
-    angle = max(content.words, key=lambda each: (each % 90 == 0, len(content.words[each])), default=0)
+    angle = content.main_angle
     drawing = content.paths.drawing.turned(angle)
     rules = drawing.rules = joined_rules(drawing.rules)
     words, fields, has_struck_text = fill_in(content.words.pop(angle, []), source, drawing, angle)

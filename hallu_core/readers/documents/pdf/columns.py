@@ -43,7 +43,8 @@ def in_columns(rows: list[Row], rules: list[Box], depth: int = 0) -> list[list[R
 
 def _gutters(rows: list[Row]) -> list[float]:
     """Just before the places where many phrases start, well inside the text."""
-    if len(rows) < 2:
+    wordy = (phrase for row in rows for phrase in row if len(phrase.text) > 10 or phrase.grid)
+    if len(rows) < 2 or not any(wordy):
         return []
     leftmost = min(row[0].right for row in rows)
     starts = Counter[int]()
@@ -96,7 +97,7 @@ def _are_columns(rows: list[Row], x: float, rules: list[Box]) -> bool | None:
     top, bottom = rows[0][0].y, rows[-1][0].y
     if sum(rule.left < x - 10 and x + 10 < rule.right and top < rule.top < bottom for rule in rules) > 1:
         return False
-    if _is_text(left) and _is_text(right):
+    if _is_text(right) and _is_text(left):
         shared = [row for row in rows if row[0].left < x <= row[-1].left]
         return 2 * sum(
             len(row) > 2 and any(is_amount(each.text) for each in row[1:]) for row in shared
@@ -108,7 +109,7 @@ def _is_text(rows: list[Row]) -> bool:
     """Whether these are lines of sentences, or the items of a list."""
     texts = [phrase.text for row in rows for phrase in row]
     wordy = [text for text in texts if word_count(text) >= 3]
-    if 2 * sum(is_item(row[0].text) for row in rows) >= len(rows) and len(texts) == len(rows):
+    if len(texts) == len(rows) and 2 * sum(map(is_item, texts)) >= len(rows):
         return True
     if sum(map(len, wordy)) < 0.65 * sum(map(len, texts)) or sum(map(word_count, wordy)) < 3.2 * len(wordy):
         return False

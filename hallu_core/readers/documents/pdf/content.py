@@ -11,9 +11,10 @@ from typing import Any
 from pypdf.generic import ContentStream, NullObject
 
 from hallu_core.limits import MAX_PDF_STREAM_BYTES
-from hallu_core.readers.documents.pdf.fonts import PLAIN_FONT, Glyph, Typeface
+from hallu_core.readers.documents.pdf.fonts import PLAIN_FONT, Typeface
 from hallu_core.readers.documents.pdf.marks import Box, Matrix, Word, product, turn
 from hallu_core.readers.documents.pdf.paths import Paths
+from hallu_core.readers.documents.pdf.pen import Pen, Steps
 
 #: About what one drawing step takes in a page's description.
 STEP_BYTES = 16
@@ -21,10 +22,6 @@ _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 _DOWNWARDS: Matrix = (0, -1, 1, 0, 0, 0)
 _ANY_PAPER = Box(0, 0, 842, 842)
 _DEEPEST_FORM = 12
-#: In ems. A wider gap between letters is a space.
-_WORD_GAP = 0.14
-_WIDEST_LETTER_SPACING = 0.6
-_WIDEST_SPACE = 1.6
 _SETTINGS = {
     b"Tc": "letter_spacing",
     b"Tw": "word_spacing",
@@ -56,7 +53,7 @@ class _State:
 class PageContent:
     """`faces` holds the file's fonts by the identity of their dictionaries, so that each is read once."""
 
-    def __init__(self, page: Any, faces: dict[int, Typeface]) -> None:
+    def __init__(self, page: Any, faces: dict[int, Typeface], word_by_word: bool = False) -> None:
         #: By the angle at which they run, in degrees.
         self.words: dict[int, list[Word]] = defaultdict(list)
         self.paths = Paths()
@@ -70,9 +67,8 @@ class PageContent:
         self._forms: dict[int, Any] = {}
         self._line = _IDENTITY
         #: How far along the line the next letter goes.
-        self._pen = 0.0
-        self._word: Word | None = None
-        self._spaces = 0
+        self._advance = 0.0
+        self._pen = Pen(word_by_word)
         self._handlers: dict[bytes, Callable[[Operands], None]] = {
             b"q": lambda _: self._saved.append(copy(self._state)),
             b"Q": self._restore,
@@ -91,12 +87,21 @@ class PageContent:
             **dict.fromkeys((b"g", b"rg", b"k", b"sc", b"scn"), self._choose_fill),
         }
 
+    @property
+    def main_angle(self) -> int:
+        """At which most of the text runs. A slanted stamp does not count."""
+        lengths = {angle: sum(len(word.text) for word in words) for angle, words in self.words.items()}
+        return max(lengths, key=lambda angle: (angle % 90 == 0, lengths[angle]), default=0)
+
     def read(self) -> None:
         with suppress(TypeError, ValueError):
             x, y, other_x, other_y = map(float, self._page.cropbox)
             self.edges = Box(min(x, other_x), min(y, other_y), max(x, other_x), max(y, other_y))
         if (contents := self._page.get_contents()) is not None:
-            self._follow(ContentStream(contents, self._page.pdf, "bytes").operations, self._page)
+            self._follow(self._operations(contents), self._page)
+
+    def _operations(self, stream: Any) -> list[tuple[Operands, bytes]]:
+        return ContentStream(stream, self._page.pdf, "bytes").operations
 
     def _follow(self, operations: list[tuple[Operands, bytes]], owner: Any) -> None:
         self.steps += len(operations)
@@ -126,10 +131,11 @@ class PageContent:
         self._state.fills_white = all(level == (0 if len(levels) == 4 else 1) for level in levels)
 
     def _place(self, line: Matrix) -> None:
-        self._line, self._pen = line, 0.0
+        self._line, self._advance = line, 0.0
 
     def _move(self, x: float, y: float) -> None:
-        self._place(product((1, 0, 0, 1, x, y), self._line))
+        a, b, c, d, e, f = self._line
+        self._place((a, b, c, d, x * a + y * c + e, x * b + y * d + f))
 
     def _move_and_lead(self, numbers: Operands) -> None:
         self._state.leading = -numbers[1]
@@ -151,12 +157,15 @@ class PageContent:
             # A figure with no text in it need not be parsed.
             figure = len(data) > 2000 and b"BT" not in data and b"Do" not in data
             self.has_picture |= figure
-            self._forms[id(form)] = [] if figure else ContentStream(form, self._page.pdf, "bytes").operations
+            self._forms[id(form)] = ([], 0) if figure else (self._operations(form), len(data))
+        operations, size = self._forms[id(form)]
+        # A step may be a long string, which costs by its length each time that it is drawn.
+        self.steps += max(size // STEP_BYTES - len(operations), 0)
         if len(self._resources) <= _DEEPEST_FORM:
             before, saved = copy(self._state), self._saved
             self._saved = []
             self._transform(resolved(form, "/Matrix") or [*_IDENTITY])
-            self._follow(self._forms[id(form)], form)
+            self._follow(operations, form)
             self._state, self._saved = before, saved
 
     def _show_below(self, operands: Operands) -> None:
@@ -175,74 +184,22 @@ class PageContent:
         size = abs(state.size * (a * d - b * c)) * face.height / across if across else 0
         if not 0 < size < math.inf:
             return
-        angle = _angle(a * state.size, b * state.size)
+        angle = _angle(a * state.size, b * state.size) if b or a * state.size < 0 else 0
         start, baseline = turn(x, y, angle)
+        start += self._advance * across
         # Text off the page, such as a printer's slug, is seen by nobody.
-        on_page = self.edges.holds(max(x + a * self._pen, self.edges.left), y + b * self._pen) or angle
-        words = self.words[angle] if on_page else []
-        self._write(
-            pieces, face, Word(start, start, baseline, size, "", face.bold, face.fixed_width), across, words
-        )
-
-    def _write(self, pieces: Operands, face: Typeface, line: Word, across: float, words: list[Word]) -> None:
-        """`line` is an empty word at the line's start, and `across` the length of a unit along it."""
-        state = self._state
-        unit = across * abs(state.stretch) / 100
-        em, spacing = abs(state.size) * unit, state.letter_spacing * unit
-        x = line.left + self._pen * across
-        word = self._word
-        if word and (abs(word.y - line.y) > 0.1 * line.size or not words or words[-1] is not word):
-            self._word = None
-        for piece in pieces:
-            if not isinstance(piece, bytes):
-                x -= piece * em / 1000
-                continue
-            glyphs = face.glyphs(piece)
-            self.steps += len(glyphs) // STEP_BYTES
-            # Some programs set the last letter of a word and the first of the next as one spaced-out pair.
-            is_gap = spacing > _WIDEST_LETTER_SPACING * em or (len(pieces) == 1 and len(glyphs) == 2)
-            x = self._spell(glyphs, x, (em, spacing, state.word_spacing * unit), is_gap, line, words)
-        self._pen = (x - line.left) / across
-
-    def _spell(
-        self,
-        glyphs: list[Glyph],
-        x: float,
-        steps: tuple[float, ...],
-        is_gap: bool,
-        line: Word,
-        words: list[Word],
-    ) -> float:
-        """Adds letters from `x` on to the word in hand, or to new ones. Returns where the pen ends."""
-        em, spacing, word_spacing = steps
-        word, spaces, size = self._word, self._spaces, line.size
-        for text, width, is_word_space in glyphs:
-            end = x + width * em + (0 if is_gap else spacing)
-            after = x + width * em + spacing + (word_spacing if is_word_space else 0)
-            if text == " ":
-                spaces += 1
-                if word and spaces <= _spaces_in_a_phrase(word) and after - word.right < _WIDEST_SPACE * size:
-                    word.reach = after
-            elif word and not spaces and -size < x - word.right < _WORD_GAP * size and word.size == size:
-                word.text += text
-                word.right = max(end, word.right)
-            elif text:
-                word, spaces = Word(x, end, line.y, size, text, line.bold, line.fixed_width), 0
-                words.append(word)
-            x = after
-        self._word, self._spaces = word, spaces
-        return x
+        on_page = angle or self.edges.holds(max(start, self.edges.left), y)
+        unit = across * abs(state.stretch) / 100 or 1
+        steps = Steps(abs(state.size) * unit, state.letter_spacing * unit, state.word_spacing * unit)
+        blank = Word(start, start, baseline, size, "", face.bold, face.fixed_width)
+        end = self._pen.write(pieces, face, blank, steps, self.words[angle] if on_page else [])
+        self._advance += (end - start) / across
 
 
 def resolved(dictionary: Any, key: str) -> Any:
     """The entry itself where it is given by reference; None if there is none."""
     found = dictionary[key] if isinstance(dictionary, dict) and key in dictionary else None
     return None if isinstance(found, NullObject) else found
-
-
-def _spaces_in_a_phrase(before: Word) -> int:
-    """On a typewriter two spaces part columns, unless they follow a sentence."""
-    return 1 if before.fixed_width and before.text[-1] not in ".?!:" else 2
 
 
 def _matrix(numbers: Any) -> Matrix:

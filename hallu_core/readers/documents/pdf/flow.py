@@ -1,7 +1,7 @@
 """Pages of rows as Markdown, with each sentence whole across columns, and side by side across pages."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -49,18 +49,17 @@ def parts_of(pages: Sequence[Page], labels: Sequence[str]) -> list[Part]:
 
 
 def _body(pages: Sequence[Page]) -> Body:
-    sizes, kinds = Counter[float](), Counter[str]()
-    for phrase in (phrase for page in pages for row in page.rows for phrase in row):
+    phrases = [phrase for page in pages for row in page.rows for phrase in row]
+    sizes: dict[float, int] = defaultdict(int)
+    for phrase in phrases:
+        # Long listings are often smaller than the text around them.
         sizes[round(phrase.size, 1)] += len(phrase.text) * (1 if phrase.fixed_width else 4)
-        kinds.update(
-            {
-                "all": len(phrase.text),
-                "bold": phrase.bold * len(phrase.text),
-                "fixed": phrase.fixed_width * len(phrase.text),
-            }
-        )
-    size = max(sizes, key=sizes.__getitem__, default=10.0)
-    return Body(size, kinds["bold"] > 0.7 * kinds["all"], kinds["fixed"] > 0.85 * kinds["all"])
+    length = sum(len(phrase.text) for phrase in phrases)
+    bold = sum(len(phrase.text) for phrase in phrases if phrase.bold)
+    fixed_width = sum(len(phrase.text) for phrase in phrases if phrase.fixed_width)
+    return Body(
+        max(sizes, key=sizes.__getitem__, default=10.0), bold > 0.7 * length, fixed_width > 0.85 * length
+    )
 
 
 def _page_blocks(page: Page, body: Body) -> list[Block]:

@@ -4,7 +4,10 @@ pypdf's public visitors give where a line of text starts, but not where a word e
 are found from that. So this uses its font class, which is not public: `pyproject.toml` bounds the version.
 """
 
+import math
 import re
+from functools import cache, cached_property
+from operator import itemgetter
 from typing import Any
 
 from pypdf.generic import DictionaryObject, NameObject
@@ -44,7 +47,7 @@ class Typeface:
     def __init__(self, resource: Any) -> None:
         self._font = Font.from_font_resource(resource)
         self._name = str(resource.get("/BaseFont", ""))
-        self._glyphs: dict[int, Glyph] = {}
+        self._glyphs = cache(self._glyph)
         self._widths = {key: width / 1000 for key, width in self._font.character_widths.items()}
         self.bold = _BOLD.search(self._name) is not None
         self.fixed_width = _FIXED_WIDTH.search(self._name) is not None
@@ -67,8 +70,25 @@ class Typeface:
         encoding = self._font.encoding
         # A composite font's codes are several bytes long, and come back as one character each.
         codes = shown if isinstance(encoding, dict) else map(ord, shown.decode(encoding, "replace"))
-        known = self._glyphs
-        return [known.get(code) or known.setdefault(code, self._glyph(code)) for code in codes]
+        return list(map(self._glyphs, codes))
+
+    def whole(self, shown: bytes) -> tuple[str, float, int, int]:
+        """The string's text and width, how many letters it has, and to how many word spacing applies."""
+        if isinstance(self._font.encoding, dict):
+            texts, widths = self._by_byte
+            return (
+                shown.decode("latin-1").translate(texts),
+                math.fsum(itemgetter(*shown)(widths)),
+                len(shown),
+                shown.count(32),
+            )
+        letters, sizes, spaces = zip(*self.glyphs(shown), strict=True)
+        return "".join(letters), math.fsum(sizes), len(letters), sum(spaces)
+
+    @cached_property
+    def _by_byte(self) -> tuple[list[str], list[float]]:
+        glyphs = self.glyphs(bytes(range(256)))
+        return [glyph[0] for glyph in glyphs], [glyph[1] for glyph in glyphs]
 
     def _width(self, key: str, text: str) -> float:
         """The widths of the fourteen fonts that every viewer has may be listed by letter and not by code."""
@@ -89,5 +109,5 @@ class Typeface:
         elif len(text) == 1:
             text = dingbat(self._name, ord(text) if text >= "\uf000" or text < "\u0100" else code) or text
         width = 1.0 if self.vertical else self._width(key, text)
-        single_byte = not str(encoding).startswith("utf-16") if code == 32 else False
+        single_byte = code == 32 and (isinstance(encoding, dict) or not encoding.startswith("utf-16"))
         return " " if text.isspace() else _LETTERS.get(text, text), width, single_byte

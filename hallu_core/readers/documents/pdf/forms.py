@@ -12,6 +12,7 @@ from hallu_core.readers.documents.pdf.marks import Box, Drawing, Word, upright
 from hallu_core.readers.documents.pdf.rows import WordIndex
 from hallu_core.readers.documents.pdf.ticks import with_boxes, without_struck, word_by
 
+_NOT_READ = ("/Highlight", "/Popup", "/Text")
 _HIDDEN = 2 | 32
 _PUSH_BUTTON = 1 << 16
 _PASSWORD = 1 << 13
@@ -45,6 +46,11 @@ def fill_in(words: list[Word], page: Any, drawing: Drawing, angle: int) -> tuple
     placed = [_beside_its_label(field, index, fields) for field in fields]
     alone = [_named(field, index) for field, word in zip(fields, placed, strict=True) if word is None]
     return words + [word for word in placed if word], list(dict.fromkeys(alone)), has_struck_text
+
+
+def has_fields(page: Any) -> bool:
+    """Or another annotation that `fill_in` reads."""
+    return any(resolved(entry, "/Subtype") not in _NOT_READ for entry, _ in _annotations(page, 0))
 
 
 def _annotations(page: Any, angle: int) -> Iterator[tuple[Any, Box]]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]{2,40}+)-\n([^\W\d_]++)")
 _WORD = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)?")
 _SUFFIX = re.compile(r"(?:[st]ion|ment|ing|ity|ties|ness|ture|tive|ence|ance|ly|tions|ments)")
 _UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_HYPHENS = str.maketrans({"\u2010": "-", "\u00ad": "-"})
 
 
 def joined_lines(lines: Iterable[str]) -> str:
@@ -29,17 +29,22 @@ class Hyphens:
     """Decides by how the rest of the document spells a word."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._words = {word for text in texts for word in _WORD.findall(_BROKEN_WORD.sub("", text).lower())}
-        # Many programs break only at a typed hyphen. A broken word that is whole elsewhere shows otherwise.
-        self._printer_breaks = any(
-            (start + end).lower() in self._words
-            for text in texts
-            for start, end in _BROKEN_WORD.findall(text)
-        )
+        self._texts = texts
+
+    @cached_property
+    def _words(self) -> set[str]:
+        whole = (_BROKEN_WORD.sub("", text) if "-\n" in text else text for text in self._texts)
+        return set(_WORD.findall(" ".join({word for text in whole for word in text.lower().split()})))
+
+    @cached_property
+    def _printer_breaks(self) -> bool:
+        """Many programs break only at a typed hyphen. A broken word that is whole elsewhere belies it."""
+        broken = (pair for text in self._texts if "-\n" in text for pair in _BROKEN_WORD.findall(text))
+        return any((start + end).lower() in self._words for start, end in broken)
 
     def mend(self, text: str) -> str:
         # A soft hyphen that is left stood inside a line. It was printed, so it is a real one.
-        text = text.translate(_HYPHENS)
+        text = text.replace("\u00ad", "-").replace("\u2010", "-")
         return _BROKEN_WORD.sub(self._whole, text).replace("-\n", "-") if "-\n" in text else text
 
     def _whole(self, broken: re.Match[str]) -> str:

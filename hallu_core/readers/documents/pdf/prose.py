@@ -1,6 +1,7 @@
 """What a printed line's text says of its part in a paragraph."""
 
 import re
+from functools import lru_cache
 
 from hallu_core.readers.documents.pdf.rows import BULLETS
 
@@ -13,6 +14,7 @@ _OPEN_END = re.compile(
 )
 _BULLET = re.compile(rf"[{BULLETS}]\s+|[•◦▪●]")
 _NUMBERED = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]\s|\d{1,2}(?:\.\d{1,2})+\.?\s+[A-Z“\"(]")
+_FIGURE = re.compile(r" [\d.,%$€£()–—-]++(?= )")
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -25,9 +27,10 @@ def must_go_on(text: str) -> bool:
     return _OPEN_END.search(text[-8:]) is not None
 
 
+@lru_cache(maxsize=1024)
 def word_count(text: str) -> int:
-    """Of words with a letter. Chinese and Japanese have about one for every two signs."""
-    words = sum(bool(word.strip("0123456789.,%$€£()-–—")) for word in text.split())
+    """Of words that are no figures. Chinese and Japanese have about one for every two signs."""
+    words = text.count(" ") + bool(text) - len(_FIGURE.findall(f" {text} "))
     return words if text.isascii() else words + len(_UNSPACED.findall(text)) // 2
 
 

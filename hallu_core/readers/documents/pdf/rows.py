@@ -85,11 +85,12 @@ def _lines(words: list[Word]) -> list[list[Word]]:
         else:
             lines.append([word])
     baselines = [line[0].y for line in lines]
+    sizes = [max(word.size for word in line) for line in lines]
     for line in lines:
         line.sort(key=lambda word: word.left)
     for at in range(len(lines)):
         for other in (at + 1, at - 1, at + 2, at - 2):
-            if 0 <= other < len(lines) and lines[at] and lines[other]:
+            if 0 <= other < len(lines) and abs(baselines[other] - baselines[at]) < 0.75 * sizes[other]:
                 _adopt(lines[at], lines[other], baselines[other] - baselines[at])
     merged: list[list[Word]] = []
     for line in filter(None, lines):
@@ -102,8 +103,7 @@ def _lines(words: list[Word]) -> list[list[Word]]:
 
 def _adopt(line: list[Word], host: list[Word], raised_by: float) -> None:
     """Moves into `host` the small words of `line` that touch one of its words: marks, powers and indices."""
-    tallest = max(word.size for word in host[:50])
-    if not -0.6 * tallest < raised_by < 0.75 * tallest:
+    if not (line and host) or raised_by < -0.6 * max(word.size for word in host[:50]):
         return
     lefts = [word.left for word in host]
     kept, moved = [], list[Word]()
@@ -145,6 +145,9 @@ def _phrases(line: list[Word], uprights: list[Box]) -> Iterator[Phrase]:
 
 def _without_leaders(line: list[Word]) -> Iterator[Word]:
     """A row of dots that leads the eye to a figure is a gap."""
+    if not any(word.text == "." or ".." in word.text for word in line):
+        yield from line
+        return
     for is_dot, run in groupby(line, key=lambda word: word.text == "."):
         words = list(run)
         for word in () if is_dot and len(words) >= 4 else words:
@@ -182,6 +185,8 @@ def _apart(before: Word, word: Word, uprights: list[Box]) -> bool:
 
 
 def _phrase(words: list[Word]) -> Phrase:
+    if len(words) == 1 and (only := words[0]).text.isascii():
+        return Phrase(only.left, only.right, only.y, only.size, only.text, only.bold, only.fixed_width)
     pieces, gaps, length = [], [], 0
     before = words[0]
     for word in words:

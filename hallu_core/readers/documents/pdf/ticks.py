@@ -1,6 +1,7 @@
 """Lines through words, and boxes that are drawn or typed on the page with their ticks."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from hallu_core.readers.documents.boxes import EMPTY, TICKED
@@ -14,15 +15,25 @@ _TYPED_TICK = re.compile(r"\[[Xx✓✔]\]")
 _MOST_BOXES = 500
 
 
+def crossed_words(words: list[Word], lines: list[Box]) -> Iterator[tuple[Box, list[Word]]]:
+    """Each level line that runs through the letters of some words, with those words."""
+    level = [line for line in lines if line.top == line.bottom]
+    index = WordIndex(words if level else [])
+    for line in level:
+        near = index.between(line.top, line.top + 12)
+        height = (word for word in near if 0.14 * word.size < word.y - line.top < 0.5 * word.size)
+        if crossed := [word for word in height if word.left < line.right and line.left < word.right]:
+            yield line, crossed
+
+
 def without_struck(words: list[Word], lines: list[Box]) -> list[Word]:
     """A line that goes on far past the words that it crosses belongs to a chart or a table."""
-    index, struck = WordIndex(words), set[int]()
-    for line in (line for line in lines if line.top == line.bottom):
+    struck = set[int]()
+    for line, crossed in crossed_words(words, lines):
         under = [
             word
-            for word in index.between(line.top, line.top + 12)
-            if 0.14 * word.size < word.y - line.top < 0.5 * word.size
-            and min(word.right, line.right) - max(word.left, line.left) > 0.6 * (word.right - word.left)
+            for word in crossed
+            if min(word.right, line.right) - max(word.left, line.left) > 0.6 * (word.right - word.left)
         ]
         covered = sum(word.right - word.left + 0.6 * word.size for word in under)
         if covered > 0.85 * (line.right - line.left) and any(word.text.strip("-–—_") for word in under):
