@@ -43,6 +43,8 @@ class Finding:
     hard: bool
     #: The passage that shows it, if one does.
     evidence: Evidence | None = None
+    #: How much a finding that is not strict counts for, beside the usual one of its kind.
+    strength: float = 1.0
 
     @property
     def contradicts(self) -> bool:

@@ -121,7 +121,8 @@ def read_signals(case: Case, findings: Sequence[Finding], missing: Sequence[Word
     signals |= _spread(case) | _order(case)
     for kind in {finding.kind for finding in findings}:
         hard = any(finding.hard for finding in findings if finding.kind == kind)
-        signals[kind if hard else f"maybe_{kind}"] = 1.0
+        strength = max(finding.strength for finding in findings if finding.kind == kind)
+        signals[kind if hard else f"maybe_{kind}"] = 1.0 if hard else strength
     if any(finding.hard and finding.contradicts for finding in findings) and case.passages:
         signals["near_copy"] = share(case.content, case.shared_with(case.passages[0]))
     return signals | {

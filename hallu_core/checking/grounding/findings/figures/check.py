@@ -16,7 +16,13 @@ from hallu_core.checking.grounding.findings.figures.figure import Figure
 from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in
 from hallu_core.checking.grounding.findings.figures.placing import Placing, place, with_swaps
 from hallu_core.checking.grounding.findings.figures.unstated import absence, is_settled, misplacement
-from hallu_core.checking.grounding.findings.figures.worked import Worked, from_conversion, from_sum
+from hallu_core.checking.grounding.findings.figures.worked import (
+    Worked,
+    from_conversion,
+    from_restating,
+    from_sum,
+    restated,
+)
 from hallu_core.checking.grounding.findings.finding import Case, Finding
 
 # A claim of more figures than this that no source has is a list of its own, and no sum.
@@ -41,12 +47,14 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
         return Figures(passage=best)
     affinity = Affinity(case, earlier[-1].passage if earlier else None)
     close = mentions_in(case.passages)
-    placings = [place(Figure(quantity, case), close, affinity) for quantity in case.claim.quantities]
-    placings = with_swaps(placings, affinity)
+    figures = {figure: restated(figure) for figure in (Figure(each, case) for each in case.claim.quantities)}
+    placings = with_swaps([place(each, close, affinity) for each in figures if not figures[each]], affinity)
     stated = [each for each in placings if is_settled(each)]
     operands = [_as_operand(each.own[0]) for each in stated[:_MOST_OWN] if not each.own[0].is_label]
     findings = [detail_finding(each.figure, each.own) for each in stated]
     worked = [from_conversion(each.figure, each.own[0]) for each in stated]
+    sure = [each.figure.quantity for each in stated]
+    worked += [from_restating(figure, other) for figure, other in figures.items() if other and other in sure]
     doubtful = [each for each in placings if not is_settled(each)]
     outcomes = _work_out_all(doubtful, affinity, operands, [each.operands for each in earlier[-REMEMBERED:]])
     for placing in doubtful:

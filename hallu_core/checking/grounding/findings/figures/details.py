@@ -1,4 +1,4 @@
-"""Faults in a figure whose digits are the sources': its sign, rate, bound, direction or row."""
+"""Faults in a figure whose digits are the sources': its sign, rate, bound, direction, row or column."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from hallu_core.checking.grounding.findings.figures.mentions import Mention, lab
 from hallu_core.checking.grounding.findings.finding import Finding, quoted
 from hallu_core.text.qualifiers import hedged_span, per_thing, rate_span
 from hallu_core.text.quantity import agrees
+from hallu_core.text.units import UNITS
 from hallu_core.text.words import term_of
 
 _GAIN = re.compile(
@@ -24,13 +25,14 @@ _LOSS = re.compile(
 # How many characters before a figure, and after it, a word may stand to say that it is a loss.
 _BEFORE, _AFTER = 15, 10
 _ROLES = {"from": "to", "to": "from"}
+_EMPTY = ("", "-", "–", "—", "n/a", "none", "null")
 _LONGEST_LABEL = 4
 _MOST_ROWS = 200
 
 
 def detail_finding(figure: Figure, own: Sequence[Mention]) -> Finding | None:
     """`own` holds the sources' figures of the same value, the best placed first. One that fits clears it."""
-    for rule in (_lost_minus, _added_minus, _rate, _bound, _reversal, _other_row):
+    for rule in (_lost_minus, _added_minus, _rate, _bound, _reversal, _other_row, _other_column):
         found = rule(figure, own[0])
         if found and all(rule(figure, each) for each in own[1:]):
             return found
@@ -85,6 +87,8 @@ def _rate(figure: Figure, mention: Mention) -> Finding | None:
     my_rate, their_rate = text[slice(*rate_span(text, mine))], sentence[slice(*rate_span(sentence, theirs))]
     my_term, their_term = (term_of(re.split("[ /]", rate)[-1]) for rate in (my_rate, their_rate))
     if my_term in case.with_alike(mention.passage.context) or their_term in case.with_alike(case.topic):
+        return None
+    if UNITS.get(my_rate.split()[-1], my_rate) == UNITS.get(their_rate.split()[-1]):
         return None
     # "Per guest" may be the source's "per person", but no period is, nor a word that the source keeps apart.
     strict = bool(mine.per or theirs.per) or _is_rate_elsewhere(my_rate.split()[-1], figure)
@@ -149,4 +153,21 @@ def _other_row(figure: Figure, mention: Mention) -> Finding | None:
                     f"The source gives {figure.written} for {quoted(cell.text)}, not {quoted(other.text)}."
                 )
                 return figure.finding("figure_differs", reason, True, mention)
+    return None
+
+
+def _other_column(figure: Figure, mention: Mention) -> Finding | None:
+    """The claim names a column whose cell in this row is empty, and takes another column's figure."""
+    row, case = mention.passage.row, figure.case
+    if row is None or mention.cell is None or figure.vague or not mention.column or mention.is_row_label:
+        return None
+    if not mention.column.isdisjoint(case.with_alike(case.topic)):
+        return None
+    for cell in row.cells:
+        named = label_terms(cell.column)
+        if named and named <= figure.clause and cell.text.lower() in _EMPTY:
+            given = f"The source gives {figure.written} under {quoted(mention.cell.column)}"
+            return figure.finding(
+                "figure_differs", f"{given}, and no figure under {quoted(cell.column)}.", True, mention
+            )
     return None

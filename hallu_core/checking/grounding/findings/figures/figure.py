@@ -20,6 +20,7 @@ _FALLS = frozenset(
     map(term_of, ("fall", "drop", "decline", "decrease", "loss", "deficit", "lower", "shrink"))
 )
 _MULTIPLE = re.compile(r" (?:the|as|that|its|their|more|[a-z]+er)\b")
+_OWN_NUMBERING = re.compile(r"\b(?:step|option|method|tip)s? (?:\d+(?:, | and | to |-))?$", re.IGNORECASE)
 _SMALL_COUNT = 10
 _SCALE_TOPS = (5, 10, 100)
 _LAST_DAY = 31
@@ -69,7 +70,7 @@ class Figure:
 
     @cached_property
     def vague(self) -> bool:
-        """A source need not spell it out: "three reasons", "half of", "a year", the top of a scale."""
+        """A source need not spell it out: "three reasons", "half of", "step 2", the top of a scale."""
         quantity = self.quantity
         if (
             quantity.dimension == "times"
@@ -81,6 +82,8 @@ class Figure:
             return True
         if not self.bare or quantity.amount % 1:
             return False
+        if _OWN_NUMBERING.search(self.case.claim.text, max(quantity.start - 20, 0), quantity.start):
+            return True
         if self.case.claim.text.endswith(("out of ", "/"), 0, quantity.start):
             return quantity.amount in _SCALE_TOPS
         return quantity.amount <= _SMALL_COUNT and (quantity.spelled or self.case.index.structured_share > 0)

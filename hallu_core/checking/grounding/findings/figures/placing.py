@@ -7,13 +7,15 @@ from itertools import combinations
 from hallu_core.checking.grounding.findings.figures.affinity import Affinity
 from hallu_core.checking.grounding.findings.figures.figure import Figure
 from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in
+from hallu_core.text.quantity import agrees
 
-#: Log-odds, chosen on the drills by the table that bench/fit_figures.py prints. A rival's lead over the
-#: figure's own best place is a doubt from the first, and a strict finding from the second.
-DOUBT, SURE = 1.25, 2.5
+#: Log-odds, chosen on the drills and on `fit` rows. A rival's lead over the figure's own best place is a
+#: doubt from the first, and a strict finding from the second.
+DOUBT, SURE = 0.75, 2.25
 #: The score from which a rival is named as what the source says in the place of a figure that it lacks.
 NAMED = 3.0
 _MOST_OWN, _MOST_RIVALS = 12, 30
+_MANY_FIGURES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,8 @@ def candidates(figure: Figure, mentions: Sequence[Mention]) -> tuple[list[Mentio
             own.append(mention)
         elif len(rivals) < _MOST_RIVALS and not mention.is_label and figure.could_replace(mention):
             rivals.append(mention)
-    return own[:_MOST_OWN], rivals
+    # "1878" is no rival to a day of that year.
+    return own[:_MOST_OWN], [each for each in rivals if not (own and agrees(each.quantity, figure.quantity))]
 
 
 def place(figure: Figure, close: Sequence[Mention], affinity: Affinity) -> Placing:
@@ -54,26 +57,41 @@ def place(figure: Figure, close: Sequence[Mention], affinity: Affinity) -> Placi
         own += far[:_MOST_OWN]
         scores |= {each: affinity.score(figure, each) for each in far[:_MOST_OWN]}
     own.sort(key=lambda each: -scores[each])
-    lead = scores[rival] - (scores[own[0]] if own else 0) if rival else 0.0
-    if own and rival and lead < SURE:
-        plain = [each for each in rivals if _is_plainly_meant(figure, each, own)]
-        if plain:
-            return Placing(figure, own, max(plain, key=scores.__getitem__), SURE)
+    if rival is None or not own:
+        return Placing(figure, own, rival, scores[rival] if rival else 0.0)
+    lead = scores[rival] - scores[own[0]]
+    lead -= _allowance(figure, own, rival) if lead > 0 else 0
+    if lead < SURE and (plain := [each for each in rivals if _is_plainly_meant(figure, each, own)]):
+        return Placing(figure, own, max(plain, key=scores.__getitem__), SURE)
     return Placing(figure, own, rival, lead)
+
+
+def _allowance(figure: Figure, own: Sequence[Mention], rival: Mention) -> float:
+    """Log-odds taken off a lead where a faithful claim often draws on more than the rival's place (ours)."""
+    case, mine, theirs = figure.case, own[0].passage, rival.passage
+    others = [each for each in case.claim.quantities if each is not figure.quantity]
+    with_others = any(agrees(one, each) for one in others[:_MOST_OWN] for each in mine.statement.quantities)
+    allowances = (
+        # Two sources may disagree, and the answer may follow either.
+        (mine.source != theirs.source, 2.5),
+        (len(own) > 1, 1.5),
+        (len(own) > 2, 1.5),
+        (len(case.claim.quantities) >= _MANY_FIGURES, 2.0),
+        (mine is not theirs and with_others and own[0].cell is None, 2.0),
+        (not (case.content | case.under).isdisjoint(mine.context - theirs.context), 1.0),
+    )
+    return sum(odds for holds, odds in allowances if holds)
 
 
 def _is_plainly_meant(figure: Figure, rival: Mention, own: Sequence[Mention]) -> bool:
     """The rival's clause says just what the figure's does, and each of `own` stands with some other word."""
     mine, theirs = figure.clause, rival.clause
-    if not (theirs and theirs <= mine | figure.case.under and mine <= rival.passage.context):
+    said = mine | figure.case.under
+    if not (theirs and theirs <= said and mine <= rival.passage.context) or figure.baseline != rival.baseline:
         return False
-    if figure.baseline != rival.baseline or (
-        figure.bare and not rival.passage.structured and figure.sides.after != rival.sides.after
-    ):
+    if figure.bare and not rival.passage.structured and figure.sides.after != rival.sides.after:
         return False
-    return all(
-        theirs - each.clause - each.passage.under and each.clause - mine - figure.case.under for each in own
-    )
+    return all(theirs - each.clause - each.passage.under and each.clause - said for each in own)
 
 
 def with_swaps(placings: Sequence[Placing], affinity: Affinity) -> list[Placing]:
@@ -92,7 +110,7 @@ def with_swaps(placings: Sequence[Placing], affinity: Affinity) -> list[Placing]
         ):
             continue
         gains = (_gain(one.figure, theirs, mine, affinity), _gain(other.figure, mine, theirs, affinity))
-        lead = sum(gains)
+        lead = sum(gains) - (0 if mine.passage.source == theirs.passage.source else DOUBT)
         if min(gains) >= 0 and lead > max(one.lead, other.lead):
             found[at], found[other_at] = (
                 replace(one, rival=theirs, lead=lead),

@@ -1,5 +1,7 @@
 """The findings for a figure that the sources lack, or have only for something else."""
 
+from dataclasses import replace
+
 from hallu_core.checking.grounding.findings.figures.arithmetic.search import is_rivalled
 from hallu_core.checking.grounding.findings.figures.arithmetic.sums import Sum
 from hallu_core.checking.grounding.findings.figures.figure import Figure
@@ -12,6 +14,9 @@ from hallu_core.text.quantity import agrees
 from hallu_core.text.weekdays import find_days
 from hallu_core.text.words import term_of
 
+# The lead at which a doubt counts as much as any other soft finding.
+_USUAL_DOUBT = 1.5
+
 
 def is_settled(placing: Placing) -> bool:
     """The sources have the figure, and no other is clearly better placed."""
@@ -22,8 +27,16 @@ def misplacement(placing: Placing) -> Finding | None:
     figure, rival = placing.figure, placing.rival
     if rival is None:
         return None
-    reason = f"The source says {quoted(rival.text)} here. It has {figure.written} too, but in another place."
-    return figure.finding("figure_differs", reason, placing.lead >= SURE and not figure.vague, rival)
+    if placing.lead >= SURE and not figure.vague:
+        reason = (
+            f"The source says {quoted(rival.text)} here. It has {figure.written} too, but in another place."
+        )
+        return figure.finding("figure_differs", reason, True, rival)
+    reason = (
+        f"The sources have {figure.written}, but this claim’s words stand closer to {quoted(rival.text)}."
+    )
+    strength = min(placing.lead, SURE) / _USUAL_DOUBT / (2 if figure.vague else 1)
+    return replace(figure.finding("figure_differs", reason, False, rival), strength=round(strength, 2))
 
 
 def absence(placing: Placing, meant: Sum | None) -> Finding | None:

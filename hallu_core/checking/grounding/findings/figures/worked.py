@@ -7,7 +7,10 @@ from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.arithmetic.sums import Sum, as_claimed
 from hallu_core.checking.grounding.findings.figures.figure import Figure
 from hallu_core.checking.grounding.findings.figures.mentions import Mention
-from hallu_core.text.quantity import converted
+from hallu_core.text.quantity import Quantity, converted
+
+# How many characters an aside in brackets may take, and how roughly people convert in one (ours).
+_ASIDE, _ROUGHLY = 30, 0.03
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,30 @@ def from_conversion(figure: Figure, mention: Mention) -> Worked | None:
     stated = mention.text
     sentence = f"{stated} is {_rough(figure)}{figure.text}."
     return Worked(mine.start, mine.end, _equation(stated, value, figure), sentence, (mention.passage,))
+
+
+def restated(figure: Figure) -> Quantity | None:
+    """The claim's earlier figure that this one gives again in another unit, as in "400°F (200°C)"."""
+    mine, claim = figure.quantity, figure.case.claim
+    opened = claim.text.rfind("(", max(mine.start - _ASIDE, 0), mine.start)
+    if mine.unit is None or opened < 0 or ")" in claim.text[opened : mine.start]:
+        return None
+    for other in claim.quantities:
+        if (
+            opened - _ASIDE < other.end <= opened
+            and other.dimension == mine.dimension
+            and other.unit != mine.unit
+        ):
+            gap = abs((converted(other, mine) or 0) - mine.amount)
+            if gap <= max(_ROUGHLY * abs(mine.amount), mine.step / 2):
+                return other
+    return None
+
+
+def from_restating(figure: Figure, other: Quantity) -> Worked:
+    mine, text = figure.quantity, figure.case.claim.text[other.start : other.end]
+    equation = _equation(text, converted(other, mine) or 0, figure)
+    return Worked(mine.start, mine.end, equation, f"{text} is about {figure.text}.", ())
 
 
 def _equation(left: str, value: float, figure: Figure) -> str:

@@ -99,6 +99,11 @@ def _like(claimed: Quantity, operands: Sequence[Operand]) -> list[_Valued]:
 def _measures_alike(claimed: Quantity, operand: Operand) -> bool:
     """A table or a record often leaves a value's unit to its title, though not that of a length of time."""
     mention = operand.mention
+    if claimed.dimension == "temperature":
+        # A gap in one scale is no reading in the other.
+        return operand.quantity.unit == claimed.unit or (
+            operand.quantity.unit is None and bool(mention and mention.cell)
+        )
     if (operand.quantity.unit is None) == (claimed.unit is None):
         return True
     if operand.quantity.unit or mention is None or not mention.passage.structured:

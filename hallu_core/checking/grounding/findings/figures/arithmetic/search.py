@@ -179,7 +179,7 @@ def _as_exact(claimed: Quantity) -> float:
 
 
 def _meant(claimed: Quantity, sums: Sequence[Sum], cues: frozenset[Cue]) -> Sum | None:
-    if claimed.kind != "number" or claimed.year or not sums:
+    if claimed.kind != "number" or claimed.year or claimed.dimension == "temperature" or not sums:
         return None
     # A slip lands near the right value, so nearness decides between sums that are otherwise as likely.
     weights = [each.weight / (1 + 4 * abs(each.value / claimed.amount - 1)) for each in sums]
