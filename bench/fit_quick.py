@@ -31,7 +31,7 @@ MOST_FALSE_ALARMS = 0.045
 # Every signal of doubt is drawn towards a small positive weight, not towards 0: the data hold few examples of
 # some faults, such as spliced sentences, that other documents have many of. A strict finding starts higher,
 # as do the plainest signs of an invented claim.
-_PRIOR, _STRICT_PRIOR = 0.8, 2.5
+_PRIOR, _PLAIN_PRIOR, _STRICT_PRIOR = 0.8, 2.0, 4.0
 # A word is ordinary if it stands in lower case in this many documents.
 _ORDINARY = 7
 # A word's weight starts as if it had been new this often in marked spans, at the usual rate.
@@ -54,12 +54,8 @@ def main() -> None:
 
 
 def plan_for(forcing: dict[str, float]) -> Plan:
-    priors = {
-        name: _STRICT_PRIOR
-        if name in (*FINDINGS, "near_copy", "lone_finding", "lone_new", "all_new")
-        else _PRIOR
-        for name in DOUBTS
-    }
+    plain = dict.fromkeys(("lone_new", "all_new", "near_copy"), _PLAIN_PRIOR)
+    priors = dict.fromkeys(DOUBTS, _PRIOR) | plain | dict.fromkeys(FINDINGS, _STRICT_PRIOR)
     return Plan(priors, list(SETTING), MOST_FALSE_ALARMS, forcing)
 
 

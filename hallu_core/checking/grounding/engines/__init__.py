@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
 from hallu_core.claims import EngineName
-from hallu_core.inference import MODEL_HASH, Job
+from hallu_core.inference import MODEL_HASH, MODEL_NAME, Job
 
 if TYPE_CHECKING:
     from hallu_core.checking.grounding.decide import Grounding
@@ -58,5 +58,5 @@ class Engine:
 
 
 QUICK = Engine("quick", {})
-DEEP = Engine("deep", {"model_hash": MODEL_HASH})
+DEEP = Engine("deep", {"model": MODEL_NAME, "model_hash": MODEL_HASH})
 ENGINES: Mapping[EngineName, Engine] = {engine.name: engine for engine in (QUICK, DEEP)}

@@ -46,7 +46,7 @@ _GROUPS = {name: "exact" if name in ("near_copy", "lone_finding") else "wording"
     prefix + kind: "verbal" if kind in _VERBAL else "exact" for kind in FINDINGS for prefix in ("", "maybe_")
 }
 # A word is marked if it is this doubtful, and at least half as doubtful as the claim's worst (ours).
-_DOUBTFUL = 0.2
+_DOUBTFUL = 0.35
 
 
 def opine(reading: Reading, index: SourceIndex) -> Job[Opinion]:
@@ -88,7 +88,7 @@ def _signals(reading: Reading) -> dict[str, float]:
 
 
 def _doubts(pair: Pair, nli: Entailment) -> dict[Cue, float]:
-    placed = ((pair.back(start, end), doubt) for start, end, doubt in getattr(nli, "doubts", ()))
+    placed = ((pair.back(start, end), doubt) for start, end, doubt in nli.doubts)
     return {Cue(*span): doubt for span, doubt in placed if span}
 
 

@@ -43,17 +43,14 @@ FINDINGS: dict[str, str] = {
 }
 #: Signals of doubt, whose weights are never negative.
 DOUBTS = {
-    "new_words": "Its words that are not in the sources, weighted (log)",
-    "new_share": "Their share of its words",
+    "new_share": "Share of its words that are not in the sources, weighted",
     "new_rare": "Uncommon words among them (log)",
     "outside_best": "Its words outside the best passage (root of share)",
     "outside_clause": "The same in its worst clause (share)",
     "scattered": "Its source words far from the best passage (root of share)",
     "new_pairs": "Its word pairs that the best passages lack (root of share)",
     "apart": "Its neighbouring words that the sources keep apart (share)",
-    "spliced": "Copied stretches joined from different passages (log)",
     "replaced": "Words changed inside a copied phrase (log)",
-    "names_apart": "Its names that stand away from the best passage (log)",
     "misfit": "A name or figure of it stands in a passage that fits the rest less well than another",
     "new_item": "A new word joined by “and”, “or” or a comma to a word of the best passages, weighted",
     "stronger": "A word such as “all” or “only” that they lack",
@@ -118,7 +115,11 @@ def read_signals(case: Case, findings: Sequence[Finding], missing: Sequence[Word
     """Every signal of `DOUBTS` and `SETTING`, with those of `reading_signals` still at 0."""
     signals = dict(_ZEROS)
     signals |= novelty(missing, len(case.claim.content), word_weights())
-    signals |= _spread(case) | _order(case)
+    # A strict finding is as likely in a copy as in a paraphrase, so a close wording must not excuse it.
+    if not any(finding.hard for finding in findings):
+        signals |= (
+            _spread(case) | _order(case) | {"new_item": _new_item(case, missing), "misfit": _misfit(case)}
+        )
     for kind in {finding.kind for finding in findings}:
         hard = any(finding.hard for finding in findings if finding.kind == kind)
         strength = max(finding.strength for finding in findings if finding.kind == kind)
@@ -127,8 +128,6 @@ def read_signals(case: Case, findings: Sequence[Finding], missing: Sequence[Word
         signals["near_copy"] = share(case.content, case.shared_with(case.passages[0]))
     return signals | {
         "new_rare": math.log1p(len({word.term for word in missing if not is_ordinary(word.term)})),
-        "new_item": _new_item(case, missing),
-        "misfit": _misfit(case),
         "lead_in": float(case.claim.text.rstrip().endswith(":")),
         "record": float(case.index.structured_share > _RECORD_SHARE),
     }
@@ -153,9 +152,9 @@ def reading_signals(reading: "Reading") -> dict[str, float]:
 
 
 def novelty(missing: Sequence[Word], content_words: int, weights: Mapping[str, float]) -> dict[str, float]:
-    """The two signals that depend on the fitted word weights."""
+    """The signal that depends on the fitted word weights."""
     total = math.fsum(weights.get(term, 0.5) for term in {word.term for word in missing})
-    return {"new_words": math.log1p(2 * total), "new_share": 2 * total / (content_words + 1)}
+    return {"new_share": 2 * total / (content_words + 1)}
 
 
 def _has_relative(case: Case, term: str) -> bool:
@@ -184,7 +183,7 @@ def _new_item(case: Case, missing: Sequence[Word]) -> float:
 
 
 def _misfit(case: Case) -> float:
-    """How much better the rest of the claim fits a passage without one of its names than any passage with it."""
+    """How much better the rest of the claim fits a passage without one of its names than any with it."""
     index, claim = case.index, case.claim
     known = frozenset(index.postings.keys() & claim.terms)
     named = (word for word in claim.words[1:] if word.term in known and not claim.text[word.start].islower())
@@ -211,12 +210,10 @@ def _spread(case: Case) -> dict[str, float]:
         min(map(len, map(clause.terms.difference, held))) / (len(clause.terms) + 1)
         for clause in case.claim.clauses
     )
-    names = frozenset(term for name in proper_names(case.claim) for term in name.terms)
     return {
         "outside_best": math.sqrt(1 - share(content, held[0])),
         "outside_clause": max(clauses, default=0.0),
         "scattered": math.sqrt(far / math.fsum(map(index.rarity, known))) if far else 0.0,
-        "names_apart": math.log1p(len((names & known) - window)),
         "passage_used": share(case.passages[0].terms, case.claim.terms) if case.passages else 0.0,
     }
 
@@ -238,20 +235,9 @@ def _order(case: Case) -> dict[str, float]:
     return {
         "new_pairs": math.sqrt(holders.count([]) / len(holders)) if holders else 0.0,
         "apart": len(apart) / max(len(claim.content), 1),
-        "spliced": math.log1p(_splices(holders)),
         "replaced": math.log1p(_replacements(case, holders)),
         "stronger": float(bool(sweeping)),
     }
-
-
-def _splices(holders: list[list[int]]) -> float:
-    """How often copying jumps to another passage, scaled down where little of the claim is copied at all."""
-    jumps, current = -1, set[int]()
-    for passages in filter(None, holders):
-        current = current.intersection(passages)
-        if not current:
-            jumps, current = jumps + 1, set(passages)
-    return max(jumps, 0) * (1 - holders.count([]) / len(holders)) ** 3 if holders else 0.0
 
 
 def _replacements(case: Case, holders: list[list[int]]) -> int:
