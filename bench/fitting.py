@@ -29,7 +29,7 @@ TASK_WEIGHTS = {
     "dialogue/dialogue": 0.5,
     "wice/claim": 0.3,
     "quintd/data2text": 0.1,
-    DRILLS: 1.0,
+    DRILLS: 1.5,
     RARE: 0.15,
 }
 #: These tasks hold far more faults than answers in use do. They are reweighted to this share.

@@ -120,7 +120,7 @@ def judge(reading: Reading, opinion: Opinion, model: Model, engine: EngineName) 
         neutral=nli.neutral if nli else None,
         context=explanation.context(segment),
         working=tuple(worked.working for worked in reading.worked),
-        worth_a_look=abs(logit(decision.risk) - logit(model.threshold)) <= NEAR_THRESHOLD,
+        worth_a_look=abs(logit(decision.risk) - logit(model.threshold)) <= NEAR_THRESHOLD and not shown.hard,
     )
     if not decision.flagged:
         return replace(claim, reasons=explanation.why_supported(reading, opinion))
