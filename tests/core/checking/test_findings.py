@@ -28,6 +28,7 @@ BAGS = "| Fare | Cabin bag | Changes |\n|---|---|---|\n| Saver | none | $40 |\n|
         ("negation", True, "The boiler has yet to be serviced.", "The boiler has not been serviced.", "The boiler has been serviced.", "yet to be serviced"),
         ("negation", True, "Tenants shall not keep pets without consent.", "Tenants need consent to keep pets.", "Tenants keep pets without consent.", "shall not keep pets"),
         ("negation", True, "Never:\n- leave the stove burning\n\nGuests light the stove.", "Do not leave the stove burning.", "Guests do not light the stove.", "“not”"),
+        ("negation", False, "Young children may not accompany divers.", "Young children are barred.", "You can bring young children.", "may not accompany"),
         ("field_differs", True, BAGS, "Flex includes a cabin bag.", "Saver includes a cabin bag.", "no for “Cabin bag”"),
         ("field_differs", True, '{"alarmEnabled": false}', "The alarm is switched off.", "The alarm is enabled.", "no for “alarm enabled”"),
         ("days_differ", True, "The choir starts rehearsals on Thursday.", "The choir begins rehearsals on Thursday.", "The choir begins rehearsals on Monday.", "“Monday”"),

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from hallu_core.checking.grounding.findings.alignment import MODALS, Match, keys_in, opposite_pair, words_in
-from hallu_core.checking.grounding.findings.finding import Case, Finding, share
+from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
 from hallu_core.claims import Cue
 from hallu_core.text.clauses import Clause
 from hallu_core.text.lexicon import listed
@@ -19,6 +19,7 @@ from hallu_core.text.words import terms
 
 # Shares of words that the two sides have in common (ours, chosen on the drills).
 _SOME, _MOST, _NEARLY_ALL = 0.3, 0.6, 0.7
+_SHORT = 7
 _WHOLE_CLAUSE = 3
 _LONGEST_LEAD_IN = 10
 _SUBORDINATING = listed("that which who whose where because although though")
@@ -79,6 +80,28 @@ def negation_finding(case: Case, mine: Clause, matches: list[Match]) -> Finding 
             return None
         return _finding(conflict) if _is_likely(conflict) else None
     return None
+
+
+def unmatched_denial(case: Case) -> Finding | None:
+    """The clause closest to a short claim is negated, and the claim denies nothing, whatever its verb."""
+    claim, passage = case.claim, case.passages[0]
+    source = passage.statement
+    if claim.negatable or len(case.content) > _SHORT or not source.negated or passage.structured:
+        return None
+    closest = max(source.clauses, key=lambda clause: (len(clause.terms & claim.terms), not clause.negated))
+    shared = closest.terms & claim.terms
+    if not shared or not closest.negated or closest.supposed or claim.unprefixed - source.unprefixed:
+        return None
+    whole = Clause(0, len(claim.text), case.content)
+    if _denies_otherwise(_Side(claim, whole, case.setting[-1:]), _Side(source, closest, ())):
+        return None
+    if opposite_pair(claim, whole, source, closest) or passage.sentence.endswith("?"):
+        return None
+    reason = (
+        f"The closest passage has a negation, and the answer has none: {_with_negation(source, closest)}."
+    )
+    cues = tuple(Cue(word.start, word.end) for word in claim.content if word.term in shared)
+    return Finding("negation", reason, cues, False, passage.evidence)
 
 
 def _pivot(negative: Clause, positive: Clause) -> str | None:
@@ -200,12 +223,12 @@ def _finding(conflict: _Conflict) -> Finding:
         )
     else:
         cue = Cue(mine.start, mine.end)
-        reason = f"The source has a negation that the answer leaves out: {_with_negation(match)}."
+        theirs = _with_negation(match.passage.statement, match.clause)
+        reason = f"The source has a negation that the answer leaves out: {theirs}."
     return Finding("negation", reason, (cue,), _is_sure(conflict), match.passage.evidence)
 
 
-def _with_negation(match: Match) -> str:
-    """The source's clause, from its "not" if that stands before it."""
-    clause = match.clause
+def _with_negation(source: Statement, clause: Clause) -> str:
+    """The clause, from its "not" if that stands before it."""
     start = min(clause.start, clause.negation.start if clause.negation else clause.start)
-    return match._replace(clause=clause._replace(start=start)).written
+    return quoted(source.text[start : clause.end])

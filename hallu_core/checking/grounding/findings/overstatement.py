@@ -36,7 +36,7 @@ _PLANS = (
     r"will|\w+'ll|to be|going to|plan\w*|propos\w+|expect\w*|hop(?:es?|ing)|aims?|intend\w*|pending|would"
 )
 _UNIVERSAL = r"all|every\w*|any\w*|always|never|each|both|whole|entire\w*|full[y]?|automatic\w*|total|100"
-_CONCESSIVE = r"regardless|irrespective|whatever|whichever|whether|no matter|even|despite|still|any\w*"
+_CONCESSIVE = r"regardless|irrespective|whatever|whichever|whenever|whether|or without|no matter|even|despite|still|any\w*"
 _CERTAIN = r"confirm\w*|prove\w*|proof|show\w*|establish\w*|certain\w*|definite\w*|guarantee\w*|clear\w*"
 _STRENGTHENINGS = (
     # "All three" and "A, B and C, all of them" only sum up what was listed.
@@ -50,7 +50,8 @@ _STRENGTHENINGS = (
         r"(?:every|any)(?:one|body|thing|where)?(?! but| day| year)|both", _UNIVERSAL, _LIMITS, True
     ),
     _Strengthening(
-        r"regardless|irrespective|whether or not|no matter|(?<!not )(?<!break )even(?! so| though)",
+        r"regardless|irrespective|whether or not|with or without|in all cases|no matter"
+        r"|(?<!not )(?<!break )even(?! so| though)",
         _CONCESSIVE,
         f"{_LIMITS}|if",
     ),
@@ -60,6 +61,8 @@ _STRENGTHENINGS = (
         _CERTAIN,
         f"{_HEDGES}|{_PLANS}",
     ),
+    _Strengthening(r"whenever|either way", _CONCESSIVE, f"{_LIMITS}|if", True),
+    _Strengthening(r"entirely|wholly|completely|solely", _UNIVERSAL, r"mainly|largely|mostly|partly", True),
     _Strengthening(r"already", r"already|ha(?:s|ve|d)|\w+'ve|was|were", _PLANS),
     _Strengthening(
         r"ha(?:s|ve)(?: now| been)* \w+(?:ed|en)(?! to)", r"ha(?:s|ve|d)|\w+'ve|was|were", _PLANS, True

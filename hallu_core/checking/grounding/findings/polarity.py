@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from hallu_core.checking.grounding.findings.alignment import MODALS, Match, keys_in, matches_of, opposite_pair
 from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
-from hallu_core.checking.grounding.findings.negation import negation_finding
+from hallu_core.checking.grounding.findings.negation import negation_finding, unmatched_denial
 from hallu_core.claims import Cue
 from hallu_core.text.clauses import Clause
 from hallu_core.text.statement import Statement
@@ -20,6 +20,13 @@ _PASSAGES_COMPARED = 3
 
 
 def polarity_findings(case: Case) -> Iterator[Finding]:
+    found = list(_clause_by_clause(case))
+    yield from found
+    if not found and case.passages and (finding := unmatched_denial(case)):
+        yield finding
+
+
+def _clause_by_clause(case: Case) -> Iterator[Finding]:
     claim = case.claim
     # Yes-or-no fields have a rule of their own.
     passages = [each for each in case.passages[:_PASSAGES_COMPARED] if not (each.fact and each.fact.switches)]
