@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support.chats import assistant, called, system, user
+from support.invariants import check_table
 from support.tables import as_csv, as_lines, rows_of, table_of
 
 from hallu_core.conversations import Call, Message
@@ -298,3 +299,18 @@ def test_what_cannot_be_read_of_a_conversation_is_counted():
     answered, silent = table.rows()
     assert (answered.error, "no message of the assistant with text" in silent.error) == (None, True)
     assert "1 × “image_url” block, 1 × message of no known role" in table.unread[0]
+
+
+@pytest.mark.parametrize("tool", ["Anthropic", "DeepEval"])
+def test_a_value_of_the_wrong_type_in_a_log_is_no_crash(tool):
+    def changed(value):
+        yield from (None, 7, "\ud800", [[]], {"type": []})
+        if isinstance(value, dict):
+            yield from (value | {key: new} for key, old in value.items() for new in changed(old))
+        elif isinstance(value, list):
+            yield from (
+                [*value[:at], new, *value[at + 1 :]] for at, old in enumerate(value) for new in changed(old)
+            )
+
+    for log in changed(LOGS[tool]):
+        check_table(as_lines(log).encode(), "a.jsonl")
