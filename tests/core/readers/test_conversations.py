@@ -220,6 +220,13 @@ def test_a_spreadsheet_with_a_row_for_each_message():
     ]
 
 
+def test_in_a_table_of_messages_an_unknown_role_is_counted_and_a_mapping_is_obeyed():
+    content = as_csv([["role", "content"], ["user", ASK], ["critic", "Hm"], ["ＡＩ", DONE]])
+    table = table_of(content)
+    assert ([row.response for row in table.rows()], len(table.unread)) == ([DONE], 1)
+    assert [row.response for row in rows_of(content, response="content")] == [ASK, "Hm", DONE]
+
+
 def test_sharegpt_and_older_deepeval_turns():
     shared = {"conversations": [{"from": "human", "value": ASK}, {"from": "gpt", "value": DONE}]}
     older = {"turns": [{"input": ASK, "actualOutput": DONE, "retrievalContext": [RESULT]}]}
@@ -249,6 +256,11 @@ def test_an_answer_that_later_spans_repeat_is_one_row(traces):
     spans = [span(traces[-1], 2, OTEL[:3], OTEL[3]), span(traces[0], 1, OTEL[:1], OTEL[1])][: len(traces)]
     batch = {"resourceSpans": [{"scopeSpans": [{"spans": [*spans, {"traceId": "a", "spanId": "http"}]}]}]}
     assert_is_the_conversation(rows_of(json.dumps(batch), "spans.json"))
+
+
+@pytest.mark.parametrize("column", ["turn.response", "messages"])
+def test_the_answers_may_be_mapped_to_the_chat(column):
+    assert_is_the_conversation(rows_of(as_lines({"messages": OPENAI}), "a.jsonl", response=column))
 
 
 def test_beside_an_answer_of_its_own_a_chat_is_history_and_reads_back_as_such():

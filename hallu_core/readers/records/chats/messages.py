@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
+from unicodedata import normalize
 
 from hallu_core.conversations import Call, Message, Role
 from hallu_core.readers.column_names import names_of, squash
@@ -67,7 +68,9 @@ def _unwrapped(item: dict[Any, Any]) -> Fields:
 def _role(fields: Fields) -> Role | None:
     for key in _ROLE_KEYS:
         name = fields[key].get("role") if isinstance(fields.get(key), dict) else fields.get(key)
-        if isinstance(name, str) and (role := _ROLES.get(squash(name[:30]).removesuffix("message"))):
+        if isinstance(name, str) and (
+            role := _ROLES.get(squash(normalize("NFKC", name[:30])).removesuffix("message"))
+        ):
             return role
     return None
 

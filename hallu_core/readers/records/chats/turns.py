@@ -46,7 +46,9 @@ _NO_ANSWER = "The conversation has no message of the assistant with text, so the
 
 def split_turns(records: Iterable[Record], request: Request, notes: Notes) -> Iterator[Record]:
     splitter = _Splitter(request)
-    for record in join_messages(records):
+    # Where the user maps a column such as `content` to the answer, each row is meant to be one.
+    by_row = request.chosen.get("response") in TEXT_KEYS
+    for record in records if by_row else join_messages(records):
         try:
             yield from splitter.split(record)
         except HalluError as fault:
@@ -119,6 +121,8 @@ class _Splitter:
         self._conversations += own[0] == min(chat.answers) or first > 0
         self._turns += len(own)
         shared, of_last = self._beside(record.values, columns, len(own))
+        # A column that the user has mapped must still be there.
+        mapped = columns.answers if "response" in dict(self._chosen) else ()
         conversation, question, records = Conversation(tuple(chat.messages)), None, []
         numbers, wanted = {at: number for number, at in enumerate(chat.answers, 1)}, set(own)
         for at, message in enumerate(chat.messages):
@@ -128,7 +132,7 @@ class _Splitter:
                 cells = {
                     "turn": turn.number,
                     TURN_COLUMNS["question"]: question,
-                    TURN_COLUMNS["response"]: message.text,
+                    **dict.fromkeys((TURN_COLUMNS["response"], *mapped), message.text),
                 }
                 values = shared | (of_last if turn.last else {}) | _own_columns(chat.answers[at]) | cells
                 records.append(Record(f"{record.place}, turn {turn.number}", values, turn=turn))
