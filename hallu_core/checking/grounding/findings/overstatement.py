@@ -36,7 +36,10 @@ _PLANS = (
     r"will|\w+'ll|to be|going to|plan\w*|propos\w+|expect\w*|hop(?:es?|ing)|aims?|intend\w*|pending|would"
 )
 _UNIVERSAL = r"all|every\w*|any\w*|always|never|each|both|whole|entire\w*|full[y]?|automatic\w*|total|100"
-_CONCESSIVE = r"regardless|irrespective|whatever|whichever|whenever|whether|or without|no matter|even|despite|still|any\w*"
+_CONCESSIVE = (
+    r"regardless|irrespective|whatever|whichever|whenever|whether|or without|no matter"
+    r"|even|despite|still|any\w*"
+)
 _CERTAIN = r"confirm\w*|prove\w*|proof|show\w*|establish\w*|certain\w*|definite\w*|guarantee\w*|clear\w*"
 _STRENGTHENINGS = (
     # "All three" and "A, B and C, all of them" only sum up what was listed.

@@ -18,7 +18,7 @@ from hallu_core.text.weekdays import Days, Slot, find_days, find_slots
 from hallu_core.text.words import Word, terms
 
 _DAY_WORDS = " ".join(WEEKDAYS) + " mon tue tues wed thu thurs fri sat sun weekday weekend daily day"
-_ABOUT_HOURS = re.compile(r"\b(?:open|operat|hours|closed)", re.IGNORECASE)
+_ABOUT_HOURS = re.compile(r"\b(?:open|operat|hours|clos(?:e[sd]|ing))", re.IGNORECASE)
 _SAME_SENTENCE = 0.8
 _MOST = 0.6
 _MOST_PASSAGES = 200
