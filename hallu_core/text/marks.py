@@ -88,6 +88,8 @@ _AFTER_A_STOP = (
 _CODE = re.compile(r"```(?:[^`]++|``?(?!`))*+```|`[^`\n]++`")
 _MAYBE = re.compile(r"[\[{【<(\ue200⁰¹²³⁴-⁹]|cite ?turn|##\d")
 _MAYBE_OWN = re.compile(r"[\[{【<\ue200]|cite ?turn|##\d")
+_MAYBE_A_LIST = re.compile(rf"(?i:[*_]*+(?:\W|{_NOUN}|see|cit|filecite|pp?\.))")
+_MAYBE_NUMBERED = re.compile(rf"[\[【<⁰¹²³⁴-⁹]|{_NOUN}")
 _MAYBE_PAGE = re.compile(r"\W*+(?:[Ss]ource|[Ss]ee|[Pp]p?\.)")
 _SOURCE_LIST = (
     r"(?i:[\W_]*+(?:(?:sources?|references?|citations?|see(?: also)?)[*_]*+:?)?"
@@ -136,7 +138,7 @@ def find_marks(text: str) -> list[Stretch]:
         return []
     prose = without_code(text)
     found = [mark.span() for mark in own_marks(prose)]
-    found += [mark.span() for mark in re.finditer(NUMBERED, blanked(prose, found)) if _is_bare(mark)]
+    found += [mark.span() for mark in numbered_marks(blanked(prose, found)) if _is_bare(mark)]
     found += [mark.span(1) for mark in re.finditer(_AFTER_A_STOP, blanked(prose, found))]
     return sorted(found)
 
@@ -146,8 +148,14 @@ def own_marks(text: str) -> list[re.Match[str]]:
     return list(re.finditer(_OWN, text)) if _MAYBE_OWN.search(text) else []
 
 
+def numbered_marks(text: str) -> list[re.Match[str]]:
+    return list(re.finditer(NUMBERED, text)) if _MAYBE_NUMBERED.search(text.lower()) else []
+
+
 def only_cites(text: str) -> bool:
     """Whether it holds nothing but marks and pages, as "Sources: [1], p. 3" does."""
+    if not _MAYBE_A_LIST.match(text):
+        return False
     if re.fullmatch(rf"(?i:{_NOUN})s? ?{_NUMBERS}", text):
         return True
     if not (found := find_marks(text)) and not _MAYBE_PAGE.match(text):

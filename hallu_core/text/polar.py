@@ -21,12 +21,14 @@ _OPEN_QUESTION = re.compile(r"(?:what|which|who|how|why)\b", re.IGNORECASE)
 # "Isn't it free?" asks whether it is.
 _ASKS_NEGATIVELY = re.compile(r"^(\w+)n['’]t\b")
 _NOT = re.compile(r"(?<=\bcan)not\b|n['’]t\b| (?:not|never|no)\b")
+_MAYBE = re.compile(r"\b(?:ye[sap]|no|true|false|(?:in)?correct)", re.IGNORECASE)
 _LONGEST = 200
+_LONGEST_OPENING = 36
 
 
 def yes_or_no(text: str) -> bool | None:
     """What a bare "Yes.", "No.", "True" or "False" says; None for any other text."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or not _MAYBE.search(text, 0, _LONGEST_OPENING):
         return None
     words = blanked(text, find_marks(text)).strip("*_`.!, ").lower()
     return _ANSWERS.get(_OPENING.sub("", words))

@@ -12,6 +12,7 @@ from hallu_core.text import marks
 from hallu_core.text.markup import blanked
 
 _MAYBE = re.compile(r"[\d\[(【<\ue200⁰¹²³⁴-⁹]|\.[A-Za-z]{2}|age [ivx]|(?:cle|ion) [IVX]")
+_MAYBE_FILE = re.compile(r"\.[A-Za-z]{2}")
 _MAYBE_PAGES = re.compile(r"[Pp](?:age|AGE|g|\.| ?\d)|lide")
 _BRACKETED = re.compile(r"\[[^\[\]\n]{1,200}\](?!\()|\([^()\n]{1,200}\)|【[^【】\n]{1,200}】")
 _FILLER = r"(?i:[\W_]|sources?|docs?|document|file|id|see|and|from|per)"
@@ -97,7 +98,7 @@ def _clauses(text: str, index: SourceIndex, legend: Legend) -> Iterator[Citation
 
 
 def _numbers(text: str, index: SourceIndex, legend: Legend) -> Iterator[Citation]:
-    for mark in re.finditer(marks.NUMBERED, marks.without_code(text)):
+    for mark in marks.numbered_marks(marks.without_code(text)):
         numbers = list(marks.numbers_in(mark[mark.lastgroup or 0]))
         meant = [legend.numbered(number) for number in numbers]
         sources = tuple(sorted({source for each in meant for source in each or ()}))
@@ -119,7 +120,7 @@ def _numbers(text: str, index: SourceIndex, legend: Legend) -> Iterator[Citation
 def _unknown_names(text: str, index: SourceIndex, legend: Legend) -> Iterator[Citation]:
     """A file or an id that stands where a citation would, and is none of the sources."""
     prose = marks.without_code(text)
-    for file in re.finditer(rf"(?<![\w./-]){marks.FILE}", prose):
+    for file in re.finditer(rf"(?<![\w./-]){marks.FILE}", prose) if _MAYBE_FILE.search(prose) else ():
         if _BEFORE_A_SOURCE.search(prose, max(file.start() - 20, 0), file.start()):
             yield Citation(
                 *file.span(), file[0], "passed over" if _has_own(index, file[0].lower()) else "unknown"

@@ -6,6 +6,7 @@ passage implies what it leaves unsaid, so most of its findings are only signals.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from hallu_core.checking.grounding.evidence.index import Passage
@@ -77,7 +78,7 @@ _STRENGTHENINGS = (
         True,
     ),
 )
-_ANY_STRONG = "|".join(each.strong for each in _STRENGTHENINGS)
+_ANY_STRONG = rf"\b(?:{'|'.join(each.strong for each in _STRENGTHENINGS)})\b"
 _EXCEPTION = re.compile(
     r"(?:\b(?:except(?: for)?|exclud(?:ing|es?)|other than|apart from|rather than|instead of|exclusive of)"
     r"|(?:,|\bbut) not) ((?:[\w'’-]++ ?){1,5})"
@@ -94,7 +95,7 @@ def overstatement_findings(case: Case) -> Iterator[Finding]:
         return
     if finding := _exception_ignored(case, best):
         yield finding
-    elif _search(_ANY_STRONG, case.claim.text):
+    elif re.search(_ANY_STRONG, case.claim.text.lower()):
         yield from filter(None, (_strengthened(case, best, each) for each in _STRENGTHENINGS))
 
 
@@ -133,4 +134,9 @@ def _exception_ignored(case: Case, passage: Passage) -> Finding | None:
 
 
 def _search(words: str, text: str) -> re.Match[str] | None:
-    return re.search(rf"\b(?:{words})\b(?!-)", text.replace("’", "'"), re.IGNORECASE)
+    return _compiled(words).search(text.replace("’", "'"))
+
+
+@cache
+def _compiled(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b(?!-)", re.IGNORECASE)

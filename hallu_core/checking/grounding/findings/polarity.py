@@ -5,13 +5,14 @@ It needs the two clauses to share most of their words, so a reversal in other wo
 
 from collections.abc import Iterator
 
+from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.alignment import MODALS, Match, keys_in, matches_of, opposite_pair
 from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
 from hallu_core.checking.grounding.findings.negation import negation_finding, unmatched_denial
 from hallu_core.claims import Cue
 from hallu_core.text.clauses import Clause
 from hallu_core.text.statement import Statement
-from hallu_core.text.thesaurus import opposites
+from hallu_core.text.thesaurus import opposites, without_prefix
 from hallu_core.text.words import Word
 
 _ALIGNED = 0.5
@@ -37,7 +38,7 @@ def _clause_by_clause(case: Case) -> Iterator[Finding]:
     for clause in claim.clauses if opposing or negating else ():
         aligned = [each for each in passages if share(clause.terms, case.shared_with(each)) >= _ALIGNED]
         negated = bool(aligned) and (clause.negated or any(each.statement.negated for each in aligned))
-        opposed = not opposing.isdisjoint(aligned)
+        opposed = not opposing.isdisjoint(aligned) and _has_opposite(claim, clause, opposing)
         matches = matches_of(case, clause, aligned) if negated or opposed else []
         finding = negation_finding(case, clause, matches) if negated else None
         if finding := finding or (_opposite(case, clause, matches) if opposed else None):
@@ -46,6 +47,16 @@ def _clause_by_clause(case: Case) -> Iterator[Finding]:
 
 def _may_oppose(source: Statement, claim: Statement, against: frozenset[str]) -> bool:
     return not against.isdisjoint(source.keys) or not source.unprefixed.isdisjoint(claim.keys)
+
+
+def _has_opposite(claim: Statement, clause: Clause, passages: set[Passage]) -> bool:
+    """Whether the opposite is of a word in this clause. It spares the other clauses a close reading."""
+    keys = keys_in(claim, clause)
+    against = frozenset(filter(None, map(without_prefix, keys))).union(
+        *filter(None, map(opposites().get, keys))
+    )
+    sources = (passage.statement for passage in passages)
+    return any(not against.isdisjoint(each.keys) or not each.unprefixed.isdisjoint(keys) for each in sources)
 
 
 def _opposite(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
