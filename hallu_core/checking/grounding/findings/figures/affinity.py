@@ -7,7 +7,7 @@ meant. So the gap between two scores is the log-odds that the claim speaks of on
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.figure import Figure
@@ -46,14 +46,14 @@ class Affinity:
 
     def relevance(self, figure: Figure, mention: Mention) -> float:
         """How much of what the claim speaks of is said of this figure, whatever its sort."""
-        near, passage = mention.near, mention.passage
+        passage = mention.passage
         held = passage.context - _column_terms(passage) | mention.column
         scores = []
         for term in held & self._sought.keys():
             own, worth = self._sought[term]
             # Every row repeats a column's label, which would make it seem a common word.
             worth = _LABEL if term in mention.column else worth
-            scores.append(worth * (0.5 + figure.near.get(own, 0.5)) * (0.5 + near.get(term, 0.0)))
+            scores.append(worth * (0.5 + figure.near.get(own, 0.5)) * (0.5 + mention.near.get(term, 0.0)))
         return math.fsum(scores)
 
     @cached_property
@@ -74,9 +74,8 @@ class Affinity:
 
     def _worth(self, term: str) -> float:
         """1 for a term of one passage, and less for a common one."""
-        count = len(self.case.index.passages)
-        holders = len(self.case.index.postings.get(term, ())) or 1
-        return math.log(1 + count / holders) / math.log(1 + count)
+        index = self.case.index
+        return _worth(len(index.postings.get(term, ())) or 1, len(index.passages))
 
     def _words(self, figure: Figure, mention: Mention) -> dict[str, float]:
         near, passage, under = mention.near, mention.passage, self.case.under
@@ -136,6 +135,12 @@ class Affinity:
         return [each for each in self.case.claim.quantities if not (each.spelled and each.amount == 1)][:12]
 
 
+@lru_cache(maxsize=4096)
+def _worth(holders: int, passages: int) -> float:
+    """Rounded, so that every platform's logarithm gives the same."""
+    return round(math.log(1 + passages / holders) / math.log(1 + passages), 6)
+
+
 def _form(figure: Figure, mention: Mention) -> dict[str, float]:
     mine, theirs = figure.quantity, mention.quantity
     before, after = figure.sides
@@ -157,6 +162,7 @@ def _form(figure: Figure, mention: Mention) -> dict[str, float]:
     }
 
 
+@lru_cache(maxsize=128)
 def _column_terms(passage: Passage) -> frozenset[str]:
     cells = passage.row.cells if passage.row else ()
     return frozenset().union(*(label_terms(cell.column) for cell in cells))

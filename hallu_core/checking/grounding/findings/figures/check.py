@@ -5,7 +5,7 @@ another result. A count of things that the sources only list ("three reasons") i
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hallu_core.checking.grounding.findings.figures.affinity import Affinity
 from hallu_core.checking.grounding.findings.figures.arithmetic.gathering import REMEMBERED, gather
@@ -28,6 +28,8 @@ from hallu_core.checking.grounding.findings.finding import Case, Finding
 # A claim of more figures than this that no source has is a list of its own, and no sum.
 _MOST_SOUGHT = 6
 _MOST_OWN = 12
+# A later claim goes on from a result more often than from the figures that made it (ours).
+_USED = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,7 @@ def _work_out_all(
             at += 1
             continue
         own.append(Operand(figure.quantity, figure.text, 1.0, passages=outcome.right.passages))
-        own += outcome.right.operands[:_MOST_OWN]
+        own += [replace(each, weight=_USED) for each in outcome.right.operands[:_MOST_OWN]]
         del waiting[at]
         at = 0
     return outcomes

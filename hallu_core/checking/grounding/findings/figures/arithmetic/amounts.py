@@ -16,7 +16,7 @@ from hallu_core.text.units import CURRENCIES, UNITS
 
 TOTAL = Form("{sum}", "The total of {all}", ("total",), uncued=0.12)
 MEAN = Form("({sum}) ÷ {count}", "The average of {all}", ("mean",))
-GAP = Form("{0} − {1}", "The difference between {0} and {1}", ("gap", "rest"), uncued=0.04)
+GAP = Form("{0} − {1}", "The difference between {0} and {1}", ("gap", "rest"), uncued=0.01)
 _PRODUCT = Form("{0} × {1}", "{0} times {1}", ("total",), 0.7, 0.35)
 _QUOTIENT = Form("{0} ÷ {1}", "{0} divided by {1}", ("each", "mean"), 0.7)
 _AT_A_RATE = _QUOTIENT._replace(uncued=0.5)
@@ -37,26 +37,38 @@ _MOST, _MOST_FOR_TWO_STEPS, _FACTORS_FOR_TWO_STEPS = 12, 6, 3
 _LEAST_FOR_TWO_STEPS = 0.2
 # A rate and a single amount are seldom added up.
 _RATE_AND_AMOUNT = 0.4
+# Nor are just two figures of a list, when the claim singles out neither.
+_TWO_OF_A_LIST, _EVEN = 0.25, 0.7
 _Valued = tuple[Operand, float]
 
 
 def amounts(claimed: Quantity, operands: Sequence[Operand]) -> Iterator[Sum]:
     like = _like(claimed, operands)
     values = dict(like)
+    lists = list(groups(list(values)))
+    for group in lists:
+        total = math.fsum(values[each] for each in group)
+        yield Sum(total, group_weight(group), TOTAL, group)
+        yield Sum(total / len(group), group_weight(group), MEAN, group)
+    even = [group for group in lists if _is_even(group)]
     for (first, a), (second, b) in combinations(like[:_MOST], 2):
         weight, both = joint_weight(first, second), _in_order(first, second)
         if bool(first.quantity.per) != bool(second.quantity.per):
             weight *= _RATE_AND_AMOUNT
+        yield Sum(abs(a - b), weight, GAP, (first, second) if a >= b else (second, first))
+        if any(first in group and second in group for group in even):
+            weight *= _TWO_OF_A_LIST
         yield Sum(a + b, weight, TOTAL, both)
         yield Sum((a + b) / 2, weight, MEAN, both)
-        yield Sum(abs(a - b), weight, GAP, (first, second) if a >= b else (second, first))
-    for group in groups(list(values)):
-        total = math.fsum(values[each] for each in group)
-        yield Sum(total, group_weight(group), TOTAL, group)
-        yield Sum(total / len(group), group_weight(group), MEAN, group)
     for operand, value in like[:_MOST]:
         yield from _scaled(claimed, operand, value, operands)
     yield from _rates(claimed, operands)
+
+
+def _is_even(group: Sequence[Operand]) -> bool:
+    """Whether the claim speaks of all these figures alike."""
+    weights = [each.weight for each in group]
+    return min(weights) >= _EVEN * max(weights)
 
 
 def in_two_steps(claimed: Quantity, operands: Sequence[Operand]) -> Iterator[Sum]:
@@ -108,8 +120,10 @@ def _measures_alike(claimed: Quantity, operand: Operand) -> bool:
         return True
     if operand.quantity.unit or mention is None or not mention.passage.structured:
         return False
+    if claimed.dimension in CURRENCIES:
+        return operand.may_be_money
     whole_cell = mention.cell is not None and mention.cell.value == mention.text
-    return claimed.dimension in CURRENCIES or (whole_cell and claimed.dimension != "duration")
+    return whole_cell and claimed.dimension != "duration"
 
 
 def _in_order(*operands: Operand) -> tuple[Operand, ...]:
@@ -134,7 +148,7 @@ def _times(claimed: Quantity, operand: Operand, factor: Operand) -> float:
         return stated.amount if stated.per else 0
     if stated.unit:
         priced = claimed.dimension in CURRENCIES and stated.dimension not in ("percent", *CURRENCIES)
-        return stated.amount if priced else 0
+        return stated.amount if priced and (operand.is_unit_price or stated.dimension == "duration") else 0
     # A small count in words is everywhere, so it multiplies only what it is given with.
     beside = factor.passages == operand.passages and claimed.dimension in CURRENCIES
     return stated.amount if not stated.spelled or factor.mention is None or factor.given or beside else 0

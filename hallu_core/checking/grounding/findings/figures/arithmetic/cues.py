@@ -53,7 +53,8 @@ _WORDS: dict[Cue, tuple[str, str]] = {
     ),
     "rest": _anywhere(
         r"left|leav(?:es|ing)|would leave|remain\w*|the rest|other|balance|outstanding|still|unused|spare"
-        r"|unspent|available|excluding|net|deduct\w+|minus|(?:did|were|was|have|has|are) (?:not|never)"
+        r"|unspent|available|excluding|without|net|deduct\w+|minus"
+        r"|(?:did|were|was|have|has|are) (?:not|never)"
     ),
     "total": _anywhere(
         r"total\w*|combined|together|altogether|in all|all in|sum|overall|both|including|across|between them"
@@ -66,7 +67,7 @@ _WORDS: dict[Cue, tuple[str, str]] = {
         r"^ (?:of|share|margin)\b",
     ),
     "mean": _anywhere(r"averag\w+|mean"),
-    "each": (r"\b(?:each|per|split|divided)\b|÷", r"^(?: \w+)?(?: (?:per|each|apiece|a head)\b|/)"),
+    "each": (r"\b(?:each|per|split|divided)\b|÷", r"^(?: \w+)?(?: (?:per|each|apiece)\b|/)|^ an? \w+[.,;]"),
 }
 _PATTERNS = {cue: (re.compile(before), re.compile(after)) for cue, (before, after) in _WORDS.items()}
 # The rest of a unit such as "mg/L".

@@ -24,7 +24,7 @@ _OWN, _ASKED, _EARLIER, _FADING, _LEFT_BEHIND, _LEAST = 1.5, 1.0, 0.7, 0.8, 0.5,
 _SAME_UNIT = 1.0
 # A sum needs one operand nearly as relevant as the best. In a table that keeps out the next row and column.
 _ANCHOR_IN_TABLE, _ANCHOR_IN_PROSE = 0.8, 0.35
-_SHORT_SOURCE = 25
+_SHORT_SOURCE = 50
 _MOST_ROWS = 60
 _MOST_ASKED = 8
 _MOST_READ, _MOST_KEPT = 1200, 120
@@ -39,6 +39,12 @@ def gather(
     found = [replace(each, weight=_OWN, anchor=True, given=True) for each in own]
     for asked in question.quantities[:_MOST_ASKED]:
         found.append(Operand(asked, question.text[asked.start : asked.end], _ASKED, given=True))
+    # "A week" needs no source, unlike "five nights".
+    for one in figure.case.claim.quantities[:_MOST_ASKED]:
+        if one.spelled and one.amount == 1 and one.dimension == "duration" and one is not figure.quantity:
+            found.append(
+                Operand(one, figure.case.claim.text[one.start : one.end].lower(), _ASKED, given=True)
+            )
     found += [*stated, *_from_earlier(figure.case, earlier, stated)]
     merged: dict[object, Operand] = {}
     for operand in sorted(found, key=lambda each: -each.weight):
@@ -59,7 +65,7 @@ def _from_earlier(
     for age, operands in enumerate(reversed(earlier[-REMEMBERED:])):
         for each in operands:
             anchor = not moved_on or (each.mention is None and each.passages in rows)
-            weight = _EARLIER * _FADING**age * (1 if anchor else _LEFT_BEHIND)
+            weight = each.weight * _EARLIER * _FADING**age * (1 if anchor else _LEFT_BEHIND)
             yield replace(each, weight=weight, anchor=anchor, given=False)
 
 
@@ -67,7 +73,7 @@ def _from_sources(figure: Figure, affinity: Affinity) -> Iterator[Operand]:
     mentions = [each for each in mentions_in(_passages(figure.case)) if not each.is_label][:_MOST_READ]
     relevance = {each: affinity.relevance(figure, each) for each in mentions}
     measured = [each for each in mentions if each.quantity.unit and figure.quantity.unit]
-    in_unit = [each for each in measured if converted(each.quantity, figure.quantity) is not None]
+    in_unit = {each for each in measured if converted(each.quantity, figure.quantity) is not None}
     for mention in in_unit:
         relevance[mention] += _SAME_UNIT / len(in_unit)
     best: dict[object, float] = defaultdict(float)
@@ -77,7 +83,8 @@ def _from_sources(figure: Figure, affinity: Affinity) -> Iterator[Operand]:
     for mention in sorted(relevance, key=lambda each: -relevance[each])[:_MOST_KEPT]:
         score, top = relevance[mention], best[_sort_of(mention)]
         weight = _LEAST + (1 - _LEAST) * score**2 / (top * best[None]) if score else _LEAST
-        needed = max(_ANCHOR_IN_TABLE * top if mention.cell else 0, _ANCHOR_IN_PROSE * best[None])
+        rivalry = top if mention in in_unit else best[None]
+        needed = max(_ANCHOR_IN_TABLE * top if mention.cell else 0, _ANCHOR_IN_PROSE * rivalry)
         yield Operand(
             mention.quantity, mention.text, weight, mention, (mention.passage,), 0 < score >= needed
         )

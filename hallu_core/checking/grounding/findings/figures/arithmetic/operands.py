@@ -11,10 +11,14 @@ from hallu_core.checking.grounding.findings.figures.mentions import Mention, men
 from hallu_core.text.qualifiers import only_period
 from hallu_core.text.quantities import find_quantities
 from hallu_core.text.quantity import Quantity
+from hallu_core.text.units import CURRENCIES
 from hallu_core.text.words import term_of
 
-# What is left of the weight of two operands that have nothing to do with each other (ours).
-_UNTIED = 0.3
+# Factors on the weight of two operands (ours): the source compares them itself, they have nothing to do with
+# each other, or one is from a row that the claim does not name.
+_COMPARED, _UNTIED, _UNNAMED_ROW = 2.0, 0.3, 0.1
+_NEIGHBOURS = 2
+_FOR_EACH = re.compile(r"\b(?:per|each|unit|an?)\b|/", re.IGNORECASE)
 _TOTAL = frozenset(map(term_of, ("total", "subtotal", "sum", "overall")))
 _QUARTER = re.compile(r"\b[QH]([1-4])\b")
 # A column of years, such as "Year" or "Founded".
@@ -71,6 +75,26 @@ class Operand:
         return quantity.kind == "number" and quantity.value != 0
 
     @property
+    def is_unit_price(self) -> bool:
+        """Its label or the word after it says that it is for each of something."""
+        mention = self.mention
+        if mention is None or self.per:
+            return mention is None and not self.per
+        after = mention.passage.sentence[self.quantity.end :].split()[:1]
+        labels = (
+            [mention.cell.column, mention.passage.row.label] if mention.cell and mention.passage.row else []
+        )
+        return _FOR_EACH.search(" ".join([*after, *labels])) is not None
+
+    @property
+    def may_be_money(self) -> bool:
+        """A bare value of a table or a record, in a row that marks no other as money."""
+        mention = self.mention
+        if mention is None or self.quantity.unit or not mention.passage.structured:
+            return False
+        return all(each.quantity.dimension not in CURRENCIES for each in mentions_of(mention.passage))
+
+    @property
     def is_total(self) -> bool:
         return self.mention is not None and not _TOTAL.isdisjoint(self.mention.row | self.mention.column)
 
@@ -88,20 +112,23 @@ def joint_weight(first: Operand, second: Operand) -> float:
     """How likely a sum is to be made of these two; 0 if neither is close enough to the claim."""
     if not (first.anchor or second.anchor):
         return 0.0
-    return first.weight * second.weight * (1.0 if _tied(first, second) else _UNTIED)
+    return first.weight * second.weight * _tie(first, second)
 
 
-def _tied(first: Operand, second: Operand) -> bool:
-    """They stand side by side or in one row, or the claim speaks of both."""
+def _tie(first: Operand, second: Operand) -> float:
+    """1 for two that stand side by side or in one row, or that the claim speaks of alike."""
     one, other = first.mention, second.mention
     if first.given or second.given:
-        return True
+        return 1.0
     if one is None or other is None:
-        return (one is not None or first.anchor) and (other is not None or second.anchor)
-    if one.cell and other.cell and one.passage is not other.passage:
+        return 1.0 if (one or first.anchor) and (other or second.anchor) else _UNTIED
+    if one.passage is other.passage:
+        return _COMPARED if one.baseline != other.baseline else 1.0
+    if one.cell and other.cell:
         named = (first.anchor or first.is_total) and (second.anchor or second.is_total)
-        return named and one.cell.column == other.cell.column
-    return abs(one.passage.id - other.passage.id) <= 2 or (first.anchor and second.anchor)
+        return (1.0 if named else _UNNAMED_ROW) * (1.0 if one.cell.column == other.cell.column else _UNTIED)
+    beside = abs(one.passage.id - other.passage.id) <= _NEIGHBOURS
+    return 1.0 if beside or (first.anchor and second.anchor) else _UNTIED
 
 
 def groups(operands: Sequence[Operand]) -> Iterator[tuple[Operand, ...]]:
@@ -116,7 +143,8 @@ def groups(operands: Sequence[Operand]) -> Iterator[tuple[Operand, ...]]:
             found["column", passage.row.table, mention.cell.column].append(operand)
         else:
             run, last = run if passage.id - last <= 1 else passage.id, passage.id
-            found["run", run].append(operand)
+            # Bare numbers in prose are a list only if they count the same thing.
+            found["run", run, operand.quantity.dimension or mention.sides.after].append(operand)
     found["claim"] = [each for each in operands if each.given]
     whole = [tuple(group) for group in found.values()]
     named = [tuple(each for each in group if each.anchor) for group in whole]
@@ -125,4 +153,4 @@ def groups(operands: Sequence[Operand]) -> Iterator[tuple[Operand, ...]]:
 
 def group_weight(group: Sequence[Operand]) -> float:
     weights = [each.weight for each in group]
-    return max(weights) * sum(weights) / len(weights) if any(each.anchor for each in group) else 0.0
+    return (sum(weights) / len(weights)) ** 2 if any(each.anchor for each in group) else 0.0

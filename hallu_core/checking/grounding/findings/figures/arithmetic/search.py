@@ -8,6 +8,7 @@ a random figure then passes.
 
 import math
 import re
+import string
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -25,15 +26,20 @@ from hallu_core.text.units import UNITS
 # All are ours, set on the drills. This is the weight of there being no sum at all.
 _NO_SUM = 0.6
 # What is left of a sum that no cue calls for, where the words call for a gap, or the sources have a rival.
-_BESIDE_A_GAP, _BESIDE_A_RIVAL = 0.15, 0.6
+_BESIDE_A_GAP, _BESIDE_A_RIVAL = 0.15, 0.4
 # The share that a sum must hold is this over the count of figures as exact as the claimed one, within limits.
-_EVIDENCE, _LEAST_SHARE, _MOST_SHARE = 3.0, 0.005, 0.2
+_EVIDENCE, _LEAST_SHARE, _MOST_SHARE = 3.0, 0.012, 0.2
+# Likewise, how much of the likeliest sum's weight it must have.
+_EVIDENCE_OVER_BEST, _MOST_OF_BEST = 100, 0.45
 # The share and the weight that the sum of a wrong figure needs to be named.
 _NAMED_SHARE, _NAMED_WEIGHT, _NAMED_UNCUED = 0.4, 0.05, 0.2
 # Results within this factor of the claimed figure are near it.
 _NEAR = 2.0
 # A date is one of about so many that could stand in its place.
 _MOMENTS = 30
+# A quotient that comes out even counts as one of so many.
+_EVEN_QUOTIENT = 80
+_LATIN = frozenset(string.ascii_letters)
 _POINTS = re.compile(r"[ -](?:points?|pts?)\b")
 _DAYS = re.compile(r"[ -](?:nights?|calendar days?)\b")
 _AGE = re.compile(r"\b(?:aged?|age of|at|was|is|turn(?:s|ed)) $")
@@ -49,7 +55,8 @@ class Outcome(NamedTuple):
 def may_be_a_sum(placing: Placing) -> bool:
     """A quick test. A small count or a figure that the sources have is a result only if its words say so."""
     figure = placing.figure
-    if figure.quantity.ordinal or not figure.quantity.amount:
+    in_name = figure.bare and figure.case.claim.text[: figure.quantity.start][-1:] in _LATIN
+    if figure.quantity.ordinal or not figure.quantity.amount or in_name:
         return False
     if placing.own:
         return bool(figure_cues(figure))
@@ -61,7 +68,9 @@ def work_out(placing: Placing, operands: Sequence[Operand]) -> Outcome:
     claimed, cues, rivalled = _as_sought(figure), figure_cues(figure), is_rivalled(placing)
     operands = [each for each in operands if not (each.mention and figure.agrees_with(each.mention))]
     uncued = _BESIDE_A_GAP if "gap" in cues else _BESIDE_A_RIVAL if rivalled or cues else 1.0
-    sums = _weighed(claimed, _sums(figure, claimed, operands), cues, 0 if placing.own else uncued)
+    # A bound is met by too many results, and a figure that the sources have is more likely theirs.
+    uncued *= not placing.own and claimed.hedge in (None, "about")
+    sums = _weighed(claimed, _sums(figure, claimed, operands), cues, uncued)
     right = _accepted(claimed, sums)
     if placing.own:
         # A row's total less its other cells gives back any of them.
@@ -137,11 +146,15 @@ def _weighed(claimed: Quantity, sums: Iterable[Sum], cues: frozenset[Cue], uncue
 
 
 def _accepted(claimed: Quantity, sums: Sequence[Sum]) -> Sum | None:
-    best = max((each for each in sums if _gives(claimed, each)), key=lambda each: each.weight, default=None)
+    giving = (each for each in sums if _gives(claimed, each))
+    best = max(giving, key=lambda each: (each.weight, each.value == claimed.amount), default=None)
     if best is None:
         return None
-    share = best.weight / (_NO_SUM + math.fsum([each.weight for each in sums]))
-    return best if share >= min(max(_EVIDENCE / _as_exact(claimed), _LEAST_SHARE), _MOST_SHARE) else None
+    weights = [each.weight for each in sums]
+    alternatives = max(_as_exact(claimed), _as_close(claimed, best))
+    of_all = min(max(_EVIDENCE / alternatives, _LEAST_SHARE), _MOST_SHARE) * (_NO_SUM + math.fsum(weights))
+    of_best = min(_EVIDENCE_OVER_BEST / alternatives, _MOST_OF_BEST) * max(weights)
+    return best if best.weight >= max(of_all, of_best) else None
 
 
 def _gives(claimed: Quantity, found: Sum) -> bool:
@@ -176,6 +189,13 @@ def _as_exact(claimed: Quantity) -> float:
         return claimed.digits if claimed.digits % 5 and not claimed.spelled else 1
     # A round figure that is not called rough has to be met exactly, so one of its zeros counts.
     return min(abs(claimed.amount) / claimed.step, 10 * claimed.digits)
+
+
+def _as_close(claimed: Quantity, found: Sum) -> float:
+    """Few quotients come out even, so one that does says more than its digits: 48 ÷ 320 is just 15%."""
+    if "÷" not in found.form.working:
+        return 0
+    return 1 / max(4 * abs(found.value / claimed.amount - 1), 1 / _EVEN_QUOTIENT)
 
 
 def _meant(claimed: Quantity, sums: Sequence[Sum], cues: frozenset[Cue]) -> Sum | None:

@@ -13,6 +13,7 @@ from hallu_core.checking.grounding.findings.figures.arithmetic.operands import (
     joint_weight,
 )
 from hallu_core.checking.grounding.findings.figures.arithmetic.sums import Form, Sum
+from hallu_core.text.units import CURRENCIES
 
 _SHARE = Form("{0} ÷ {1}", "{0} as a share of {1}", ("share",), uncued=0.25)
 _SHARE_OF_ALL = Form("{0} ÷ ({sum})", "{0} as a share of the total of {all}", ("share",), 0.7, 0.15)
@@ -24,6 +25,7 @@ _CHANGE = Form("({1} − {0}) ÷ {0}", "The change from {0} to {1}", ("gap",), u
 _REST = Form("100% − {0}", "What is left after {0}", ("rest",), 0.7, 0.05)
 _REST_OF_TWO = Form("100% − {0} − {1}", "What is left after {0} and {1}", ("rest",), 0.4)
 _MULTIPLE = Form("{0} ÷ {1}", "{0} divided by {1}", ())
+_CENT = 0.01
 _MOST = 12
 _MOST_FOR_TWO_STEPS = 6
 
@@ -65,9 +67,13 @@ def multiples(operands: Sequence[Operand]) -> Iterator[Sum]:
 
 def _by_dimension(operands: Sequence[Operand]) -> list[list[Operand]]:
     found = defaultdict(list)
+    money = next(
+        (each.quantity.dimension for each in operands if each.quantity.dimension in CURRENCIES), None
+    )
     for operand in operands:
         if operand.is_number and operand.quantity.dimension not in ("percent", "temperature"):
-            found[operand.quantity.dimension].append(operand)
+            in_cents = operand.may_be_money and operand.quantity.step == _CENT
+            found[money if in_cents else operand.quantity.dimension].append(operand)
     return list(found.values())
 
 
@@ -100,7 +106,9 @@ def _shares_of_totals(like: Sequence[Operand]) -> Iterator[Sum]:
     for group in groups(like):
         if total := math.fsum(each.quantity.value for each in group):
             for part in [each for each in group if each.anchor][:_MOST]:
-                yield Sum(100 * part.quantity.value / total, part.weight**2, _SHARE_OF_ALL, (part, *group))
+                yield Sum(
+                    100 * part.quantity.value / total, part.weight**2 / 2, _SHARE_OF_ALL, (part, *group)
+                )
     for first, second in combinations(like[:_MOST_FOR_TWO_STEPS], 2):
         both = first.quantity.value + second.quantity.value
         for whole in like[:_MOST]:
