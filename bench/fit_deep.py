@@ -10,17 +10,17 @@ import pickle
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import fit_quick
 import numpy as np
 from examples import RARE, Example, Labelled, load_labelled, readings_of, seen
-from fitting import Plan, Table, cross_validate, fit, write_model
+from fitting import Plan, Table, cross_validate, fit, write
 from labelled import GROUNDED, held_out, parser
 
 from hallu_core.checking.grounding.engines import DEEP, QUICK
-from hallu_core.checking.grounding.engines.deep.engine import DOUBTS, SETTING, grouped
+from hallu_core.checking.grounding.engines.deep.engine import DOUBTS, SETTING, VERBAL, grouped
 from hallu_core.checking.grounding.vocabulary import word_weights
 from hallu_core.checking.grounding.weights import load_model
 from hallu_core.hosts.drivers import Backend, run
@@ -32,6 +32,8 @@ from hallu_core.inference import MODEL_HASH
 MOST_ANSWERS = {"ragtruth/qa": 360, "dialogue/dialogue": 400, "quintd/data2text": 60}
 #: Below the 5% that is aimed at, since other documents are harder than those that it is set on.
 MOST_FALSE_ALARMS = 0.04
+#: These findings guess at what a word or a figure is said of. The model reads that, so they only weigh in.
+LEFT_TO_THE_MODEL = (*VERBAL, "figure_differs", "figure_missing")
 # What each weight is drawn towards where the rows say little.
 _PRIORS = dict.fromkeys(DOUBTS, 0.5) | {"not_entailed": 0.8, "exact": 0.8}
 
@@ -42,11 +44,12 @@ def main() -> None:
     given = options.parse_args()
     labelled = load_labelled(given.data, GROUNDED, {})
     examples = list(read_examples(unseen(labelled), cached_backend(given.cache)))
-    quick = load_model(QUICK.weights_file)
-    plan = Plan(_PRIORS, list(SETTING), MOST_FALSE_ALARMS, quick.forcing)
+    earned = load_model(QUICK.weights_file).forcing
+    forcing = {kind: least for kind, least in earned.items() if kind not in LEFT_TO_THE_MODEL}
+    plan = Plan(_PRIORS, list(SETTING), MOST_FALSE_ALARMS, forcing)
     table = Table(out_of_fold(examples, labelled), plan)
     cross_validate(table, plan)
-    write_model(DEEP.weights_file, "fit_deep.py", fit(table, plan, np.ones(len(examples), bool)))
+    write(DEEP.weights_file, "fit_deep.py", asdict(fit(table, plan, np.ones(len(examples), bool))))
 
 
 def unseen(labelled: Sequence[Labelled]) -> Iterator[Labelled]:

@@ -1,24 +1,25 @@
-"""Fits the quick engine, and writes its word list, its weights and the findings' precisions.
+"""Fits the quick engine, and writes its word list and its weights.
 
     python bench/fit_quick.py --data DIR
 
-It prints figures cross-validated by source document. bench/accuracy.py measures on rows that it never reads.
+It prints each finding's precision, and figures cross-validated by source document.
+bench/accuracy.py measures on rows that it never reads.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 from examples import DRILLS, FOLDS, Example, Labelled, Seen, load_labelled, readings_of, seen
-from fitting import Plan, Table, cross_validate, fit, write, write_model
+from fitting import DRILL_FAULT_WEIGHT, Plan, Table, cross_validate, fit, write
 from labelled import GROUNDED, parser
 
 from hallu_core.checking.grounding.engines import QUICK
 from hallu_core.checking.grounding.engines.quick.signals import DOUBTS, FINDINGS, SETTING, novelty
 from hallu_core.checking.grounding.vocabulary import LEVELS, WORDS_FILE, word_weights
-from hallu_core.checking.grounding.weights import PRECISION_FILE, read_data
+from hallu_core.checking.grounding.weights import read_data
 from hallu_core.inference import finish
 from hallu_core.text.words import term_of
 
@@ -45,12 +46,10 @@ def main() -> None:
     write_words(dict.fromkeys(ordinary, 0.5))
     examples = list(read_examples(labelled))
     write_words(fit_words(examples, ordinary))
-    precisions = measure_findings(examples)
-    write(PRECISION_FILE, SCRIPT, precisions)
-    plan = plan_for(precisions["forcing"])
+    plan = plan_for(forcing_findings(examples))
     table = Table(out_of_fold(examples, ordinary), plan)
     cross_validate(table, plan)
-    write_model(QUICK.weights_file, SCRIPT, fit(table, plan, np.ones(len(examples), bool)))
+    write(QUICK.weights_file, SCRIPT, asdict(fit(table, plan, np.ones(len(examples), bool))))
 
 
 def plan_for(forcing: dict[str, float]) -> Plan:
@@ -87,11 +86,12 @@ def read_examples(labelled: Sequence[Labelled]) -> Iterator[Example]:
             )
 
 
-def measure_findings(examples: Sequence[Example]) -> dict[str, dict]:
-    """For each kind: the labelled claims in which its strict form fired, and how many of them were faulty.
+def forcing_findings(examples: Sequence[Example]) -> dict[str, float]:
+    """The kinds whose strict form is precise enough to force a flag, each with the risk that it then gives.
 
     Quintd's spans are left out, since its crowd workers missed many faults. RAGTruth marks what is said and
     not how it is credited, so a true statement with a wrong citation or quotation has no label there.
+    The risk is lower than the precision, since most of these rows hold far more faults than answers do.
     """
     fired: Counter[str] = Counter()
     right: Counter[str] = Counter()
@@ -106,14 +106,10 @@ def measure_findings(examples: Sequence[Example]) -> dict[str, dict]:
     for kind, words in FINDINGS.items():
         precision = right[kind] / max(fired[kind], 1)
         if round(precision, 2) >= FORCING_PRECISION and fired[kind] >= FORCING_COUNT:
-            # Laplace's rule, so that a kind that was never wrong in a few claims is not called certain.
-            forcing[kind] = round((right[kind] + 1) / (fired[kind] + 2), 2)
+            odds = DRILL_FAULT_WEIGHT * (right[kind] + 1) / (fired[kind] - right[kind] + 1)
+            forcing[kind] = round(odds / (1 + odds), 2)
         print(f"| {words} | {fired[kind]} | {precision:.2f} | {'yes' if kind in forcing else 'no'} |")
-    return {
-        "fired": {kind: fired[kind] for kind in FINDINGS},
-        "right": {kind: right[kind] for kind in FINDINGS},
-        "forcing": forcing,
-    }
+    return forcing
 
 
 def fit_words(examples: Sequence[Example], ordinary: Sequence[str]) -> dict[str, float]:

@@ -7,7 +7,7 @@ to a natural rate. Every risk and flag comes from `decide`.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -142,10 +142,6 @@ def cross_validate(table: Table, plan: Plan) -> None:
         f"Drills: AUROC by claim {roc_auc_score(table.marked[drills], claim_risks[drills]):.3f}, "
         f"faulty claims flagged {caught:.1%}, false alarms {false_alarms:.1%}"
     )
-
-
-def write_model(name: str, script: str, model: Model) -> None:
-    write(name, script, {key: value for key, value in asdict(model).items() if key != "forcing"})
 
 
 def write(name: str, script: str, content: Mapping[str, object]) -> None:

@@ -168,6 +168,8 @@ def _ends(before: str, mark: re.Match[str], lower_case: bool) -> bool:
         return True
     last = _WORD_BEFORE.search(before)
     word = last[0] if last else ""
+    # The letter that ends a unit such as "mg/L" or "°C" is no initial.
+    word = before[-2:] if before[-2:-1] == "/" else word
     glued = after is not None and after.start(1) == mark.end()
     if glued and (following not in _OPENERS or len(word) < 2):
         return False

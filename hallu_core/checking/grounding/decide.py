@@ -81,13 +81,13 @@ class Grounding:
 def decide(opinion: Opinion, model: Model) -> Decision:
     terms = weighted(opinion.signals, model.weights, opinion.labels)
     total = log_odds(terms)
-    precision = max((model.forcing.get(each.kind, 0) for each in opinion.findings if each.hard), default=0)
-    if precision:
+    least = max((model.forcing.get(each.kind, 0) for each in opinion.findings if each.hard), default=0)
+    if least:
         # As if the finding and the other signals were two independent chances to be right.
-        lifted = logit(precision + (1 - precision) * logistic(total))
+        lifted = logit(least + (1 - least) * logistic(total))
         terms += (Term(_FORCED, round(max(lifted - total, 0), 6), 1.0),)
     risk = stable(logistic(log_odds(terms)))
-    return Decision(terms, risk, risk >= model.threshold, bool(precision))
+    return Decision(terms, risk, risk >= model.threshold, bool(least))
 
 
 def answer_terms(risks: Sequence[float], model: Model) -> tuple[Term, ...]:

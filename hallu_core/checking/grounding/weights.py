@@ -16,7 +16,6 @@ from hallu_core.claims import Term
 #: The version of the format of a model's file.
 FORMAT = 1
 
-PRECISION_FILE = "findings/precision.json"
 BASE = "base"
 ANSWER_LABELS = {
     BASE: "Starting point",
@@ -33,7 +32,7 @@ class Model:
     answer_weights: Mapping[str, float]
     #: A claim is flagged from this risk up.
     threshold: float
-    #: The kinds of finding whose strict form always flags, each with its measured precision.
+    #: The kinds of finding whose strict form always flags, each with the least risk that it gives.
     forcing: Mapping[str, float]
 
 
@@ -49,9 +48,7 @@ def read_data(name: str) -> dict[str, Any]:
 @cache
 def load_model(name: str) -> Model:
     data = read_data(name)
-    return Model(
-        data["weights"], data["answer_weights"], data["threshold"], read_data(PRECISION_FILE)["forcing"]
-    )
+    return Model(data["weights"], data["answer_weights"], data["threshold"], data["forcing"])
 
 
 def weighted(

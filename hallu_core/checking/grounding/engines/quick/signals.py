@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 FINDINGS: dict[str, str] = {
     "figure_differs": "another figure in the source",
     "figure_missing": "a figure not in the sources",
-    "sum_differs": "a sum that comes out otherwise",
     "name_differs": "another name in the source",
     "name_missing": "a name not in the sources",
     "negation": "a “not” added or dropped",
@@ -56,7 +55,6 @@ DOUBTS = {
     "stronger": "A word such as “all” or “only” that they lack",
     "all_new": "None of its words is in the sources",
     "lone_new": "Its share of new words, divided by the number of claims",
-    "lone_finding": "A strict finding, divided by the root of the number of claims",
     "near_copy": "A contradiction found in a claim that is otherwise the source’s (share)",
     **{kind: f"Found: {words}" for kind, words in FINDINGS.items()},
     **{f"maybe_{kind}": f"Suspected: {words}" for kind, words in FINDINGS.items()},
@@ -115,11 +113,7 @@ def read_signals(case: Case, findings: Sequence[Finding], missing: Sequence[Word
     """Every signal of `DOUBTS` and `SETTING`, with those of `reading_signals` still at 0."""
     signals = dict(_ZEROS)
     signals |= novelty(missing, len(case.claim.content), word_weights())
-    # A strict finding is as likely in a copy as in a paraphrase, so a close wording must not excuse it.
-    if not any(finding.hard for finding in findings):
-        signals |= (
-            _spread(case) | _order(case) | {"new_item": _new_item(case, missing), "misfit": _misfit(case)}
-        )
+    signals |= _spread(case) | _order(case) | {"new_item": _new_item(case, missing), "misfit": _misfit(case)}
     for kind in {finding.kind for finding in findings}:
         hard = any(finding.hard for finding in findings if finding.kind == kind)
         strength = max(finding.strength for finding in findings if finding.kind == kind)
@@ -143,7 +137,6 @@ def reading_signals(reading: "Reading") -> dict[str, float]:
     return {
         "all_new": float(new == 1 and not reading.references and not reading.signals["lead_in"]),
         "lone_new": new / reading.among,
-        "lone_finding": reading.hard / math.sqrt(reading.among),
         "lone": 1 / reading.among,
         "copied": float(reading.copied),
         "worked": float(bool(reading.worked)),
