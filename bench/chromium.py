@@ -21,6 +21,14 @@ class Stage:
     url: str
 
 
+def cpu_ms(browser: Browser) -> float:
+    """The CPU time so far of the browser's living processes."""
+    session = browser.new_browser_cdp_session()
+    processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+    session.detach()
+    return 1000 * sum(process["cpuTime"] for process in processes)
+
+
 @contextmanager
 def staged_site(deep: bool = False) -> Iterator[Stage]:
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:

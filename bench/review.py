@@ -4,7 +4,9 @@
 
 The source is an invented report, shown as a PDF's real pages and as text. A time runs from the click to the
 first frame in which the mark is in sight and, for a PDF, its page is drawn. Each round has a new page, so
-that no claim's evidence has been shown before. `--picture` only takes the README's screenshot.
+that nothing is left from the last.
+The CPU time of all the browser's processes is given too, since a busy machine changes that less.
+`--picture` only takes the README's screenshot.
 """
 
 import argparse
@@ -14,11 +16,11 @@ from pathlib import Path
 from statistics import median
 
 import review_sample as sample
-from chromium import Stage, staged_site
+from chromium import Stage, cpu_ms, staged_site
 from playwright.sync_api import Page
 
 AIM_MS = 200
-CHOOSE = """async (claim) => {
+CHOOSE = """async (number) => {
   const view = document.querySelector("[data-testid=source-view]");
   const before = view.querySelector("mark");
   const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
@@ -30,7 +32,7 @@ CHOOSE = """async (claim) => {
     return drawn && outer.top <= inner.top && inner.top <= outer.bottom;
   };
   const start = performance.now();
-  claim.click();
+  document.getElementById(`claim-${number}`).click();
   do await frame(); while (!isShown() && performance.now() - start < 30000);
   return performance.now() - start;
 }"""
@@ -55,13 +57,15 @@ def review_of(stage: Stage, pdf: bytes) -> Iterator[Page]:
         yield page
 
 
-def times(page: Page) -> Iterator[float]:
+def times(stage: Stage, page: Page) -> Iterator[tuple[float, float]]:
     """For each claim that has evidence, from the two ends of the answer by turns, so that jumps are long."""
     cards = page.locator(".card:has([data-source])")
     numbers = sorted(cards.evaluate_all("cards => cards.map(card => +card.dataset.card)"))
     while numbers:
         page.wait_for_timeout(READING_MS)
-        yield page.locator(f"#claim-{numbers.pop()}").evaluate(CHOOSE)
+        before = cpu_ms(stage.browser)
+        waited = page.evaluate(CHOOSE, numbers.pop())
+        yield waited, cpu_ms(stage.browser) - before
         numbers.reverse()
 
 
@@ -87,17 +91,17 @@ def main() -> None:
         if arguments.picture:
             with review_of(stage, pdf) as page:
                 return take_picture(page, arguments.picture)
-        taken: dict[str, list[float]] = {"Pages": [], "Text": []}
+        taken: dict[str, list[tuple[float, float]]] = {"Pages": [], "Text": []}
         for _ in range(arguments.rounds):
             with review_of(stage, pdf) as page:
                 for mode, own in taken.items():
                     page.get_by_role("button", name=mode, exact=True).click()
-                    own += times(page)
+                    own += times(stage, page)
         print(f"Chromium {stage.browser.version}, {arguments.pages} pages, aim {AIM_MS} ms")
+        print(f"{len(taken['Pages'])} choices each")
         for mode, own in taken.items():
-            print(
-                f"{mode:<6} median {median(own):5.0f} ms, slowest {max(own):5.0f} ms, of {len(own)} choices"
-            )
+            for clock, each in zip(("waited", "CPU"), zip(*own, strict=True), strict=True):
+                print(f"{mode:<6}{clock:<7}median {median(each):5.0f} ms, most {max(each):5.0f} ms")
     return None
 
 

@@ -7,10 +7,10 @@ import { element, scrollWithin } from "../ui/dom.js";
 import { lettersOf, locate } from "./locate.js";
 
 // A page's picture takes several megabytes, so only the latest are kept.
-const PICTURES_KEPT = 10;
+const PICTURES_KEPT = 12;
+const PICTURES_AHEAD = 6;
 // Small print is blurred at one pixel for each of the screen's.
 const LEAST_SHARPNESS = 1.5;
-const PREPARE_MS = 150;
 
 let worker;
 
@@ -35,15 +35,27 @@ export async function openPages(file, scroller, files) {
   const inSight = new Set();
   let painted = [];
   let marked;
-  let preparing;
+  let ahead = [];
+  let urgent;
+  let round = 0;
 
   function paint(sheet) {
     const pixels = container.clientWidth * Math.max(devicePixelRatio, LEAST_SHARPNESS);
-    if (!pixels) return;
+    if (!pixels) return undefined;
     painted = [sheet, ...painted.filter((each) => each !== sheet)];
     for (const old of painted.splice(PICTURES_KEPT)) old.wipe();
     // A page that cannot be drawn stays blank, and its text is still to be had.
-    Promise.all([sheet.words(), sheet.paint(pixels)]).catch(() => {});
+    return Promise.all([sheet.words(), sheet.paint(pixels)]).catch(() => {});
+  }
+
+  /** One page at a time, and only after the marked one: first those in sight, then those that may be asked for. */
+  async function paintTheRest() {
+    const own = ++round;
+    await urgent;
+    for (const sheet of [...inSight, ...ahead]) {
+      if (own !== round) return;
+      await paint(sheet);
+    }
   }
 
   const sight = new IntersectionObserver(
@@ -51,11 +63,11 @@ export async function openPages(file, scroller, files) {
       for (const { target, isIntersecting } of changes) {
         inSight[isIntersecting ? "add" : "delete"](sheets[target.dataset.page - 1]);
       }
-      inSight.forEach(paint);
+      paintTheRest();
     },
     { root: scroller, rootMargin: "25%" },
   );
-  const size = new ResizeObserver(() => inSight.forEach(paint));
+  const size = new ResizeObserver(paintTheRest);
   for (const { box } of sheets) sight.observe(box);
   size.observe(container);
 
@@ -64,25 +76,27 @@ export async function openPages(file, scroller, files) {
     unmark: () => marked?.remove(),
     /** Resolves to whether the words were found. Nothing is marked unless `isWanted()` still holds. */
     async mark(quote, isWanted) {
+      round += 1;
       // A sentence that runs over a page break may lie mostly on the other page.
       for (const sheet of [quote.page, quote.page + 1, quote.page - 1].map((page) => sheets[page - 1])) {
         const words = await sheet?.words().catch(() => undefined);
         if (!isWanted()) return false;
         const pieces = words ? locate(words.letters, quote) : [];
         if (!pieces.length) continue;
-        paint(sheet);
+        urgent = paint(sheet);
+        paintTheRest();
         marked = markOn(sheet.box, pieces.flatMap((piece) => rectanglesOf(words.places.slice(...piece))), quote.words);
         scrollWithin(scroller, marked);
         return true;
       }
       return false;
     },
-    /** It waits a moment, so that what is wanted now is drawn first. */
-    prepare(page) {
-      clearTimeout(preparing);
-      if (sheets[page - 1]) preparing = setTimeout(paint, PREPARE_MS, sheets[page - 1]);
+    /** The pages that are likely to be asked for, the likeliest first. */
+    expect(numbers) {
+      ahead = [...new Set(numbers)].flatMap((number) => sheets[number - 1] ?? []).slice(0, PICTURES_AHEAD);
     },
     close() {
+      round += 1;
       sight.disconnect();
       size.disconnect();
       task.destroy();

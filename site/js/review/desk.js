@@ -18,7 +18,6 @@ export function reviewDesk(result, { originalOf, ...options }) {
   const marksOf = (card) => [...answer.querySelectorAll(`[data-claim="${card.dataset.card}"]`)];
   const isStop = (card) => "stop" in card.dataset;
   const isClaim = (card) => card.dataset.checker !== "skipped";
-  const expect = (card) => source.expect(card?.querySelector("[data-source]")?.dataset);
   let cards = [];
   let chosen;
   let corrected;
@@ -69,7 +68,8 @@ export function reviewDesk(result, { originalOf, ...options }) {
     if (!fresh) return;
     deck.scrollTop = 0;
     scrollWithin(answer, marks[0]);
-    expect(following(1, isStop));
+    const likely = [...onward().filter(isStop), ...onward()];
+    source.expect(likely.flatMap((each) => each.querySelector("[data-source]")?.dataset ?? []));
   }
 
   function cite(place, fresh = true) {
@@ -78,14 +78,15 @@ export function reviewDesk(result, { originalOf, ...options }) {
     source.show(place?.dataset, fresh);
   }
 
-  function following(direction, wanted) {
+  /** The other claims, from the one after the chosen round to the one before it. */
+  function onward() {
     const at = cards.indexOf(chosen);
-    const onward = [...cards.slice(at + 1), ...cards.slice(0, at)];
-    return (direction > 0 ? onward : onward.reverse()).find(wanted);
+    return [...cards.slice(at + 1), ...cards.slice(0, at)];
   }
 
   function step(direction, everyClaim = false) {
-    visit(following(direction, everyClaim || !cards.some(isStop) ? isClaim : isStop) ?? chosen);
+    const wanted = onward().filter(everyClaim || !cards.some(isStop) ? isClaim : isStop);
+    visit(wanted.at(direction > 0 ? 0 : -1) ?? chosen);
   }
 
   function visit(card) {
@@ -123,7 +124,6 @@ export function reviewDesk(result, { originalOf, ...options }) {
   });
   // Selecting words to copy them is not a click.
   delegate(answer, "click", "[data-claim]", (mark) => getSelection().isCollapsed && open(mark));
-  delegate(answer, "pointerover", "[data-claim]", (mark) => expect(cards[mark.dataset.claim]));
   delegate(answer, "keydown", "[data-claim]", (mark, event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();

@@ -11,7 +11,7 @@ const NOT_ON_PAGE = "These words could not be placed on the drawn page, so its t
 export function sourcePane(pane, originalOf) {
   const find = (selector) => pane.querySelector(selector);
   const [menu, modes, field, count, notice, view] = ["select", ".modes", "input", "output", ".note", ".leaf"].map(find);
-  /** By id: `{text, loaded, pages}`. A source is drawn once, and kept for as long as it is among the sources. */
+  /** By id: `{text, loaded, pages, expected, problem}`. A source is drawn once, and kept for as long as it is among the sources. */
   const drawn = new Map();
   let sources = [];
   let open;
@@ -61,6 +61,7 @@ export function sourcePane(pane, originalOf) {
     const pages = await openPages(file, view, { download, scriptURL });
     if (![...drawn.values()].includes(entry)) return pages.close();
     entry.pages = pages;
+    pages.expect(entry.expected ?? []);
     if (entry === open) reveal();
   }
 
@@ -165,11 +166,13 @@ export function sourcePane(pane, originalOf) {
       target = cited = from && ((text) => text.placeOf(+from, +until));
       reveal();
     },
-    /** Gets ready the evidence that is likely to be asked for next. */
-    expect(evidence) {
-      if (!evidence) return;
-      const entry = load(sources[evidence.source - 1]);
-      if (evidence.page) entry.pages?.prepare(+evidence.page);
+    /** Gets ready the evidence that may be asked for next, the likeliest first. */
+    expect(passages) {
+      for (const number of new Set(passages.map(({ source }) => source))) {
+        const entry = load(sources[number - 1]);
+        entry.expected = passages.filter(({ source }) => source === number).map(({ page }) => +page);
+        entry.pages?.expect(entry.expected);
+      }
     },
     startSearch: () => field.focus(),
   };
