@@ -105,7 +105,8 @@ def judge(reading: Reading, opinion: Opinion, model: Model, engine: EngineName) 
     decision, segment, nli = decide(opinion, model), reading.segment, opinion.nli
     # Where the model finds that the claim follows, a finding that settles nothing has misread it.
     trusted = decision.forced or nli is None or nli.entailment < _LIKELY
-    shown = replace(reading, findings=opinion.findings if decision.flagged else ())
+    findings = opinion.findings if decision.flagged else ()
+    shown = reading if findings == reading.findings else replace(reading, findings=findings)
     claim = Claim(
         segment.start,
         segment.end,

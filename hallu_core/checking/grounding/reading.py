@@ -131,6 +131,7 @@ def _read(
     findings += [*quote_findings(case, quotes), *citation_findings(case, phrasing.citations, quotes)]
     findings += reference_findings(phrasing.references)
     objection = bool(missing or figures.worked or findings)
+    signals = read_signals(case, findings, missing)
     reading = Reading(
         segment=segment,
         hypothesis=f"{question.text} {phrasing.plain}" if bare else phrasing.plain,
@@ -138,7 +139,7 @@ def _read(
         shift=shift,
         passages=tuple(case.passages),
         findings=tuple(sorted(findings, key=lambda finding: not finding.hard)),
-        signals=read_signals(case, findings, missing),
+        signals=signals,
         missing=tuple(missing),
         local=index.long_prose,
         copied=not objection and _is_copied(case),
@@ -150,7 +151,8 @@ def _read(
         under=under,
         question=question,
     )
-    return replace(reading, signals={**reading.signals, **reading_signals(reading)})
+    signals |= reading_signals(reading)
+    return reading
 
 
 def _content_findings(case: Case, figures: Figures, segment: Segment, phrasing: Phrasing) -> list[Finding]:

@@ -27,8 +27,10 @@ def why_supported(reading: Reading, opinion: Opinion) -> tuple[str, ...]:
         main = "Read for meaning, the evidence bears this out."
     elif opinion.nli:
         main = "The evidence is close to this, though the model is not sure that it follows."
-    elif not reading.under and any(
-        says_the_same(passage.statement, reading.statement) for passage in reading.passages[:3]
+    elif (
+        reading.copied
+        and not reading.under
+        and any(says_the_same(passage.statement, reading.statement) for passage in reading.passages[:3])
     ):
         main = "A source says this in the same words."
     elif reading.missing:

@@ -22,6 +22,7 @@ _CONTEXT_PARTS = 2
 # A short answer to a short question is read after it, since it often leaves the question's terms unsaid.
 _SHORT_ANSWER, _SHORT_QUESTION = 2, 250
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
+_DIGITS = re.compile(r"\d")
 _MOST_STATED = 2
 
 
@@ -93,7 +94,7 @@ def _stated(reading: Reading) -> list[str]:
 
 def _conversions(reading: Reading, premise: Premise) -> Iterator[str]:
     """Such as "90 minutes is 1.5 hours.", where the claim writes a figure in another way."""
-    claim = reading.statement
+    claim, worked = reading.statement, {each.start for each in reading.worked}
     for figure in claim.quantities:
         written = claim.text[figure.start : figure.end]
         spellings = [
@@ -102,7 +103,8 @@ def _conversions(reading: Reading, premise: Premise) -> Iterator[str]:
             for stated in passage.statement.quantities
             if _same(figure, stated)
         ]
-        if spellings and not any(terms(written)[:1] == terms(each)[:1] for each in spellings):
+        same_digits = any(_DIGITS.findall(written) == _DIGITS.findall(each) != [] for each in spellings)
+        if spellings and written not in spellings and not same_digits and figure.start not in worked:
             yield f"{spellings[0]} is {written}."
 
 
