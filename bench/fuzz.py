@@ -21,6 +21,11 @@ with atheris.instrument_imports(include=["hallu_core"]):
     from support.samples import CELLS, DOCUMENTS, TABLES, TOKENS
 
     # The readers import these on first use, which would be too late to instrument them.
+    import hallu_core.readers.documents.mail
+    import hallu_core.readers.documents.pdf
+    import hallu_core.readers.documents.sheets
+    import hallu_core.readers.documents.slides
+    import hallu_core.readers.documents.word  # noqa: F401
     from hallu_core.text.claims import split_claims
     from hallu_core.text.quantities import find_quantities
 
@@ -70,6 +75,8 @@ TARGETS = {
     "json": on_files(check_table, TABLES, "a.json"),
     "xlsx": on_member(check_table, "a.xlsx", "xl/worksheets/sheet1.xml"),
     "word": on_member(check_document, "a.docx", "word/document.xml"),
+    "slides": on_member(check_document, "a.pptx", "ppt/slides/slide9.xml"),
+    "mail": on_files(check_document, DOCUMENTS, "a.eml"),
     "html": on_files(check_document, DOCUMENTS, "a.html"),
     "pdf": on_files(check_document, DOCUMENTS, "a.pdf"),
     "table-source": on_files(check_document, DOCUMENTS, "a.csv"),

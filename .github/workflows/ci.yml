@@ -41,9 +41,27 @@ jobs:
           node-version: 22
       - run: .ci/test tests/page
 
+  lowest:
+    name: Lowest declared versions
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    container: python:3.11-bookworm
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: python .ci/lowest.py > /tmp/lowest.txt
+      # The page ships the installed readers, so one test of it runs here too.
+      - run: .ci/test tests/core tests/test_compatibility.py tests/page/views/test_document_files.py
+        env:
+          PIP_CONSTRAINT: /tmp/lowest.txt
+
   build:
     name: Build the site
-    needs: page
+    needs: [page, lowest]
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
     runs-on: ubuntu-latest
     timeout-minutes: 20

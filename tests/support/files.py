@@ -145,6 +145,7 @@ def mail(text, attachments=None, **encoding):
     message.set_content(text, **encoding)
     for name, data in (attachments or {}).items():
         message.add_attachment(data, "application", "octet-stream", filename=name)
+        message.set_boundary("next")
     return message
 
 

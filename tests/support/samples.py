@@ -2,7 +2,7 @@
 
 import json
 
-from support.files import SCAN, paragraph, pdf, run, word, word_table, xlsx
+from support.files import SCAN, mail, paragraph, pdf, run, shape, slides, word, word_table, xlsx
 from support.tables import as_csv, as_lines
 
 _ROW = {
@@ -56,6 +56,8 @@ DOCUMENTS = {
     "a.html": b"<style>.x{display:none}</style><p class=x>a<script>b</script><!-- c --><sup>2</sup>&#38;"
     b"<table><tr><td rowspan=2 colspan='2'>a<td hidden>b<tr><td><table><td>c</table></table><pre>d</pre>",
     "a.pdf": pdf("Open daily.", SCAN),
+    "a.pptx": slides(shape("Hours", role="title") + shape("Open daily."), notes={1: "Not in May."}),
+    "a.eml": mail("Open daily.", {"hours.csv": b"Day,Opens\nMonday,8"}).as_bytes(),
     "a.docx": word("a", word_table(["a", "b"], [_MERGED]), f"<w:p><w:del>{run('c')}</w:del></w:p>"),
     "a.xlsx": TABLES["a.xlsx"],
 }

@@ -32,7 +32,11 @@ def read_mail(
     if len(_CONTAINER.findall(data)) > MAX_NESTING:
         raise HalluError(f"{name} holds more than the limit of {MAX_NESTING} messages. Save them one by one.")
     reader = _Reader(name, read_attachment)
-    reader.read_message(email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8)), "")
+    data = data.removeprefix(codecs.BOM_UTF8) if b"\n" in data else data.replace(b"\r", b"\n")
+    if re.search(rb"(?i)quoted-printable", data):
+        # Spaces that were added after a soft line break must go (RFC 2045), or "15= " and "00" are not 1500.
+        data = re.sub(rb"=[ \t]++(?=\r?\n)", b"=", data)
+    reader.read_message(email.message_from_bytes(data), "")
     return reader.parts, list(dict.fromkeys(reader.warnings))
 
 

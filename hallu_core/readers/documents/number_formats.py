@@ -22,6 +22,7 @@ _PLACES = ("0", "#", "?")
 _LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
 _LONGEST_FORMAT = 255
 _EPOCH = datetime(1899, 12, 30)
+_LAST_SECOND = (datetime.max - _EPOCH) // timedelta(seconds=1)
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
@@ -159,7 +160,7 @@ def _since_epoch(value: date | time | timedelta) -> timedelta:
 
 
 def _moment(elapsed: timedelta, tokens: list[_Token]) -> str:
-    seconds = round(elapsed.total_seconds())
+    seconds = min(round(elapsed.total_seconds()), _LAST_SECOND)
     moment = _EPOCH + timedelta(seconds=seconds)
     units = [token.code.lstrip("[")[:1] for token in tokens if token.code.lstrip("[")[:1].isalpha()]
     if not set(units) & set("ymdhs"):

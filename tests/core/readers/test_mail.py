@@ -23,6 +23,13 @@ def test_headers_and_text_are_decoded(charset, transfer, name):
     }
 
 
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b"  \n"])
+def test_a_figure_across_a_soft_line_break_is_whole(line_end):
+    data = b"Content-Transfer-Encoding: quoted-printable\n\nIt is 24=" + line_end + b"000 euros."
+    data = data.replace(b"\n\n", b"\r\r") if line_end == b"\r" else data
+    assert parts(data) == {"message": "It is 24000 euros."}
+
+
 def test_of_two_forms_the_one_that_is_shown_is_read_once():
     message = mail("Tea is 8 9.")
     message.add_alternative("<p>Tea is <s>8</s> 9.</p>", subtype="html")
