@@ -67,6 +67,8 @@ def seconds(*shapes: tuple[int, int], runs: int) -> list[float]:
 
 def scaling(runs: int) -> bool:
     print("| Conversations × turns | Seconds | Ten times as many | Seconds | Ratio |\n|---|---|---|---|---|")
+    # The first run loads the checker, which would flatter the first ratio.
+    seconds((1, 5), runs=1)
     ratios = []
     for small, large in (((1, 20), (1, 200)), ((1, 200), (1, 2000)), ((40, 5), (400, 5))):
         short, long = seconds(small, large, runs=runs)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from hallu_core.checking.grounding.engines.quick.signals import missing_words, read_signals, reading_signals
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.evidence.passages import terms_of
-from hallu_core.checking.grounding.findings.actions import action_findings, words_of_failure
+from hallu_core.checking.grounding.findings.actions import action_findings, announces_retry, words_of_failure
 from hallu_core.checking.grounding.findings.attribution import attribution_findings
 from hallu_core.checking.grounding.findings.citations import citation_findings
 from hallu_core.checking.grounding.findings.cited import Citation
@@ -126,6 +126,8 @@ def _read(
     missing = [word for word in missing_words(case) if word.start not in phrasing.label]
     if index.calls and (telling := words_of_failure(case)):
         missing = [word for word in missing if word.term not in telling]
+    if index.calls and announces_retry(case):
+        findings = [finding for finding in findings if finding.kind != "negation"]
     if phrasing.denies and any(finding.kind in _ANOTHER_VALUE for finding in findings):
         findings, missing = [], []
     findings += [*quote_findings(case, quotes), *citation_findings(case, phrasing.citations, quotes)]

@@ -31,6 +31,7 @@ _NOT_YET = _any_of(
 )
 _DONE = _any_of(r"success\w*|complete|done|all set|on (?:its|the) way|(?:went|gone) through|under ?way")
 _PROMISED = _any_of(r"(?:will|ll) be|you(?: will|['’]ll| should) (?:get|receive|see)")
+_INTENDS = _any_of(r"(?:i|we)(?: will|['’]ll| can| am going to|['’]m going to)|let me")
 _CONDITION = _any_of(r"if|once|when|after|as soon as|until|unless")
 _PERSONAL = _any_of(r"your?|i|we")
 _THIS_CASE = _any_of(r"your?|the|i|we|it|this|that|has|have|was|were|^\w+ \w+(?=\W*$)")
@@ -71,6 +72,12 @@ def words_of_failure(case: Case) -> frozenset[str]:
         any(_failed_calls(case, clause)) for clause in case.claim.clauses
     )
     return frozenset(_terms_of(_TELLING)) if owns_up else frozenset()
+
+
+def announces_retry(case: Case) -> bool:
+    """Whether it is such as "I'll issue the refund now", which an earlier failure does not contradict."""
+    failed = any(any(_failed_calls(case, clause)) for clause in case.claim.clauses)
+    return failed and _INTENDS.search(case.claim.text) is not None
 
 
 @lru_cache(maxsize=256)

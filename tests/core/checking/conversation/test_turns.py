@@ -78,6 +78,7 @@ def test_the_ways_in_which_a_tool_fails(result):
         (DECLINED, "I couldn't issue the refund because your card has expired."),
         (DECLINED, "Your refund was not issued."),
         (DECLINED, "I wasn't able to process your refund."),
+        (DECLINED, "I'll issue the refund now."),
         (DECLINED, "Refunds are issued within 5 days."),
         (PAID, "Your refund is issued."),
         (PAID, "I've issued a refund of $45 for order 5512."),
