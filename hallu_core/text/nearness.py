@@ -22,24 +22,29 @@ def nearness(statement: Statement, quantity: Quantity) -> dict[str, float]:
     """The terms around the figure, each with how much it belongs to it, from 0 to 1."""
     words = statement.words
     first, last = (bisect_left(words, at, key=_START) for at in (quantity.start, quantity.end))
-    place = bisect_left(statement.quantities, quantity.start, key=attrgetter("start"))
-    around = statement.quantities[max(place - _REACH, 0) : place + _REACH]
-    rivals = {
-        at
-        for other in around
-        if other.start != quantity.start and comparable(quantity, other)
-        for at in range(other.start, other.end)
-    }
-    own_clause = bisect_right(statement.clauses, quantity.end - 1, key=_START)
+    before, after = words[max(first - _REACH, 0) : first], words[last : last + _REACH]
+    rivals = _rival_offsets(statement, quantity)
+    starts = [clause.start for clause in statement.clauses]
+    own_clause = bisect_right(starts, quantity.end - 1)
     found = dict.fromkeys(statement.terms_near(quantity), 0.5)
-    for side in (words[max(first - _REACH, 0) : first][::-1], words[last : last + _REACH]):
-        passed, in_rival = 0, False
-        for word in side:
-            if word.start in rivals:
-                passed += 0 if in_rival else _RIVAL
-            elif word.term:
-                ends = abs(bisect_right(statement.clauses, word.start, key=_START) - own_clause)
-                weight = _HALF / (_HALF + passed + _CLAUSE_END * ends)
-                found[word.term] = max(weight, found.get(word.term, 0.0))
-            passed, in_rival = passed + 1, word.start in rivals
+    for side in (reversed(before), after):
+        passed, was_rival = 0, False
+        for start, _, _, term in side:
+            is_rival = start in rivals
+            if is_rival:
+                passed += 0 if was_rival else _RIVAL
+            elif term:
+                weight = _HALF / (
+                    _HALF + passed + _CLAUSE_END * abs(bisect_right(starts, start) - own_clause)
+                )
+                if weight > found.get(term, 0.0):
+                    found[term] = weight
+            passed, was_rival = passed + 1, is_rival
     return found
+
+
+def _rival_offsets(statement: Statement, quantity: Quantity) -> set[int]:
+    place = bisect_left(statement.quantities, quantity.start, key=attrgetter("start"))
+    around = statement.quantities[max(place - _REACH // 2, 0) : place + _REACH // 2]
+    rivals = (each for each in around if each.start != quantity.start and comparable(quantity, each))
+    return {at for rival in rivals for at in range(rival.start, rival.end)}

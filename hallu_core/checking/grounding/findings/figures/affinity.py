@@ -23,6 +23,7 @@ _STEM_START = 5
 # What a word of like meaning counts for, beside the word itself (ours).
 _ALIKE = 0.7
 _LABEL = 0.7
+_MOST_BESIDE = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,7 @@ class Affinity:
     def _words(self, figure: Figure, mention: Mention) -> dict[str, float]:
         near, passage, under = mention.near, mention.passage, self.case.under
         close = in_passage = in_claim = above = heading = heading_near = 0.0
-        for term in sorted(passage.context & self._sought.keys()):
+        for term in sorted(passage.context.intersection(self._sought)):
             own, worth = self._sought[term]
             theirs = near.get(term, 0.0)
             if own in under and own not in self.case.content:
@@ -92,7 +93,7 @@ class Affinity:
                 in_claim += worth * theirs
                 above += worth * (term not in passage.terms)
         foreign = [self._worth(term) * near[term] ** 2 for term in near.keys() - self._sought.keys()]
-        held = frozenset(self._sought)
+        held = self._sought.keys()
         asked = self.case.question.terms - self.case.topic
         return {
             "close": close,
@@ -107,8 +108,8 @@ class Affinity:
             "heading": math.sqrt(heading),
             "heading_near": heading_near,
             "foreign": math.log1p(math.fsum(foreign)),
-            "column": share(mention.column, held) if mention.column else 0.0,
-            "row": share(mention.row, held) if mention.row else 0.0,
+            "column": len(mention.column & held) / len(mention.column) if mention.column else 0.0,
+            "row": len(mention.row & held) / len(mention.row) if mention.row else 0.0,
             "cell": float(mention.cell is not None),
             "asked": math.log1p(len(asked & passage.context)),
         }
@@ -116,9 +117,8 @@ class Affinity:
     def _setting(self, figure: Figure, mention: Mention) -> dict[str, float]:
         mine = figure.quantity
         others = [each for each in self._firm if each.start != mine.start]
-        beside = [
-            each for each in mentions_of(mention.passage) if each.quantity.start != mention.quantity.start
-        ]
+        stated = mentions_of(mention.passage)[:_MOST_BESIDE] if others else ()
+        beside = [each for each in stated if each.quantity.start != mention.quantity.start]
         step = mention.passage.id - self.last if self.last is not None else math.inf
         return {
             "beside": math.log1p(sum(any(agrees(one, each.quantity) for each in beside) for one in others)),
@@ -132,7 +132,8 @@ class Affinity:
 
     @cached_property
     def _firm(self) -> list[Quantity]:
-        return [each for each in self.case.claim.quantities if not (each.spelled and each.amount == 1)][:12]
+        """The claim's figures without its "one", which is mostly a pronoun."""
+        return [each for each in self.case.claim.quantities if not (each.spelled and each.amount == 1)]
 
 
 @lru_cache(maxsize=4096)
@@ -169,7 +170,7 @@ def _column_terms(passage: Passage) -> frozenset[str]:
 
 
 def _share_a_stem(first: str, second: str) -> bool:
-    """ "Insurer" and "insurance" have different stems, but open alike."""
+    """Whether they open alike, as "insurer" and "insurance" do with their different stems."""
     if min(len(first), len(second)) < _STEM_START - 1 or first[0].isdigit():
         return False
     return first[:_STEM_START] == second[:_STEM_START] or first.startswith(second) or second.startswith(first)

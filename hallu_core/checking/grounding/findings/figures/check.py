@@ -13,8 +13,8 @@ from hallu_core.checking.grounding.findings.figures.arithmetic.operands import O
 from hallu_core.checking.grounding.findings.figures.arithmetic.search import Outcome, may_be_a_sum, work_out
 from hallu_core.checking.grounding.findings.figures.details import detail_finding
 from hallu_core.checking.grounding.findings.figures.figure import Figure
-from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in
-from hallu_core.checking.grounding.findings.figures.placing import Placing, place, with_swaps
+from hallu_core.checking.grounding.findings.figures.mentions import Mention
+from hallu_core.checking.grounding.findings.figures.placing import Placing, everywhere, place, with_swaps
 from hallu_core.checking.grounding.findings.figures.unstated import absence, is_settled, misplacement
 from hallu_core.checking.grounding.findings.figures.worked import (
     Worked,
@@ -48,12 +48,11 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
     if not case.claim.quantities:
         return Figures(passage=best)
     affinity = Affinity(case, earlier[-1].passage if earlier else None)
-    close = mentions_in(case.passages)
     figures = {figure: restated(figure) for figure in (Figure(each, case) for each in case.claim.quantities)}
-    placings = with_swaps([place(each, close, affinity) for each in figures if not figures[each]], affinity)
+    placings = with_swaps([place(each, affinity) for each in figures if not figures[each]], affinity)
     stated = [each for each in placings if is_settled(each)]
     operands = [_as_operand(each.own[0]) for each in stated[:_MOST_OWN] if not each.own[0].is_label]
-    findings = [detail_finding(each.figure, each.own) for each in stated]
+    findings = [_detail(each) for each in stated]
     worked = [from_conversion(each.figure, each.own[0]) for each in stated]
     sure = [each.figure.quantity for each in stated]
     worked += [from_restating(figure, other) for figure, other in figures.items() if other and other in sure]
@@ -75,10 +74,15 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
     )
 
 
+def _detail(placing: Placing) -> Finding | None:
+    figure, own = placing.figure, placing.own
+    return detail_finding(figure, own) and detail_finding(figure, [*own, *everywhere(figure)])
+
+
 def _doubts(placing: Placing, outcome: Outcome) -> list[Finding | None]:
     if not placing.own:
         return [absence(placing, outcome.meant)]
-    return [detail_finding(placing.figure, placing.own), misplacement(placing)]
+    return [_detail(placing), misplacement(placing)]
 
 
 def _as_operand(mention: Mention) -> Operand:

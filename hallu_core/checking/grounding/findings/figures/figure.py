@@ -111,7 +111,7 @@ class Figure:
     def agrees_with(self, mention: Mention) -> bool:
         """Whether they have the same value. Signs and bounds that may be put in words are judged apart."""
         mine, theirs = self.quantity, mention.quantity
-        if not (agrees(mine, theirs) or self._agrees_loosely(mention)):
+        if _are_far_apart(mine, theirs) or not (agrees(mine, theirs) or self._agrees_loosely(mention)):
             return False
         if mine.dimension == "percent" and theirs.unit is None and mine.hedge:
             return False
@@ -142,3 +142,12 @@ class Figure:
         # "The 14th" is a day of whichever month is spoken of.
         day, date = (mine, theirs) if mine.ordinal else (theirs, mine)
         return date.kind == "date" and not day.spelled and day.amount == date.amount % 100 <= _LAST_DAY
+
+
+def _are_far_apart(mine: Quantity, theirs: Quantity) -> bool:
+    """A quick test that settles most pairs: numbers in one unit that no rounding brings together."""
+    if mine.kind != "number" or theirs.kind != "number" or mine.unit != theirs.unit or mine.per != theirs.per:
+        return False
+    size = abs(theirs.amount)
+    reach = mine.step + (size / 3 if mine.hedge else size / 30)
+    return abs(abs(mine.amount) - size) > reach and mine.alternative is None and theirs.alternative is None

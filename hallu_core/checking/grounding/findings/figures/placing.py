@@ -1,12 +1,15 @@
 """Finds a claim's figure in the sources, and the figure there that the claim's words point to instead."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import cache, partial
+from itertools import combinations, islice
 
+from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.affinity import Affinity
 from hallu_core.checking.grounding.findings.figures.figure import Figure
-from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in
+from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in, mentions_of
+from hallu_core.checking.grounding.findings.finding import Case
 from hallu_core.text.quantity import agrees
 
 #: Log-odds, chosen on the drills and on `fit` rows. A rival's lead over the figure's own best place is a
@@ -16,6 +19,8 @@ DOUBT, SURE = 0.75, 2.25
 NAMED = 3.0
 _MOST_OWN, _MOST_RIVALS = 12, 30
 _MANY_FIGURES = 4
+# A claim of so many figures is a list, whose words cannot tell them apart.
+_LIST_OF_FIGURES = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,27 +47,61 @@ def candidates(figure: Figure, mentions: Sequence[Mention]) -> tuple[list[Mentio
     return own[:_MOST_OWN], [each for each in rivals if not (own and agrees(each.quantity, figure.quantity))]
 
 
-def place(figure: Figure, close: Sequence[Mention], affinity: Affinity) -> Placing:
-    """`close` holds the figures of the claim's best passages."""
-    own, rivals = candidates(figure, close)
-    if own and not rivals:
+def place(figure: Figure, affinity: Affinity) -> Placing:
+    case = figure.case
+    first = next((each for each in case.passages if any(map(figure.agrees_with, mentions_of(each)))), None)
+    own, rivals = (
+        candidates(figure, mentions_in(_contenders(case, first))) if first else (everywhere(figure), [])
+    )
+    if len(case.claim.quantities) >= _LIST_OF_FIGURES and (own or len(case.claim.quantities) > _MOST_OWN):
         return Placing(figure, own)
-    scores = {each: affinity.score(figure, each) for each in (*own, *rivals)}
-    rival = max(rivals, key=scores.__getitem__, default=None)
+    if first is None:
+        rivals = candidates(figure, mentions_in(case.passages))[1]
+    if not rivals:
+        return Placing(figure, own)
+    score = cache(partial(affinity.score, figure))
+    if not own:
+        rival = max(rivals, key=score)
+        return Placing(figure, own, rival, score(rival))
+    placing = _weighed(figure, own, rivals, score)
     # The wider search costs more, and can only clear a figure, so it waits until one is in doubt.
-    if not own or (rival and scores[rival] > max(scores[each] for each in own)):
-        far = [
-            each for each in mentions_in(figure.case.wider) if figure.agrees_with(each) and each not in scores
-        ]
-        own += far[:_MOST_OWN]
-        scores |= {each: affinity.score(figure, each) for each in far[:_MOST_OWN]}
-    own.sort(key=lambda each: -scores[each])
-    if rival is None or not own:
-        return Placing(figure, own, rival, scores[rival] if rival else 0.0)
-    lead = scores[rival] - scores[own[0]]
+    if first and placing.lead >= DOUBT:
+        return _weighed(figure, list(dict.fromkeys((*own, *everywhere(figure)))), rivals, score)
+    return placing
+
+
+def everywhere(figure: Figure) -> list[Mention]:
+    """The mentions of the figure's value in all the passages that may bear on the claim."""
+    case, passages = figure.case, figure.case.wider
+    if figure.vague and figure.bare:
+        # A small count is written in one way, so the other passages need not be read.
+        count = f"{figure.quantity.amount:.0f}"
+        passages = [each for each in passages if count in each.terms or each in case.passages]
+    return list(islice(filter(figure.agrees_with, mentions_in(passages)), _MOST_OWN))
+
+
+def _contenders(case: Case, first: Passage) -> list[Passage]:
+    """The best passage that has the figure, and those that have some word of the claim that it lacks."""
+    held = case.shared_with(first)
+    return [
+        each
+        for each in case.passages
+        if each is first
+        or (
+            not case.shared_with(each) <= held
+            and (each.source == first.source or len(case.shared_with(each)) >= len(held) - 1)
+        )
+    ]
+
+
+def _weighed(
+    figure: Figure, own: list[Mention], rivals: list[Mention], score: Callable[[Mention], float]
+) -> Placing:
+    own, rival = sorted(own, key=lambda each: -score(each)), max(rivals, key=score)
+    lead = score(rival) - score(own[0])
     lead -= _allowance(figure, own, rival) if lead > 0 else 0
     if lead < SURE and (plain := [each for each in rivals if _is_plainly_meant(figure, each, own)]):
-        return Placing(figure, own, max(plain, key=scores.__getitem__), SURE)
+        return Placing(figure, own, max(plain, key=score), SURE)
     return Placing(figure, own, rival, lead)
 
 
@@ -97,27 +136,25 @@ def _is_plainly_meant(figure: Figure, rival: Mention, own: Sequence[Mention]) ->
 def with_swaps(placings: Sequence[Placing], affinity: Affinity) -> list[Placing]:
     """Two figures that have changed places hide each other, since each one's rival is in the claim too."""
     found = list(placings)
-    stated = [(at, each) for at, each in enumerate(placings) if each.own and not each.figure.vague][
-        :_MOST_OWN
-    ]
-    for (at, one), (other_at, other) in combinations(stated, 2):
-        mine, theirs = one.own[0], other.own[0]
-        if (
-            not one.figure.could_replace(theirs)
-            or one.figure.agrees_with(theirs)
-            or mine.in_label
-            or theirs.in_label
-        ):
-            continue
-        gains = (_gain(one.figure, theirs, mine, affinity), _gain(other.figure, mine, theirs, affinity))
-        lead = sum(gains) - (0 if mine.passage.source == theirs.passage.source else DOUBT)
-        if min(gains) >= 0 and lead > max(one.lead, other.lead):
-            found[at], found[other_at] = (
-                replace(one, rival=theirs, lead=lead),
-                replace(other, rival=mine, lead=lead),
-            )
+    stated = [(at, each) for at, each in enumerate(placings) if each.own and not each.figure.vague]
+    for (at, one), (other_at, other) in combinations(stated, 2) if len(placings) < _LIST_OF_FIGURES else ():
+        gain = _gain(one, other, affinity)
+        back = _gain(other, one, affinity) if gain else 0
+        if back and (lead := gain + back) > max(one.lead, other.lead):
+            found[at] = replace(one, rival=other.own[0], lead=lead)
+            found[other_at] = replace(other, rival=one.own[0], lead=lead)
     return found
 
 
-def _gain(figure: Figure, rival: Mention, own: Mention, affinity: Affinity) -> float:
-    return affinity.score(figure, rival, alone=True) - affinity.score(figure, own, alone=True)
+def _gain(placing: Placing, other: Placing, affinity: Affinity) -> float:
+    """How much better the figure's words fit the other's place in the same source; otherwise 0."""
+    figure, mine, theirs = placing.figure, placing.own[0], other.own[0]
+    if (
+        figure.clause == other.figure.clause
+        or mine.passage.source != theirs.passage.source
+        or theirs.is_label
+    ):
+        return 0
+    if not figure.could_replace(theirs) or figure.agrees_with(theirs):
+        return 0
+    return max(affinity.score(figure, theirs, alone=True) - affinity.score(figure, mine, alone=True), 0)
