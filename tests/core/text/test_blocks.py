@@ -25,7 +25,8 @@ def contexts_of(text):
         'Plan,Fee,Users\r\nSolo,"1,200",1\r\nDuo,15,2\r\n',
         "Plan;Fee;Users\nSolo;1,200;1\nDuo;15;2",
         "Plan\tFee\tUsers\nSolo\t1,200\t1\nDuo\t15\t2",
-        "Our fees\n\nPlan      Fee   Users\n-----   -----   -----\nSolo    1,200       1\nDuo        15       2\nEnd.",
+        "Our fees\n\nPlan      Fee   Users\n-----   -----   -----\n"
+        "Solo    1,200       1\nDuo        15       2\nEnd.",
         "<table><tr><th>Plan<th>Fee<th>Users</tr><tr><td>Solo</td><td><b>1,200</b></td><td>1</td></tr>"
         "<tr><td>Duo</td><td>15</td><td>2</td></tr></table>",
     ],
@@ -101,14 +102,14 @@ def test_two_columns_of_names_and_values_have_no_header():
 def test_a_claim_knows_its_headings_and_lead_ins():
     text = (
         "# Cover\n## Gold\nIt leaves out:\n- floods\n- theft from:\n  - cars\n- war\n\n"
-        "## Silver\n**Limits:** Bikes are capped. Phones are too.\n\n**Extras**\n- towing\n\nAsk before you buy."
+        "## Silver\n**Limits:** Bikes are capped. Phones are too.\n\n**Extras**\n- towing\n\nAsk first."
     )
     found = contexts_of(text)
     assert found["floods"] == found["war"] == ("Cover", "Gold", "It leaves out")
     assert found["cars"] == ("Cover", "Gold", "It leaves out", "theft from")
     assert found["Phones are too."] == ("Cover", "Silver", "Limits")
     assert found["towing"] == ("Cover", "Silver", "Extras")
-    assert found["Ask before you buy."] == ("Cover", "Silver")
+    assert found["Ask first."] == ("Cover", "Silver")
 
 
 def test_an_answers_table_is_checked_cell_by_cell():

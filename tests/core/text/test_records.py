@@ -12,7 +12,7 @@ def fields_of(text):
     [
         '{"name": "Orla", "OutdoorSeating": false, "has_bar": true, "Music": null}',
         "{'name': 'Orla', 'OutdoorSeating': False, 'has_bar': True, 'Music': None}",
-        'Tool: find_cafe\nResult: {"name": "Orla", "OutdoorSeating": "no", "has_bar": "yes", "Music": ""}\nEnd',
+        'Tool: cafe\nResult: {"name": "Orla", "OutdoorSeating": "no", "has_bar": "yes", "Music": ""}\nEnd',
     ],
 )
 def test_a_record_is_put_into_sentences(text):
