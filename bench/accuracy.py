@@ -9,11 +9,13 @@ accuracy.json.
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from fitting import write
 from labelled import GROUNDED, Record, in_marked_span, load_tasks, parser
+from model_cache import use_cache
 from sklearn.metrics import roc_auc_score
 from twins import Tally, measure_twins
 
@@ -46,7 +48,10 @@ def main() -> None:
     options.add_argument("--limit", type=int, help="score a seeded sample of this many rows of each task")
     options.add_argument("--jobs", type=int, default=1)
     options.add_argument("--write", action="store_true")
+    options.add_argument("--cache", type=Path, help="a file that keeps the models' outputs, with one job")
     given = options.parse_args()
+    if given.cache:
+        use_cache(given.cache)
     if given.write and (given.limit or "ragtruth" not in given.sets):
         options.error("--write needs all of RAGTruth")
     tasks = {

@@ -5,9 +5,6 @@
 Run it after bench/fit_quick.py. FILE keeps the models' outputs, so that only the first run is slow.
 """
 
-import hashlib
-import pickle
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
@@ -18,18 +15,16 @@ import numpy as np
 from examples import RARE, Example, Labelled, load_labelled, readings_of, seen
 from fitting import Plan, Table, cross_validate, fit, write
 from labelled import GROUNDED, held_out, parser
+from model_cache import use_cache
 
 from hallu_core.checking.grounding.engines import DEEP, QUICK
 from hallu_core.checking.grounding.engines.deep.engine import DOUBTS, SETTING, VERBAL, grouped
 from hallu_core.checking.grounding.vocabulary import word_weights
 from hallu_core.checking.grounding.weights import load_model
-from hallu_core.hosts.drivers import Backend, run
-from hallu_core.hosts.models import native
-from hallu_core.hosts.windows import Call, Output
-from hallu_core.inference import MODEL_HASH
+from hallu_core.hosts.drivers import run
 
 #: How many answers are taken from the larger tasks, to keep a first run under half an hour on one core.
-MOST_ANSWERS = {"ragtruth/qa": 360, "dialogue/dialogue": 400, "quintd/data2text": 60}
+MOST_ANSWERS = {"ragtruth/qa": 320, "dialogue/dialogue": 400, "quintd/data2text": 40}
 #: Below the 5% that is aimed at, since other documents are harder than those that it is set on.
 MOST_FALSE_ALARMS = 0.04
 #: These findings guess at what a word or a figure is said of. The model reads that, so they only weigh in.
@@ -42,8 +37,9 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--cache", type=Path, required=True)
     given = options.parse_args()
+    use_cache(given.cache)
     labelled = load_labelled(given.data, GROUNDED, {})
-    examples = list(read_examples(unseen(labelled), cached_backend(given.cache)))
+    examples = list(read_examples(unseen(labelled)))
     earned = load_model(QUICK.weights_file).forcing
     forcing = {kind: least for kind, least in earned.items() if kind not in LEFT_TO_THE_MODEL}
     plan = Plan(_PRIORS, list(SETTING), MOST_FALSE_ALARMS, forcing)
@@ -55,32 +51,17 @@ def main() -> None:
 def unseen(labelled: Sequence[Labelled]) -> Iterator[Labelled]:
     taken: Counter[str] = Counter()
     for answer in labelled:
-        if held_out(answer.group) or answer.task == RARE:
+        if held_out(answer.group) and answer.task != RARE:
             taken[answer.task] += 1
             if taken[answer.task] <= MOST_ANSWERS.get(answer.task, len(labelled)):
                 yield answer
 
 
-def cached_backend(cache: Path) -> Backend[Output]:
-    kept = sqlite3.connect(cache, isolation_level=None, timeout=60)
-    kept.executescript("pragma synchronous=off; create table if not exists outputs (key primary key, output)")
-
-    def infer(call: Call) -> Output:
-        key = hashlib.sha256(ascii((call, MODEL_HASH)).encode()).digest()
-        if row := kept.execute("select output from outputs where key = ?", (key,)).fetchone():
-            return pickle.loads(row[0])
-        output = native.infer(call)
-        kept.execute("insert or ignore into outputs values (?, ?)", (key, pickle.dumps(output)))
-        return output
-
-    return Backend(infer)
-
-
-def read_examples(labelled: Iterator[Labelled], backend: Backend[Output]) -> Iterator[Example]:
+def read_examples(labelled: Iterator[Labelled]) -> Iterator[Example]:
     """Those that have a claim."""
     for answer in labelled:
         readings, index = readings_of(answer)
-        opinions = [run(DEEP.method.opine(each, index), DEEP.name, None, backend) for each in readings]
+        opinions = [run(DEEP.method.opine(each, index), DEEP.name) for each in readings]
         if readings:
             yield Example(answer, [seen(answer, *pair) for pair in zip(readings, opinions, strict=True)])
 
