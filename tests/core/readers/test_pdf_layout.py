@@ -173,6 +173,16 @@ def test_nothing_stands_between_the_halves_of_a_sentence_that_crosses_a_page():
     ]
 
 
+def test_a_large_running_header_is_a_heading_once_and_a_footer_may_be_a_sentence():
+    margins = text(50, 50, "Harbour rules", 16) + text(50, 750, "Do not copy this page.")
+    assert blocks(margins + lines(50, 600, FULL), margins + lines(50, 120, "1990 by the Mayor.")) == [
+        "# Harbour rules",
+        FULL,
+        "1990 by the Mayor.",
+        "Do not copy this page.",
+    ]
+
+
 def test_lines_that_differ_in_a_figure_are_no_running_header():
     pages = [text(50, 50, f"Invoice total {total} euros") + lines(50, 100, *WEST) for total in (30, 31)]
     assert blocks(*pages)[::2] == ["Invoice total 30 euros", "Invoice total 31 euros"]

@@ -26,8 +26,9 @@ from hallu_core.text.words import compounds, terms, unwrap
 #: Stands between the parts of a context, wherever one is shown or read.
 CONTEXT_MARK = " › "
 
-# The end of a page that stops inside a sentence: a full line of prose with no closing mark.
-_RUNS_ON = re.compile(r"(?:^|\n)[^\n#|][^\n]{38,}[\w,]\Z")
+# The end of a page that stops inside a sentence: a full line of prose with no closing mark, or a shorter
+# one whose last word ends no sentence.
+_RUNS_ON = re.compile(r"(?:^|\n)[^\n#|](?:[^\n]{38,}[\w,%)]|[^\n]*\b(?:the|an?|of|in|on|at|to|by|for|and|is))\Z")
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,6 +53,8 @@ class _Candidate(NamedTuple):
     offset: float
     #: What may be the page's number, and whether it can be nothing else.
     numbers: dict[str, bool]
+    #: Large type is a heading where it first stands, and a running header only after that.
+    is_large: bool
 
 
 def take_margins(pages: Sequence[Page], body_size: float) -> dict[str, int]:
@@ -64,11 +66,12 @@ def take_margins(pages: Sequence[Page], body_size: float) -> dict[str, int]:
         for own in candidates[page.number]:
             others = [(step, each) for step in _NEARBY for each in candidates.get(page.number + step, ())]
             number = _page_number(own, others)
-            repeats = any(each.text == own.text and abs(each.offset - own.offset) < 4 for _, each in others)
+            alike = (step for step, each in others if each.text == own.text and abs(each.offset - own.offset) < 4)
+            repeats = any(step < 0 or not own.is_large for step in alike)
             if number or repeats:
                 taken.append(own.row)
                 page.printed = page.printed or number
-                if not _ALONE.fullmatch(own.text):
+                if not (own.is_large or _ALONE.fullmatch(own.text)):
                     key = re.sub(rf"\b{number}\b", "", own.text).strip() if number else own.text
                     kept.setdefault(key, (own.text, page.number))
         if len(taken) < len(page.rows) or page.printed:
@@ -90,15 +93,10 @@ def _candidates(page: Page, body_size: float) -> Iterator[_Candidate]:
             if first.grid or abs(first.y - edge) > _WIDE_MARGIN * height:
                 break
             is_large = first.size > 1.25 * body_size
-            # A page's own first or last sentence may well be the same as another page's.
-            is_text = (
-                ends_sentence(text)
-                and first.size >= body_size
-                and word_count(text) > 2
-                and not _NAMED.search(text)
-            )
-            if not (is_large or is_text) and (in_margin(page, first.y) or not outer):
-                outer.append(_Candidate(row, text, first.y - edge, {} if is_large else _numbers(row, text)))
+            # "1 The tenant pays." is followed by "2 The landlord repairs." on the next page.
+            counts = not is_large and not (ends_sentence(text) and len(row) == 1 and not _NAMED.search(text))
+            if in_margin(page, first.y) or not (outer or ends_sentence(text)):
+                outer.append(_Candidate(row, text, first.y - edge, _numbers(row, text) if counts else {}, is_large))
             if inner and abs(inner[0].y - first.y) > _APART * first.size and not _heads(row, inner):
                 yield from outer
                 outer = []
