@@ -1,6 +1,7 @@
 """Checks one answer by every method that its inputs allow, and lists the others with what they need.
 
-The methods stay apart: their figures are never blended into one score.
+The methods stay apart: their figures are never blended into one score. Those without sources are imported
+when they are first used, to keep them out of the page's start-up.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,18 +15,11 @@ from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sour
 from hallu_core.checking.grounding.report.figures import grounding_report
 from hallu_core.checking.grounding.report.rulings import Overrule
 from hallu_core.checking.guard import why_not_passed
-from hallu_core.checking.unsourced.consistency_report import consistency_report
-from hallu_core.checking.unsourced.critic import critic_report
-from hallu_core.checking.unsourced.ensemble import ensemble_report
-from hallu_core.checking.unsourced.tokens import tokens_report
-from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.checking.unsourced.prompts import Replies
 from hallu_core.claims import EngineName
 from hallu_core.documents import Document, distinct_names
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job
-from hallu_core.readers.tokens import read_reply
-from hallu_core.readers.vectors import read_vectors
-from hallu_core.readers.verdicts import read_verdicts
 from hallu_core.report import InputFile, NotRun, Report, Result
 from hallu_core.text.claims import count_claims
 
@@ -99,9 +93,13 @@ def check_answer(
     if given.asking:
         samples = yield from _ask_model(given, given.asking, reports)
     if samples:
+        from hallu_core.checking.unsourced.consistency_report import consistency_report
+
         arguments = given.answer, samples, given.question, given.engine, given.sample_logprobs
         reports.append((yield from consistency_report(*arguments)))
     if given.replies is not None:
+        from hallu_core.checking.unsourced.verification import verify
+
         stage = yield from verify(given.answer, given.question, given.replies, given.engine)
         reports += [stage.report] if stage.report else []
     # With nothing else to say, the check against sources says that it had none.
@@ -174,11 +172,20 @@ def _require_tasks(given: CheckInput) -> None:
 
 def _reports_without_a_model(given: CheckInput) -> Iterator[Report]:
     if given.tokens is not None:
+        from hallu_core.checking.unsourced.tokens import tokens_report
+        from hallu_core.readers.tokens import read_reply
+
         reply = read_reply(given.tokens)
         yield tokens_report(reply.tokens, given.allowed, reply.notices)
     if given.critic is not None:
+        from hallu_core.checking.unsourced.critic import critic_report
+        from hallu_core.readers.verdicts import read_verdicts
+
         yield critic_report(read_verdicts(given.critic), given.answer or None)
     if given.ensemble is not None:
+        from hallu_core.checking.unsourced.ensemble import ensemble_report
+        from hallu_core.readers.vectors import read_vectors
+
         yield ensemble_report(read_vectors(given.ensemble))
 
 

@@ -6,9 +6,19 @@ The second prompt holds the questions alone: a model that sees its draft tends t
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import count
 
 EXAMPLE = "When did the Example Bridge open?"
+
+
+@dataclass(frozen=True, slots=True)
+class Replies:
+    """The model's reply to each prompt so far, as it was pasted."""
+
+    plan: str = ""
+    answers: str = ""
+    revision: str = ""
 
 
 def plan_prompt(draft: str, question: str | None) -> str:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.unsourced.outcomes import OUTCOMES, Finding, compare
-from hallu_core.checking.unsourced.prompts import answers_prompt, plan_prompt, revision_prompt
+from hallu_core.checking.unsourced.prompts import Replies, answers_prompt, plan_prompt, revision_prompt
 from hallu_core.checking.unsourced.replies import read_answers, read_questions
 from hallu_core.claims import EngineName
 from hallu_core.errors import HalluError
@@ -27,15 +27,6 @@ _INSTRUCTIONS: dict[StageName, str] = {
     "revision": "To have the draft corrected, give this prompt to your model, and bring back its revision.",
     "done": "The chain is complete.",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Replies:
-    """The model's reply to each prompt so far, as it was pasted."""
-
-    plan: str = ""
-    answers: str = ""
-    revision: str = ""
 
 
 @dataclass(frozen=True, slots=True)

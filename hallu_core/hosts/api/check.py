@@ -9,7 +9,8 @@ from hallu_core.checking.asked.tasks import SAMPLES, Task
 from hallu_core.checking.conversation.transcript import read_transcript
 from hallu_core.checking.grounding.check import COSINE_THRESHOLD
 from hallu_core.checking.grounding.report.rulings import Overrule
-from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.checking.unsourced.prompts import Replies
+from hallu_core.checking.unsourced.verification import verify
 from hallu_core.claims import EngineName, Verdict
 from hallu_core.errors import HalluError
 from hallu_core.hosts.api.arguments import OnProgress, PathName, Text, as_list, expect, expect_engine

@@ -19,9 +19,7 @@ from hallu_core.render.wording import (
 from hallu_core.report import Report
 
 
-def claims_html(report: Report, medium: Medium) -> Markup | None:
-    if not report.claims:
-        return None
+def claims_html(report: Report, medium: Medium) -> Markup:
     cards = [_folded_card(n, claim, report) for n, claim in doubtful_first(report)]
     listed = h("div", h("h3", "Claim by claim, the doubtful first"), cards, class_="cards")
     if report.text is None:

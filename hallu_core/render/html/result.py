@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from hallu_core.render.html import charts, plots
-from hallu_core.render.html.claims import claims_html
 from hallu_core.render.html.markup import Content, Medium, bullets, folded, h, join
 from hallu_core.render.html.proof import proof_html
 from hallu_core.render.html.tables import table_html
@@ -64,14 +63,14 @@ def loose_ends_html(result: Result, medium: Medium) -> Markup:
 
 
 def report_html(report: Report, medium: Medium = "page") -> Markup:
-    content = [opening_html(report, medium), claims_html(report, medium), closing_html(report, medium)]
+    content = [opening_html(report, medium), _claims(report, medium), closing_html(report, medium)]
     return h("article", content, class_=f"report {report.tone}", data_method=report.method)
 
 
 def folded_report_html(report: Report, open: bool = False) -> Markup:
     """A lesser report on the page: its finding shows, and the rest opens on request."""
     title = [h("h2", report.title), h("span", report.summary)]
-    body = [_tags(report), _upshot(report, "page"), claims_html(report, "page"), closing_html(report, "page")]
+    body = [_tags(report), _upshot(report, "page"), _claims(report, "page"), closing_html(report, "page")]
     return folded(title, body, class_=f"report lesser {report.tone}", open=open, data_method=report.method)
 
 
@@ -80,6 +79,15 @@ def opening_html(report: Report, medium: Medium) -> Iterator[Content]:
     yield h("div", h("h2", report.title), " ", _tags(report), class_="heading")
     yield _finding(report.summary)
     yield _upshot(report, medium)
+
+
+def _claims(report: Report, medium: Medium) -> Markup | None:
+    if not report.claims:
+        return None
+    # Imported here to keep it out of the page's first result, which has no claims.
+    from hallu_core.render.html.claims import claims_html
+
+    return claims_html(report, medium)
 
 
 def _finding(summary: str) -> Markup:

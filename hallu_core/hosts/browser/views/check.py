@@ -1,4 +1,7 @@
-"""The Check view. A fault in one input is reported beside it, and the other checks still run."""
+"""The Check view. A fault in one input is reported beside it, and the other checks still run.
+
+What the worked example does not need is imported when it is first used, so that the view starts quickly.
+"""
 
 import time
 from dataclasses import dataclass, replace
@@ -10,12 +13,11 @@ from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.grounding.evidence.index import SourceIndex
 from hallu_core.checking.grounding.report.figures import grounding_report
 from hallu_core.checking.grounding.report.supported import supported_only
-from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.checking.unsourced.prompts import Replies
 from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.inference import run_job
 from hallu_core.hosts.browser.views import forms
-from hallu_core.hosts.browser.views.exports import export
 from hallu_core.hosts.browser.views.forms import Form, Reply, error_entry, optional_text
 from hallu_core.hosts.browser.views.review import Review, on_record, review_of
 from hallu_core.hosts.browser.views.sources import SOURCES, Shelf
@@ -74,9 +76,13 @@ async def check(form: Form, host: Host) -> Reply:
             raise HalluError("No claim is supported by a source, so there is nothing to copy.")
         return {"text": text}
     if "format" in form:
+        from hallu_core.hosts.browser.views.exports import export
+
         return export(result, form, "check")
     reply: Reply = {"html": _parts(result, review, shelf), "errors": errors}
     if given.replies is not None:
+        from hallu_core.checking.unsourced.verification import verify
+
         job = verify(given.answer, given.question, given.replies, given.engine)
         stage = await run_job(job, given.engine, host)
         reply["stage"] = {"instruction": stage.instruction, "prompt": stage.prompt}

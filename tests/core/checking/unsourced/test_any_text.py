@@ -10,7 +10,8 @@ from support.replay import assert_replays
 from hallu_core.checking.unsourced.consistency_report import consistency_report
 from hallu_core.checking.unsourced.critic import critic_report
 from hallu_core.checking.unsourced.ensemble import ensemble_report
-from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.checking.unsourced.prompts import Replies
+from hallu_core.checking.unsourced.verification import verify
 from hallu_core.errors import HalluError
 from hallu_core.inference import finish
 from hallu_core.measuring.rows.grading import grade

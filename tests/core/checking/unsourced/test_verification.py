@@ -1,7 +1,8 @@
 import pytest
 from support.replay import assert_replays
 
-from hallu_core.checking.unsourced.verification import Replies, verify
+from hallu_core.checking.unsourced.prompts import Replies
+from hallu_core.checking.unsourced.verification import verify
 from hallu_core.errors import HalluError
 from hallu_core.hosts.drivers import run
 
