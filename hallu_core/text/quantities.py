@@ -54,6 +54,8 @@ _BEFORE_ONE = re.compile(
 # Letters that are a unit only where they touch the number: "35s", "2.4x".
 _TOUCHING = {"s": UNITS["second"], "x": UNITS["times"], "×": UNITS["times"]}
 _TOUCHING_UNIT = re.compile(r"(?<=\d)(?:(?<![1-9]0)s|[x×](?! ?\d))(?!\w)")
+# A footnote's mark between a figure and its unit, as in "30¹ euros". After 10 it may be a power.
+_NOTE_MARK = re.compile(r"(?<=[0-9])(?<!\b10)[⁰¹²³⁴-⁹]{1,2}(?= [a-z€£$]|%)")
 
 
 def find_quantities(text: str) -> list[Quantity]:
@@ -65,6 +67,8 @@ def find_quantities(text: str) -> list[Quantity]:
     found += find_times(text)
     # Lower-casing lengthens the dotted capital I, which would shift the offsets.
     lower = blanked(text, _spans(found)).replace("İ", "I").lower()
+    if not lower.isascii():
+        lower = blanked(lower, [mark.span() for mark in _NOTE_MARK.finditer(lower)])
     numbers = list(_completed(in_digits(lower), lower, text)) if _ANY_DIGIT.search(lower) else []
     numbers += (_bounded(share, lower) for share in as_shares(lower))
     numbers += [

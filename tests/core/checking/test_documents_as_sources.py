@@ -7,6 +7,7 @@ from hallu_core.checking.grounding.evidence.index import index_sources
 from hallu_core.checking.grounding.reading import read_claims
 from hallu_core.readers.documents import pasted_document, read_document
 from hallu_core.text.claims import split_claims
+from hallu_core.text.quantities import find_quantities
 
 FORM = (
     "The boat has a mast: no\n\nThe boat is insured: yes\n\nRadio: No\n\nThe owner does not live aboard: yes"
@@ -81,6 +82,11 @@ def test_another_clauses_number_is_flagged_with_the_right_one():
 
 def test_a_quotation_passes_over_a_footnotes_mark():
     assert not objections('It says "the old pier remains shut".', "In winter the old pier² remains shut.")
+
+
+def test_a_footnotes_mark_does_not_part_a_figure_from_its_unit():
+    fee, sales = find_quantities("The fee is 45¹ euros, and sales were $4.2² million.")
+    assert (fee.amount, fee.unit, sales.amount) == (45, find_quantities("45 euros")[0].unit, 4_200_000)
 
 
 def test_a_sentence_that_has_barely_begun_at_a_pages_end_is_one_passage():

@@ -41,7 +41,11 @@ def damaged(data, rng):
     if data.startswith(b"PK") and rng.random() < 0.7:
         members = unzipped(data)
         path = rng.choice(
-            [path for path in members if "document." in path or "sheet" in path or "book" in path]
+            [
+                path
+                for path in members
+                if any(word in path for word in ("document.", "sheet", "book", "slide"))
+            ]
         )
         return zipped(members | {path: damaged(members[path], rng)})
     for _ in range(rng.randint(1, 3)):

@@ -28,7 +28,9 @@ CONTEXT_MARK = " › "
 
 # The end of a page that stops inside a sentence: a full line of prose with no closing mark, or a shorter
 # one whose last word ends no sentence.
-_RUNS_ON = re.compile(r"(?:^|\n)[^\n#|](?:[^\n]{38,}[\w,%)]|[^\n]*\b(?:the|an?|of|in|on|at|to|by|for|and|is))\Z")
+_RUNS_ON = re.compile(
+    r"(?:^|\n)[^\n#|](?:[^\n]{38,}[\w,%)]|[^\n]*\b(?:the|an?|of|in|on|at|to|by|for|and|is))\Z"
+)
 
 
 @dataclass(frozen=True, eq=False)

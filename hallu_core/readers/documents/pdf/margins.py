@@ -66,7 +66,9 @@ def take_margins(pages: Sequence[Page], body_size: float) -> dict[str, int]:
         for own in candidates[page.number]:
             others = [(step, each) for step in _NEARBY for each in candidates.get(page.number + step, ())]
             number = _page_number(own, others)
-            alike = (step for step, each in others if each.text == own.text and abs(each.offset - own.offset) < 4)
+            alike = (
+                step for step, each in others if each.text == own.text and abs(each.offset - own.offset) < 4
+            )
             repeats = any(step < 0 or not own.is_large for step in alike)
             if number or repeats:
                 taken.append(own.row)
@@ -96,7 +98,9 @@ def _candidates(page: Page, body_size: float) -> Iterator[_Candidate]:
             # "1 The tenant pays." is followed by "2 The landlord repairs." on the next page.
             counts = not is_large and not (ends_sentence(text) and len(row) == 1 and not _NAMED.search(text))
             if in_margin(page, first.y) or not (outer or ends_sentence(text)):
-                outer.append(_Candidate(row, text, first.y - edge, _numbers(row, text) if counts else {}, is_large))
+                outer.append(
+                    _Candidate(row, text, first.y - edge, _numbers(row, text) if counts else {}, is_large)
+                )
             if inner and abs(inner[0].y - first.y) > _APART * first.size and not _heads(row, inner):
                 yield from outer
                 outer = []
