@@ -22,9 +22,11 @@ from hallu_core.text.sentences import Span, sentences_in, trimmed
 from hallu_core.text.words import UNSPACED
 
 # Some servers put the opening tag in the prompt, and a reply that was cut off has no closing one.
+# A tag inside a sentence or in backticks is only spoken of, and what follows it has to be checked.
 _REASONING = re.compile(
-    r"<(think|thinking|thought|reasoning|scratchpad)>.*?(?:</\1>|\Z)|\A(?:[^<]++|<(?!/?think>))*+</think>",
-    re.DOTALL | re.IGNORECASE,
+    r"(?:^|(?<=[.!?>]))[ \t]*+<(think|thinking|thought|reasoning|scratchpad)>.*?(?:</\1>|\Z)"
+    r"|\A(?:[^<]++|<(?!/?think>))*+(?<![`\"'])(?<![a-z] )</think>",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
 )
 _QUOTED = re.compile(r"“[^“”\n]{1,600}+”|(?<![\w\"])\"[^\"\n]{1,600}+\"")
 _ENCLOSING = re.compile(r"[(\"“:]")

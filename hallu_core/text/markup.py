@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 _MARK = re.compile(
     r"(?=[*`~_|!\[\]<&])(?:[*`]++|~~|(?<!\w)_++|(?<!_)_++(?!\w)|\||!?\[(?=[^\[\]\n]{1,200}\]\()|\](?=\()"
-    r"|</?(?:b|i|u|em|strong|mark|code|br|p|li|ul|ol|span|sub|sup) ?/?>|&[a-z]{2,6};)"
+    r"|</?(?:b|i|u|em|strong|mark|code|br|p|li|ul|ol|div|h[1-6]|span|sub|sup) ?/?>|&[a-z]{2,6};)"
 )
 _RULE = re.compile(r"[ \t|:]*+-[-|: \t]*+")
 

@@ -23,7 +23,13 @@ MARKER = re.compile(
     r"|•|\d{1,2}[、．](?!\d)|(?:\*\*)?Step \d{1,2} ?[:.](?:\*\*)?[ \t]*+)++"
 )
 _LINE = re.compile(r"[^\r\n\f\u2028\u2029]++")
-_OWN_LINE = re.compile(r"[ \t]*+(?:\||```|~~~|[A-Z][\w .'-]{0,30}:\s)")
+#: The time that a transcript gives before a speaker's name.
+TIME_STAMP = r"(?:[\[(][\d:.]{4,12}[\])]|\d\d?:\d\d(?::\d\d)?) ++(?:[-–] )?"
+# A row, a fence, a block of HTML, or a label such as a speaker's name, perhaps with a role in brackets.
+_OWN_LINE = re.compile(
+    r"[ \t]*+(?:\||```|~~~|<(?:h[1-6]|p|li|div)>"
+    rf"|(?:{TIME_STAMP})?(?:\*\*)?[A-ZÀ-ÖØ-Þ][\w .'’-]{{0,30}}(?:\([^()]{{1,30}}\))?(?::\*\*|\*\*:|:)\s)"
+)
 _CITED = (
     r"(?: ?\[\^?\d[\d, -]{0,20}\]| ?[(\[](?i:passage|source|doc(?:ument)?)s?:? [^()\[\]\n]{1,40}[)\]]\.?)"
 )

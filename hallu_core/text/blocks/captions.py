@@ -56,6 +56,11 @@ def measure_of(label: str) -> Measure:
     return Measure()
 
 
+def measure_in(cell: str) -> Measure:
+    """What a cell in a column of units says, such as "mg/dL" or "$m"."""
+    return measure_of(f"({cell})") if cell else Measure()
+
+
 def value_of(cell: str, column: str, row: str, table: Measure) -> str:
     """A label's own measure comes before the table's."""
     figure = _FIGURE.fullmatch(cell)

@@ -1,5 +1,6 @@
 """Tells each block what it stands under: its headings, the lead-in of its list or table, and who speaks."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,6 +11,8 @@ from hallu_core.text.blocks.tables import table_blocks
 from hallu_core.text.markup import plain
 from hallu_core.text.sentences import split_sentences
 
+# It has the shape of a heading, and ends with its table: "Table 2. Fees", "(in thousands)".
+_CAPTION = re.compile(r"\(|(?:table|exhibit) \w{0,2}\d", re.IGNORECASE)
 _LONGEST = 160
 _LONGEST_CAPTION = 100
 # How many blocks above a table may say what its figures are in.
@@ -25,10 +28,15 @@ def in_context(text: str, found: Sequence[Block | Grid]) -> Iterator[Block]:
     lead_ins: dict[int, str] = {}
     above: list[str] = []
     speaker, tables, listing = "", 0, False
-    for each in found:
+    for at, each in enumerate(found):
         if isinstance(each, Grid):
-            context = _context(headings, speaker, lead_ins.get(0) or _caption(above))
+            before = found[max(at - 2, 0) : at]
+            context = _context(
+                headings, speaker, lead_ins.get(0) or ("" if _ends_form(before) else _caption(above))
+            )
             yield from table_blocks(each, tables, context, [*above, *(words for _, words in headings[-1:])])
+            if headings and headings[-1][0] > MARKDOWN_LEVELS and _CAPTION.match(headings[-1][1]):
+                headings.pop()
             lead_ins, above, tables = {}, [], tables + 1
             continue
         if each.kind in ("record", "code"):
@@ -84,6 +92,11 @@ def _last_sentence(written: str) -> str:
     last = [written[start:end] for start, end in split_sentences(written)][-1:] or [""]
     words = plain(last[0]).rstrip(":： ")
     return words if len(words) <= _LONGEST else words[-_LONGEST:].partition(" ")[2]
+
+
+def _ends_form(blocks: Sequence[Block | Grid]) -> bool:
+    """The last of several fields such as "Bill to: Oke Ltd" is no caption, although a table follows it."""
+    return sum(isinstance(block, Block) and block.kind == "turn" for block in blocks) > 1
 
 
 def _caption(above: Sequence[str]) -> str:

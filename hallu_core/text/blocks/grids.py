@@ -18,6 +18,7 @@ _HTML_CELL = re.compile(r"<t([dh])\b([^<>]*+)>((?:[^<]++|<(?!/?t[dh]\b))*+)", re
 _HTML_CAPTION = re.compile(r"<caption\b[^<>]*+>([^<]*+)", re.IGNORECASE)
 _COLUMN_SPAN = re.compile(r"colspan=\W?(\d{1,2})", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*+>")
+_GROUPED = re.compile(r"\d,\d{3}\b")
 _LONGEST_ROW = 20_000
 _HEADER_WORDS = 5
 
@@ -95,16 +96,24 @@ def _delimited_from(text: str, lines: Sequence[Span], first: int) -> list[Line]:
         if width < 2 or any(len(cell.text.split()) > _HEADER_WORDS for cell in rows[0].cells):
             continue
         # "Raised 1,200" over "Spent 3,400" is no table.
-        if width == 2 and re.search(r"\d,\d{3}\b", opening):
+        if width == 2 and _GROUPED.search(opening):
             continue
         for at in range(first + 1, len(lines)):
             row = _delimited(text, lines[at], mark)
-            if len(row.cells) != width:
+            if len(row.cells) != width and not (len(rows) > 1 and _ends_early(text, row, width, mark)):
                 break
             rows.append(row)
         if len(rows) > 1 and any(line.cells[0].text for line in rows):
             return rows
     return []
+
+
+def _ends_early(text: str, row: Line, width: int, mark: str) -> bool:
+    """A row such as a total may leave out the empty cells at its end."""
+    written = text[row.start : row.end]
+    return 1 < len(row.cells) < width and (
+        mark == "\t" or not (mark + " " in written or _GROUPED.search(written))
+    )
 
 
 def _delimited(text: str, line: Span, mark: str) -> Line:

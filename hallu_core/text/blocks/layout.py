@@ -11,12 +11,13 @@ from hallu_core.text.blocks.grids import Grid, delimited_grids, html_grids, pipe
 from hallu_core.text.blocks.outline import Outline, read_outline
 from hallu_core.text.markup import blanked, plain
 from hallu_core.text.records import find_records
-from hallu_core.text.sentences import Span, joined_lines, trimmed
+from hallu_core.text.sentences import TIME_STAMP, Span, joined_lines, trimmed
 
 _LINE = re.compile(r"^[^\n]*+", re.MULTILINE)
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_\n]{1,100}\1:?")
+_HTML_HEADING = re.compile(r"<h([1-6])>[^\n]{1,200}</h\1>")
 _LABEL = re.compile(
-    r"(?:\[[\d:.]{4,12}\] |\d\d?:\d\d(?::\d\d)? ++)?"
+    rf"(?:{TIME_STAMP})?"
     r"(?:(?:\*\*|__)(?P<bold>[^*_\n]{1,60}?)(?:[:.](?:\*\*|__)|(?:\*\*|__)(?::| ?[—–-]))"
     r"|(?P<plain>[^\W\d_a-z][^:\n!?\[【]{0,48}):)\s"
 )
@@ -66,6 +67,8 @@ def _prose(text: str, starts: Sequence[int], outline: Outline, paged: bool) -> I
         marker, written = text[starts[line] : whole.start].strip(" \t>")[-12:], text[start:end]
         if line in outline.headings:
             yield Block("heading", start, end, level=outline.headings[line])
+        elif tagged := _HTML_HEADING.fullmatch(written):
+            yield Block("heading", start, end, level=int(tagged[1]))
         elif _BOLD_LINE.fullmatch(written) and not marker:
             yield Block("heading", start, end, level=_BOLD)
         elif _is_title(written, marker) and _stands_apart(text, starts, line, marker):

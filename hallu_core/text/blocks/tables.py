@@ -1,12 +1,14 @@
 """Gives a grid's cells their labels: each column's header, and each row's group and first cell."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hallu_core.text.blocks.block import Block, Cell, Row
-from hallu_core.text.blocks.captions import Measure, is_amount, measure_of, value_of
+from hallu_core.text.blocks.captions import Measure, is_amount, measure_in, measure_of, value_of
 from hallu_core.text.blocks.grids import Grid, Line
 
+_PRICED = re.compile(r"\b(?:price|cost|rate|amount|total|qty|quantity)\b", re.IGNORECASE)
 _MOST_HEADER_LINES = 3
 _LONGEST_LABEL = 120
 
@@ -22,6 +24,7 @@ def table_blocks(grid: Grid, number: int, context: tuple[str, ...], above: Seque
     for line in header:
         cells = tuple(replace(cell, value=cell.text) for cell in _padded(line, width))
         yield Block("header", line.start, line.end, context, Row(number, "", cells))
+    units = _units_column(columns)
     label, group = "", ""
     for line in grid.lines[len(header) :]:
         first, *rest = _padded(line, width)
@@ -31,8 +34,9 @@ def table_blocks(grid: Grid, number: int, context: tuple[str, ...], above: Seque
             group = label.rstrip(":")
             measure = measure_of(group) if measure_of(group).scale else measure
         # A group's own words, as in "Earnings per share", tell what its figures are.
+        own = measure_in(rest[units - 1].text) if units else Measure()
         values = [
-            value_of(cell.text, column, f"{label} {group}", measure)
+            value_of(cell.text, column, f"{label} {group}", own if any(own) else measure)
             for cell, column in zip(rest, columns[1:], strict=True)
         ]
         cells = tuple(
@@ -43,6 +47,13 @@ def table_blocks(grid: Grid, number: int, context: tuple[str, ...], above: Seque
         yield Block("row", line.start, line.end, under, Row(number, label, cells))
         if label.lower().startswith("total"):
             group = ""
+
+
+def _units_column(columns: Sequence[str]) -> int:
+    """The column that gives the unit of its row's figures, or 0. Beside a price, it is a quantity's alone."""
+    if any(_PRICED.search(column) for column in columns[1:]):
+        return 0
+    return next((at for at, column in enumerate(columns) if column.lower() in ("unit", "units")), 0)
 
 
 def _header_lines(grid: Grid) -> int:

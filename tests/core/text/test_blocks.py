@@ -169,3 +169,42 @@ def test_plain_text_is_read_without_importing_the_markdown_parser():
         "read_blocks('# Fees'); print('markdown_it' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "True"]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["[00:0{n}:12] {name}:", "(0{n}:12) {name}:", "10:0{n} - {name}:", "**{name}:**", "{name} (Sales):"],
+)
+def test_a_turn_does_not_run_on_from_a_long_one_before_it(opening):
+    said = "We went through the figures again, and most of them hold up well."
+    text = "\n".join(f"{opening.format(n=n, name=name)} {said}" for n, name in enumerate(["Ana", "Émile"]))
+    assert [block.label.split()[0] for block in read_blocks(text)] == ["Ana", "Émile"]
+
+
+@pytest.mark.parametrize("mark", "\t;,")
+def test_a_row_may_leave_out_its_last_cells(mark):
+    text = "Team,Spent (km),Lead\nRed,12,Ana\nTotal,12\nThey rode 1,200 more".replace(",", mark, 5)
+    assert cells_of(text)[2:] == [("Total", "Spent (km)", "12 km")]
+
+
+def test_a_column_of_units_holds_for_its_row_but_not_for_a_price():
+    results = "| Test | Now | Before | Units |\n|-|-|-|-|\n| Iron | 12 | 9 | mg |\n| Fat | 21 | 24 | % |"
+    assert [value for *_, value in cells_of(results)] == ["12 mg", "9 mg", "mg", "21%", "24%", "%"]
+    assert ("Sand", "Price", "40") in cells_of("| Item | Unit | Price |\n|-|-|-|\n| Sand | kg | 40 |")
+
+
+def test_a_caption_ends_with_its_table_and_a_forms_last_field_is_none():
+    table = "| Site | Staff |\n|-|-|\n| Hull | 12 |"
+    *_, row, after = read_blocks(f"# Report\n\nTable 2. Sites\n\n{table}\n\nPay is under review.")
+    assert (row.context, after.context) == (("Report", "Table 2. Sites"), ("Report",))
+    assert read_blocks(f"Date: 4 May\nBill to: Oke Ltd\n\n{table}")[-1].context == ()
+
+
+def test_a_heading_in_html_is_one():
+    assert read_blocks("<h2>Our fees</h2>\n<p>They rise in May.</p>")[-1].context == ("Our fees",)
+
+
+@pytest.mark.parametrize("tag", ["<think>", "`<think>`", "</think>", "`</think>`", "<reasoning>"])
+def test_a_tag_that_is_only_spoken_of_hides_nothing(tag):
+    segments = split_claims(f"The model has 7 layers. It writes {tag} once. The licence costs $40.")
+    assert [segment.skip for segment in segments] == [None] * 3
