@@ -49,8 +49,8 @@ def numbers(drill: Drill, edited: bool) -> Iterator[re.Match[str]]:
             yield from list(_DIGITS.finditer(answer.text, quantity.start, quantity.end))[:1]
 
 
-def by_chance(drill: Drill, places: list[re.Match[str]], rng: random.Random) -> Iterator[tuple[int, bool]]:
-    """For each random figure, its significant digits and whether it passed."""
+def by_chance(drill: Drill, places: list[re.Match[str]], rng: random.Random) -> Iterator[tuple[int, str]]:
+    """For each random figure, its significant digits and what became of it."""
     index = index_sources(drill.documents())
     stated = [each for passage in index.passages for each in passage.statement.quantities]
     for place in places:
@@ -62,18 +62,24 @@ def by_chance(drill: Drill, places: list[re.Match[str]], rng: random.Random) -> 
         if drawn == place[0].rstrip(",") or any(agrees(figure, each) for each in stated):
             continue
         if reading := reading_at(answer, place.start(), index, drill.question):
-            yield min(len(str(figure.digits)), 3), has_sum(reading, place.start())
+            possible = any(
+                "may be worked out" in each.reason and drawn in each.reason for each in reading.findings
+            )
+            outcome = "passed" if has_sum(reading, place.start()) else "possible" if possible else "failed"
+            yield min(len(str(figure.digits)), 3), outcome
 
 
-def show(name: str, outcomes: list[tuple[int, bool]]) -> None:
+def show(name: str, outcomes: list[tuple[int, str]]) -> None:
     tried, passed = (
         Counter(digits for digits, _ in outcomes),
-        Counter(digits for digits, ok in outcomes if ok),
+        Counter(digits for digits, outcome in outcomes if outcome == "passed"),
     )
     parts = ", ".join(
         f"{digits}{'+' * (digits == 3)} digits {passed[digits]}/{tried[digits]}" for digits in sorted(tried)
     )
     print(f"{name}: {passed.total() / len(outcomes):.1%} of {len(outcomes)} pass by chance ({parts})")
+    possible = sum(outcome == "possible" for _, outcome in outcomes)
+    print(f"  and {possible / len(outcomes):.1%} are only doubted, as they may be worked out")
 
 
 def real_sums(drills: list[Drill]) -> Counter[str]:
@@ -84,12 +90,19 @@ def real_sums(drills: list[Drill]) -> Counter[str]:
             right = reading_at(faithful.text, edit.start, index, drill.question)
             wrong = reading_at(text, fault.start, index, drill.question)
             reasons = (
-                [finding.reason for finding in wrong.findings if finding.kind.startswith("figure")]
+                [
+                    finding.reason
+                    for finding in wrong.findings
+                    if finding.kind.startswith("figure") and finding.hard
+                ]
                 if wrong
                 else []
             )
             counts["sums"] += 1
             counts["right ones worked out"] += bool(right and has_sum(right, edit.end - 1))
+            counts["right ones called possible"] += bool(right) and any(
+                "may be worked out" in each.reason for each in right.findings
+            )
             counts["wrong ones found"] += bool(reasons)
             counts["of them with a working"] += any("likeliest sum" in reason for reason in reasons)
     return counts

@@ -12,7 +12,8 @@ from hallu_core.text.units import UNITS
 NOT_RELATIVE = r"(?! (?:earlier|ago|later)\b)"
 
 _BEFORE = re.compile(
-    r"(?:\b(?:(?P<at_most>(?:no|not) (?:more|longer|higher) than|at most|up to|as much as|maximum of)"
+    r"(?:\b(?:(?P<at_most>(?:no|not) (?:more|longer|higher) than|at most|as much as|maximum of"
+    r"|(?<!add )(?<!adds )(?<!added )(?<!adding )up to)"
     r"|(?P<at_least>(?:no|not) (?:less|fewer|lower) than|at least|minimum of)"
     r"|(?P<under>(?:less|fewer|lower|smaller|younger|shorter) than|under|below)"
     r"|(?P<over>(?:more|greater|higher|larger|older|longer) than|over|above|exceed(?:s|ed|ing)?|in excess of)"

@@ -51,9 +51,9 @@ _BEFORE_ONE = re.compile(
     r"(?:^|[:|]|\b(?:for|within|after|about|around|roughly|than|takes?|took|last(?:s|ed)?|over|under|nearly"
     r"|almost|is|was|least|up to|by|in)) *$"
 )
-# Letters that are a unit only where they touch the number: "35s", "2.4x".
-_TOUCHING = {"s": UNITS["second"], "x": UNITS["times"], "×": UNITS["times"]}
-_TOUCHING_UNIT = re.compile(r"(?<=\d)(?:(?<![1-9]0)s|[x×](?! ?\d))(?!\w)")
+# Letters that are a unit only where they touch the number: "35s", "2.4x", "15p".
+_TOUCHING = {"s": UNITS["second"], "x": UNITS["times"], "×": UNITS["times"], "p": UNITS["pence"]}
+_TOUCHING_UNIT = re.compile(r"(?<=\d)(?:(?<![1-9]0)s|(?<!\d{3})p|[x×](?! ?\d))(?!\w)")
 # A footnote's mark between a figure and its unit, as in "30¹ euros". After 10 it may be a power.
 _NOTE_MARK = re.compile(r"(?<=[0-9])(?<!\b10)[⁰¹²³⁴-⁹]{1,2}(?= [a-z€£$]|%)")
 

@@ -84,6 +84,8 @@ class Affinity:
         for term in sorted(passage.context.intersection(self._sought)):
             own, worth = self._sought[term]
             theirs = near.get(term, 0.0)
+            if passage.row and term in _column_terms(passage):
+                worth = _LABEL * (term in near)
             if own in under and own not in self.case.content:
                 heading += worth
                 heading_near += worth * theirs

@@ -13,9 +13,13 @@ from hallu_core.checking.grounding.findings.figures.arithmetic.operands import O
 from hallu_core.checking.grounding.findings.figures.arithmetic.search import Outcome, may_be_a_sum, work_out
 from hallu_core.checking.grounding.findings.figures.details import detail_finding
 from hallu_core.checking.grounding.findings.figures.figure import Figure
-from hallu_core.checking.grounding.findings.figures.mentions import Mention
 from hallu_core.checking.grounding.findings.figures.placing import Placing, everywhere, place, with_swaps
-from hallu_core.checking.grounding.findings.figures.unstated import absence, is_settled, misplacement
+from hallu_core.checking.grounding.findings.figures.unstated import (
+    absence,
+    is_settled,
+    misplacement,
+    possibility,
+)
 from hallu_core.checking.grounding.findings.figures.worked import (
     Worked,
     from_conversion,
@@ -51,19 +55,20 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
     figures = {figure: restated(figure) for figure in (Figure(each, case) for each in case.claim.quantities)}
     placings = with_swaps([place(each, affinity) for each in figures if not figures[each]], affinity)
     stated = [each for each in placings if is_settled(each)]
-    operands = [_as_operand(each.own[0]) for each in stated[:_MOST_OWN] if not each.own[0].is_label]
+    operands = [_as_operand(each) for each in placings[:_MOST_OWN] if each.own and not each.own[0].is_label]
     findings = [_detail(each) for each in stated]
     worked = [from_conversion(each.figure, each.own[0]) for each in stated]
     sure = [each.figure.quantity for each in stated]
     worked += [from_restating(figure, other) for figure, other in figures.items() if other and other in sure]
     doubtful = [each for each in placings if not is_settled(each)]
     outcomes = _work_out_all(doubtful, affinity, operands, [each.operands for each in earlier[-REMEMBERED:]])
+    unexplained = [each for each in outcomes.values() if not (each.right or each.possible)]
     for placing in doubtful:
         outcome = outcomes.get(placing.figure, Outcome())
         if outcome.right:
             worked.append(from_sum(placing.figure, outcome.right))
         else:
-            findings += _doubts(placing, outcome)
+            findings += _doubts(placing, outcome, alone=len(unexplained) == 1)
     # The parts of a version such as "7.4.2" share one span, and one finding is enough for it.
     once = {finding.cues: finding for finding in sorted(filter(None, findings), key=lambda each: each.hard)}
     return Figures(
@@ -79,15 +84,24 @@ def _detail(placing: Placing) -> Finding | None:
     return detail_finding(figure, own) and detail_finding(figure, [*own, *everywhere(figure)])
 
 
-def _doubts(placing: Placing, outcome: Outcome) -> list[Finding | None]:
+def _doubts(placing: Placing, outcome: Outcome, alone: bool) -> list[Finding | None]:
+    """A right value is named only if the figure is `alone` in doubt, since it may go on from another."""
+    if outcome.possible:
+        return [possibility(placing.figure, outcome.possible)]
     if not placing.own:
-        return [absence(placing, outcome.meant)]
+        return [absence(placing, outcome.meant if alone else None)]
     return [_detail(placing), misplacement(placing)]
 
 
-def _as_operand(mention: Mention) -> Operand:
-    """The source's own figure, which may be more exact than the claim's."""
-    return Operand(mention.quantity, mention.text, 1.0, mention, (mention.passage,))
+def _as_operand(placing: Placing) -> Operand:
+    """The source's own figure, which may be more exact, unless the claim's adds a unit or a period."""
+    figure, mention = placing.figure, placing.own[0]
+    mine, theirs = figure.quantity, mention.quantity
+    fuller = (
+        theirs.amount < 0 < mine.amount or (mine.unit and not theirs.unit) or (mine.per and not theirs.per)
+    )
+    quantity, text = (mine, figure.text) if fuller and not mine.hedge else (theirs, mention.text)
+    return Operand(quantity, text, 1.0 if is_settled(placing) else _USED, mention, (mention.passage,))
 
 
 def _work_out_all(
@@ -100,11 +114,12 @@ def _work_out_all(
     while at < len(waiting):
         figure = waiting[at].figure
         outcome = outcomes[figure] = work_out(waiting[at], gather(figure, affinity, own, earlier))
-        if outcome.right is None:
+        found = outcome.right or outcome.possible
+        if found is None:
             at += 1
             continue
-        own.append(Operand(figure.quantity, figure.text, 1.0, passages=outcome.right.passages))
-        own += [replace(each, weight=_USED) for each in outcome.right.operands[:_MOST_OWN]]
+        own.append(Operand(figure.quantity, figure.text, 1.0, passages=found.passages))
+        own += [replace(each, weight=_USED) for each in found.operands if len(found.operands) == 2]
         del waiting[at]
         at = 0
     return outcomes

@@ -57,6 +57,13 @@ def place(figure: Figure, affinity: Affinity) -> Placing:
         return Placing(figure, own)
     if first is None:
         rivals = candidates(figure, mentions_in(case.passages))[1]
+    # Words cannot tell apart two figures that the claim gives in one clause.
+    beside = [
+        each
+        for each in case.claim.quantities
+        if each is not figure.quantity and own and rivals and case.claim.terms_near(each) == figure.clause
+    ]
+    rivals = [each for each in rivals if not any(agrees(one, each.quantity) for one in beside)]
     if not rivals:
         return Placing(figure, own)
     score = cache(partial(affinity.score, figure))

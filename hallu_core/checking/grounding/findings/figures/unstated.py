@@ -16,6 +16,7 @@ from hallu_core.text.words import term_of
 
 # The lead at which a doubt counts as much as any other soft finding.
 _USUAL_DOUBT = 1.5
+_POSSIBLE_SUM = 0.5
 
 
 def is_settled(placing: Placing) -> bool:
@@ -37,6 +38,11 @@ def misplacement(placing: Placing) -> Finding | None:
     )
     strength = min(placing.lead, SURE) / _USUAL_DOUBT / (2 if figure.vague else 1)
     return replace(figure.finding("figure_differs", reason, False, rival), strength=round(strength, 2))
+
+
+def possibility(figure: Figure, found: Sum) -> Finding:
+    reason = f"{figure.written} is not in the sources. It may be worked out, as in {working(figure, found)}."
+    return replace(figure.finding("figure_missing", reason, False), strength=_POSSIBLE_SUM)
 
 
 def absence(placing: Placing, meant: Sum | None) -> Finding | None:
@@ -63,6 +69,8 @@ def _stands_like(figure: Figure, mention: Mention) -> bool:
     """Whether two numbers have a unit, count the same thing or follow the same word."""
     if figure.quantity.unit:
         return True
+    if figure.quantity.ordinal:
+        return figure.sides == mention.sides
     if mention.passage.structured:
         return figure.sides.after in mention.near
     return figure.sides == mention.sides or any(

@@ -64,7 +64,7 @@ def restated(figure: Figure) -> Quantity | None:
         if (
             opened - _ASIDE < other.end <= opened
             and other.dimension == mine.dimension
-            and other.unit != mine.unit
+            and (other.unit, other.per) != (mine.unit, mine.per)
         ):
             gap = abs((converted(other, mine) or 0) - mine.amount)
             if gap <= max(_ROUGHLY * abs(mine.amount), mine.step / 2):

@@ -13,22 +13,24 @@ from hallu_core.checking.grounding.findings.figures.arithmetic.operands import (
 from hallu_core.checking.grounding.findings.figures.arithmetic.sums import Form, Sum
 from hallu_core.text.quantity import Quantity, converted, periods_in
 from hallu_core.text.units import CURRENCIES, UNITS
+from hallu_core.text.words import term_of
 
 TOTAL = Form("{sum}", "The total of {all}", ("total",), uncued=0.12)
 MEAN = Form("({sum}) ÷ {count}", "The average of {all}", ("mean",))
 GAP = Form("{0} − {1}", "The difference between {0} and {1}", ("gap", "rest"), uncued=0.01)
 _PRODUCT = Form("{0} × {1}", "{0} times {1}", ("total",), 0.7, 0.35)
-_QUOTIENT = Form("{0} ÷ {1}", "{0} divided by {1}", ("each", "mean"), 0.7)
+_QUOTIENT = Form("{0} ÷ {1}", "{0} divided by {1}", ("each", "mean"), 0.7, 0.05)
 _AT_A_RATE = _QUOTIENT._replace(uncued=0.5)
 _PART = Form("{1} of {0}", "{1} of {0}", ("gap", "share"), 0.6, 0.15)
-_PLUS_PART = Form("{0} + {1}", "{0} with {1} added", ("total",), 0.4, 0.1)
-_LESS_PART = Form("{0} − {1}", "{0} with {1} taken off", ("rest",), 0.4, 0.1)
+_PLUS_PART = Form("{0} + {1}", "{0} with {1} added", ("total",), 0.4, 0.2)
+_LESS_PART = Form("{0} − {1}", "{0} with {1} taken off", ("rest",), 0.4, 0.3)
 _PRODUCT_PLUS = Form("{0} × {1} + {2}", "{0} times {1}, plus {2},", ("total",), 0.2, 0.02)
 _PRODUCT_LESS = Form("{0} × {1} − {2}", "{0} times {1}, less {2},", ("gap", "rest"), 0.1)
 _LESS_PRODUCT = Form("{2} − {0} × {1}", "{2} less {0} times {1}", ("gap", "rest"), 0.1)
 _GAP_TIMES = Form("({0} − {2}) × {1}", "The difference between {0} and {2}, times {1},", ("gap",), 0.2)
 _TOTAL_TIMES = Form("({0} + {2}) × {1}", "The total of {0} and {2}, times {1},", ("total",), 0.1)
 _TWO_PRODUCTS = Form("{0} × {1} + {2} × {3}", "{0} times {1}, plus {2} times {3},", ("total",), 0.2, 0.02)
+_TWO_FACTORS = Form("{0} × {1} × {2}", "{0} times {1} times {2}", ("total",), 0.3, 0.1)
 _TOTAL_LESS = Form("{0} + {1} − {2}", "The total of {0} and {1}, less {2},", ("gap", "rest", "total"), 0.1)
 _LESS_BOTH = Form("{2} − {0} − {1}", "{2} less {0} and {1}", ("gap", "rest"), 0.2)
 
@@ -39,6 +41,7 @@ _LEAST_FOR_TWO_STEPS = 0.2
 _RATE_AND_AMOUNT = 0.4
 # Nor are just two figures of a list, when the claim singles out neither.
 _TWO_OF_A_LIST, _EVEN = 0.25, 0.7
+_OFF = frozenset(map(term_of, ("discount", "reduction", "reduce", "rebate", "save")))
 _Valued = tuple[Operand, float]
 
 
@@ -48,12 +51,13 @@ def amounts(claimed: Quantity, operands: Sequence[Operand]) -> Iterator[Sum]:
     lists = list(groups(list(values)))
     for group in lists:
         total = math.fsum(values[each] for each in group)
-        yield Sum(total, group_weight(group), TOTAL, group)
-        yield Sum(total / len(group), group_weight(group), MEAN, group)
+        weight = group_weight(group, list(values))
+        yield Sum(total, weight, TOTAL, group)
+        yield Sum(total / len(group), weight, MEAN, group)
     even = [group for group in lists if _is_even(group)]
     for (first, a), (second, b) in combinations(like[:_MOST], 2):
         weight, both = joint_weight(first, second), _in_order(first, second)
-        if bool(first.quantity.per) != bool(second.quantity.per):
+        if bool(first.per) != bool(second.per) and not (first.given and second.given):
             weight *= _RATE_AND_AMOUNT
         yield Sum(abs(a - b), weight, GAP, (first, second) if a >= b else (second, first))
         if any(first in group and second in group for group in even):
@@ -85,6 +89,12 @@ def in_two_steps(claimed: Quantity, operands: Sequence[Operand]) -> Iterator[Sum
         for factor, times in _factors(claimed, operand, operands)[:_FACTORS_FOR_TWO_STEPS]:
             products.append(Sum(a * times, joint_weight(operand, factor), _PRODUCT, (operand, factor)))
             yield from _with_a_product(products[-1], times, like)
+        for (one, x), (other, y) in combinations(
+            _factors(claimed, operand, operands)[:_FACTORS_FOR_TWO_STEPS], 2
+        ):
+            yield Sum(
+                a * x * y, joint_weight(operand, one) * other.weight, _TWO_FACTORS, (operand, one, other)
+            )
     for one, other in combinations(products, 2):
         if set(one.operands).isdisjoint(other.operands):
             every = one.operands + other.operands
@@ -118,8 +128,13 @@ def _measures_alike(claimed: Quantity, operand: Operand) -> bool:
         )
     if (operand.quantity.unit is None) == (claimed.unit is None):
         return True
-    if operand.quantity.unit or mention is None or not mention.passage.structured:
+    if operand.quantity.unit or mention is None:
         return False
+    if not mention.passage.structured:
+        # In speech the currency of a large amount is often left unsaid.
+        return mention.unit == claimed.unit or (
+            claimed.dimension in CURRENCIES and operand.quantity.step >= 1000
+        )
     if claimed.dimension in CURRENCIES:
         return operand.may_be_money
     whole_cell = mention.cell is not None and mention.cell.value == mention.text
@@ -163,8 +178,11 @@ def _scaled(claimed: Quantity, operand: Operand, value: float, operands: Sequenc
         weight, stated = joint_weight(operand, rate), rate.quantity
         part = value * (stated.alternative if stated.spelled and stated.alternative else stated.amount / 100)
         yield Sum(part, weight, _PART, (operand, rate))
-        yield Sum(value + part, weight, _PLUS_PART, (operand, rate))
-        yield Sum(value - part, weight, _LESS_PART, (operand, rate))
+        off = rate.mention is not None and (
+            rate.mention.sides.after == "off" or not _OFF.isdisjoint(rate.mention.clause)
+        )
+        yield Sum(value + part, weight * (not off), _PLUS_PART, (operand, rate))
+        yield Sum(value - part, weight * (2 if off else 0.5), _LESS_PART, (operand, rate))
     if claimed.per and operand.per not in (None, claimed.per) and operand.anchor:
         yield _for_another_period(claimed.per, operand, value)
 

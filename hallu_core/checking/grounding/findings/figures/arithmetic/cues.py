@@ -13,8 +13,8 @@ from hallu_core.text.quantity import Quantity
 Cue = Literal["total", "gap", "rest", "rise", "fall", "share", "mean", "each"]
 
 _RISES = (
-    r"(?<!ing )(?<!make )(?<!makes )(?<!made )up|r[io]s(?:e[sn]?|ing)|increas\w+|gr[eo]w\w*|gain\w*|jump\w*"
-    r"|climb\w*|surg\w+|rais\w+|add(?:s|ed|ing)?|expan\w+|improv\w+|uplift|premium|exceed\w*|beat\w*"
+    r"(?<!ing )(?<!make )(?<!makes )(?<!made )up(?! to)|r[io]s(?:e[sn]?|ing)|increas\w+|gr[eo]w\w*|gain\w*"
+    r"|jump\w*|climb\w*|surg\w+|rais\w+|add(?:s|ed|ing)?|expan\w+|improv\w+|uplift|premium|exceed\w*|beat\w*"
     r"|overr[au]n|overspen\w+|surplus"
 )
 _FALLS = (
@@ -28,13 +28,14 @@ _CHANGES = r"differen\w+|gap|margin|spread|change[ds]?|swing|variance|lead"
 _THEN = r"(?:(?: [\w'’%-]+){0,6} (?:by|is|was|comes to)| of| you| them| \w+ly)?:? $"
 # What may stand between an amount and its comparative: "5 more", "5 seats fewer".
 _COUNTED = r"^(?: (?!and|or|but|for|in|to|with|if|at|on)[\w-]+)? "
-_NOT_A_NUMBER = r"\b(?! (?:the )?(?:[$€£]?\d|an? |two|three|four|five|six|time|next|last|past|first))"
+# "Over" in "$500 over two years" compares nothing.
+_NOT_A_TIME = r"\b(?! (?:the )?(?:\S+ )?(?:time|(?:day|week|month|year|quarter|decade|term|period)s?)\b)"
 
 
 def _change(verbs: str, comparatives: str) -> tuple[str, str]:
     return (
         rf"\b(?:{verbs}){_THEN}",
-        rf"{_COUNTED}(?:(?:{comparatives}){_NOT_A_NUMBER}|(?:{verbs})\b(?! from| to))",
+        rf"{_COUNTED}(?:(?:{comparatives}){_NOT_A_TIME}|(?:{verbs})\b(?! from| to))",
     )
 
 
@@ -73,7 +74,7 @@ _PATTERNS = {cue: (re.compile(before), re.compile(after)) for cue, (before, afte
 # The rest of a unit such as "mg/L".
 _PER_UNIT = re.compile(r"^/\w+")
 # In characters (ours). A cue stands a few words from its figure, and more often before it.
-_BEFORE, _AFTER = 70, 35
+_BEFORE, _AFTER = 100, 35
 
 
 def figure_cues(figure: Figure) -> frozenset[Cue]:

@@ -3,6 +3,7 @@
 They are the claim's own, the question's, those of the claims before it, and the sources'.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,17 +14,18 @@ from hallu_core.checking.grounding.findings.figures.arithmetic.operands import O
 from hallu_core.checking.grounding.findings.figures.figure import Figure
 from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in
 from hallu_core.checking.grounding.findings.finding import Case
-from hallu_core.text.quantity import converted
+from hallu_core.text.quantity import Quantity, comparable, converted
 
 #: How many earlier claims lend their figures.
 REMEMBERED = 8
 
 # The weights are ours. The claim's own figures count most, and an earlier claim's fade with each claim.
-_OWN, _ASKED, _EARLIER, _FADING, _LEFT_BEHIND, _LEAST = 1.5, 1.0, 0.7, 0.8, 0.5, 0.15
+_OWN, _ASKED, _EARLIER, _FADING, _LEFT_BEHIND, _LEAST = 1.3, 1.0, 0.7, 0.8, 0.5, 0.15
 # The relevance that the figures in the claimed unit share between them, since a unit is a word in common.
 _SAME_UNIT = 1.0
 # A sum needs one operand nearly as relevant as the best. In a table that keeps out the next row and column.
 _ANCHOR_IN_TABLE, _ANCHOR_IN_PROSE = 0.8, 0.35
+_BOTH = re.compile(r"\bboth [a-z]+s\b")
 _SHORT_SOURCE = 50
 _MOST_ROWS = 60
 _MOST_ASKED = 8
@@ -36,7 +38,7 @@ def gather(
     """The weightiest first. `own` and `earlier` hold what this claim and each before it have borne out."""
     question = figure.case.question
     stated = list(_from_sources(figure, affinity))
-    found = [replace(each, weight=_OWN, anchor=True, given=True) for each in own]
+    found = [replace(each, weight=_OWN * each.weight, anchor=True, given=each.weight == 1) for each in own]
     for asked in question.quantities[:_MOST_ASKED]:
         found.append(Operand(asked, question.text[asked.start : asked.end], _ASKED, given=True))
     # "A week" needs no source, unlike "five nights".
@@ -45,32 +47,45 @@ def gather(
             found.append(
                 Operand(one, figure.case.claim.text[one.start : one.end].lower(), _ASKED, given=True)
             )
-    found += [*stated, *_from_earlier(figure.case, earlier, stated)]
+    if _BOTH.search(figure.case.claim.text):
+        found.append(Operand(Quantity(0, 0, "number", 2), "2", _ASKED, given=True))
+    found += [*stated, *_from_earlier(figure, earlier, stated)]
     merged: dict[object, Operand] = {}
     for operand in sorted(found, key=lambda each: -each.weight):
-        place = (operand.quantity, operand.text, operand.passages)
+        mention = operand.mention
+        place = (mention.passage, mention.quantity.start) if mention else (operand.text, operand.passages)
         first = merged.setdefault(place, operand)
-        if operand.anchor and not first.anchor:
-            merged[place] = replace(first, anchor=True)
+        if operand.anchor > first.anchor or (operand.age is not None and first.age is None):
+            age = operand.age if first.age is None else first.age
+            merged[place] = replace(first, anchor=first.anchor or operand.anchor, age=age)
     return list(merged.values())
 
 
 def _from_earlier(
-    case: Case, earlier: Sequence[Sequence[Operand]], stated: list[Operand]
+    figure: Figure, earlier: Sequence[Sequence[Operand]], stated: list[Operand]
 ) -> Iterator[Operand]:
     """A claim that names a row or a column has moved on from the figures of any other."""
+    case, sought = figure.case, figure.quantity
     cells = [each.mention for each in stated if each.anchor and each.mention]
     rows = {(each.passage,) for each in cells if each.row and each.row <= case.topic}
     moved_on = rows or any(each.column and each.column <= case.topic for each in cells)
     for age, operands in enumerate(reversed(earlier[-REMEMBERED:])):
+        # What a line of a list comes to is its last result or, without one, its last figure of that unit.
+        like = [each for each in operands if each.weight == 1 and comparable(each.quantity, sought)]
         for each in operands:
             anchor = not moved_on or (each.mention is None and each.passages in rows)
             weight = each.weight * _EARLIER * _FADING**age * (1 if anchor else _LEFT_BEHIND)
-            yield replace(each, weight=weight, anchor=anchor, given=False)
+            yield replace(
+                each, weight=weight, anchor=anchor, given=False, age=age if like[-1:] == [each] else None
+            )
 
 
 def _from_sources(figure: Figure, affinity: Affinity) -> Iterator[Operand]:
-    mentions = [each for each in mentions_in(_passages(figure.case)) if not each.is_label][:_MOST_READ]
+    mentions = [
+        each
+        for each in mentions_in(_passages(figure.case))
+        if not (each.is_label or (each.is_row_label and each.quantity.kind == "number"))
+    ][:_MOST_READ]
     relevance = {each: affinity.relevance(figure, each) for each in mentions}
     measured = [each for each in mentions if each.quantity.unit and figure.quantity.unit]
     in_unit = {each for each in measured if converted(each.quantity, figure.quantity) is not None}

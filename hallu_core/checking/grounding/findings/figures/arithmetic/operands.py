@@ -16,7 +16,8 @@ from hallu_core.text.words import term_of
 
 # Factors on the weight of two operands (ours): the source compares them itself, they have nothing to do with
 # each other, or one is from a row that the claim does not name.
-_COMPARED, _UNTIED, _UNNAMED_ROW = 2.0, 0.3, 0.1
+_COMPARED, _UNTIED, _UNNAMED_ROW = 2.0, 0.3, 0.2
+_ANY_COLUMN = 0.15
 _NEIGHBOURS = 2
 _FOR_EACH = re.compile(r"\b(?:per|each|unit|an?)\b|/", re.IGNORECASE)
 _TOTAL = frozenset(map(term_of, ("total", "subtotal", "sum", "overall")))
@@ -40,6 +41,8 @@ class Operand:
     anchor: bool = True
     #: The claim or the question gives it.
     given: bool = False
+    #: How many claims back the answer gave it, as a result or as its claim's last figure.
+    age: int | None = None
 
     @cached_property
     def when(self) -> float:
@@ -95,6 +98,16 @@ class Operand:
         return all(each.quantity.dimension not in CURRENCIES for each in mentions_of(mention.passage))
 
     @property
+    def column(self) -> tuple[int, str] | None:
+        """Its table and its column's label."""
+        mention = self.mention
+        return (
+            (mention.passage.row.table, mention.cell.column)
+            if mention and mention.cell and mention.passage.row
+            else None
+        )
+
+    @property
     def is_total(self) -> bool:
         return self.mention is not None and not _TOTAL.isdisjoint(self.mention.row | self.mention.column)
 
@@ -132,7 +145,7 @@ def _tie(first: Operand, second: Operand) -> float:
 
 
 def groups(operands: Sequence[Operand]) -> Iterator[tuple[Operand, ...]]:
-    """Three or more figures of one sort that are listed together: a column, a row, a sentence or a list."""
+    """Three or more figures of one sort that stand together: a column, a row, a list, the last claims."""
     found: dict[object, list[Operand]] = defaultdict(list)
     placed = [(each.mention, each) for each in operands if each.mention and not each.is_total]
     run = last = -1
@@ -141,16 +154,24 @@ def groups(operands: Sequence[Operand]) -> Iterator[tuple[Operand, ...]]:
         found["passage", passage.id].append(operand)
         if mention.cell and passage.row:
             found["column", passage.row.table, mention.cell.column].append(operand)
+            found["section", passage.row.table, mention.cell.column, passage.setting].append(operand)
         else:
             run, last = run if passage.id - last <= 1 else passage.id, passage.id
             # Bare numbers in prose are a list only if they count the same thing.
             found["run", run, operand.quantity.dimension or mention.sides.after].append(operand)
     found["claim"] = [each for each in operands if each.given]
+    lines = sorted((each for each in operands if each.age is not None), key=lambda each: -(each.age or 0))
+    found |= {("answer", at): lines[at:] for at in range(len(lines))}
     whole = [tuple(group) for group in found.values()]
     named = [tuple(each for each in group if each.anchor) for group in whole]
     yield from (group for group in dict.fromkeys((*whole, *named)) if len(group) > 2)
 
 
-def group_weight(group: Sequence[Operand]) -> float:
-    weights = [each.weight for each in group]
-    return (sum(weights) / len(weights)) ** 2 if any(each.anchor for each in group) else 0.0
+def group_weight(group: Sequence[Operand], others: Sequence[Operand] = ()) -> float:
+    """A whole column counts for a little without the claim's words, unless those point to one of `others`."""
+    weight = (sum(min(each.weight, 1) for each in group) / len(group)) ** 2
+    if any(each.anchor for each in group):
+        return weight
+    tabled = all(each.mention and each.mention.cell for each in group)
+    named = any(each.weight == 1 and each.mention and each.mention.cell for each in others)
+    return _ANY_COLUMN if tabled and not named else 0.0

@@ -31,8 +31,12 @@ _BESIDE_A_GAP, _BESIDE_A_RIVAL = 0.15, 0.4
 _EVIDENCE, _LEAST_SHARE, _MOST_SHARE = 3.0, 0.012, 0.2
 # Likewise, how much of the likeliest sum's weight it must have.
 _EVIDENCE_OVER_BEST, _MOST_OF_BEST = 100, 0.45
+# A sum that gives the figure this exactly is possible with this part of the weight that it would need.
+_EXACT, _POSSIBLE = 1e-9, 0.1
 # The share and the weight that the sum of a wrong figure needs to be named.
 _NAMED_SHARE, _NAMED_WEIGHT, _NAMED_UNCUED = 0.4, 0.05, 0.2
+# How far off the wrong figure may then be.
+_SLIP = 0.4
 # Results within this factor of the claimed figure are near it.
 _NEAR = 2.0
 # A date is one of about so many that could stand in its place.
@@ -48,6 +52,8 @@ _AGE = re.compile(r"\b(?:aged?|age of|at|was|is|turn(?:s|ed)) $")
 class Outcome(NamedTuple):
     #: The sum that gives the figure.
     right: Sum | None = None
+    #: Failing that, one that gives it exactly, but might by chance.
+    possible: Sum | None = None
     #: Failing that, the sum that the claim seems to mean, which gives another.
     meant: Sum | None = None
 
@@ -77,10 +83,16 @@ def work_out(placing: Placing, operands: Sequence[Operand]) -> Outcome:
         places = {each.passage for each in placing.own}
         apart = right and all(places.isdisjoint(each.passages) for each in right.operands)
         return Outcome(right if apart else None)
+    longer = []
     if right is None and _is_amount(claimed) and not claimed.hedge and not figure.vague:
         longer = _weighed(claimed, amounts.in_two_steps(claimed, operands), cues, uncued)
         right = _accepted(claimed, sums + longer)
-    return Outcome(right, None if right or rivalled else _meant(claimed, sums, cues))
+    if right:
+        return Outcome(right)
+    exact = [each for each in sums + longer if math.isclose(each.value, claimed.amount, rel_tol=_EXACT)]
+    if possible := _accepted(claimed, sums + longer, exact, _POSSIBLE):
+        return Outcome(possible=possible)
+    return Outcome(meant=None if rivalled else _meant(claimed, sums, cues))
 
 
 def is_rivalled(placing: Placing) -> bool:
@@ -145,8 +157,11 @@ def _weighed(claimed: Quantity, sums: Iterable[Sum], cues: frozenset[Cue], uncue
     return weighed
 
 
-def _accepted(claimed: Quantity, sums: Sequence[Sum]) -> Sum | None:
-    giving = (each for each in sums if _gives(claimed, each))
+def _accepted(
+    claimed: Quantity, sums: Sequence[Sum], among: Sequence[Sum] | None = None, part: float = 1.0
+) -> Sum | None:
+    """The best of `among` or of all that gives the figure, if it has this part of the weight needed."""
+    giving = (each for each in (sums if among is None else among) if _gives(claimed, each))
     best = max(giving, key=lambda each: (each.weight, each.value == claimed.amount), default=None)
     if best is None:
         return None
@@ -154,7 +169,7 @@ def _accepted(claimed: Quantity, sums: Sequence[Sum]) -> Sum | None:
     alternatives = max(_as_exact(claimed), _as_close(claimed, best))
     of_all = min(max(_EVIDENCE / alternatives, _LEAST_SHARE), _MOST_SHARE) * (_NO_SUM + math.fsum(weights))
     of_best = min(_EVIDENCE_OVER_BEST / alternatives, _MOST_OF_BEST) * max(weights)
-    return best if best.weight >= max(of_all, of_best) else None
+    return best if best.weight >= part * max(of_all, of_best) else None
 
 
 def _gives(claimed: Quantity, found: Sum) -> bool:
@@ -205,6 +220,8 @@ def _meant(claimed: Quantity, sums: Sequence[Sum], cues: frozenset[Cue]) -> Sum 
     weights = [each.weight / (1 + 4 * abs(each.value / claimed.amount - 1)) for each in sums]
     weight = max(weights)
     best = sums[weights.index(weight)]
+    if abs(best.value / claimed.amount - 1) > _SLIP:
+        return None
     if weight < max(_NAMED_WEIGHT, _NAMED_SHARE * math.fsum(weights)) or _gives(claimed, best):
         return None
     return (

@@ -53,7 +53,11 @@ def percentages(operands: Sequence[Operand], signed: bool) -> Iterator[Sum]:
 
 def points(operands: Sequence[Operand], size: float) -> Iterator[Sum]:
     """`size` is that of the claimed unit in percentage points."""
-    for small, large, weight in _pairs([each for each in operands if each.quantity.dimension == "percent"]):
+    rates = [each for each in operands if each.quantity.dimension == "percent"]
+    # A row often gives its unit once.
+    rows = {each.passages for each in rates if each.mention and each.mention.cell}
+    rates += [each for each in operands if each.quantity.unit is None and each.passages in rows]
+    for small, large, weight in _pairs(rates):
         gap = abs(large.quantity.amount - small.quantity.amount)
         yield Sum(gap / size, weight, GAP._replace(cues=()), (large, small))
 
@@ -66,14 +70,16 @@ def multiples(operands: Sequence[Operand]) -> Iterator[Sum]:
 
 
 def _by_dimension(operands: Sequence[Operand]) -> list[list[Operand]]:
+    """Accounts give the currency in a few rows only, so a bare cell counts as money beside one that is."""
     found = defaultdict(list)
-    money = next(
-        (each.quantity.dimension for each in operands if each.quantity.dimension in CURRENCIES), None
-    )
+    priced = [each for each in operands if each.quantity.dimension in CURRENCIES]
+    columns = {each.column for each in priced} - {None}
     for operand in operands:
-        if operand.is_number and operand.quantity.dimension not in ("percent", "temperature"):
-            in_cents = operand.may_be_money and operand.quantity.step == _CENT
-            found[money if in_cents else operand.quantity.dimension].append(operand)
+        dimension = operand.quantity.dimension
+        if priced and operand.may_be_money and (operand.quantity.step == _CENT or operand.column in columns):
+            dimension = priced[0].quantity.dimension
+        if operand.is_number and dimension not in ("percent", "temperature"):
+            found[dimension].append(operand)
     return list(found.values())
 
 
