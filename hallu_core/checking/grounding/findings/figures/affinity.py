@@ -118,15 +118,13 @@ class Affinity:
 
     def _setting(self, figure: Figure, mention: Mention) -> dict[str, float]:
         mine = figure.quantity
-        others = [each for each in self._firm if each.start != mine.start]
+        others = [each for each in self._firm if each.start != mine.start and not agrees(each, mine)]
         stated = mentions_of(mention.passage)[:_MOST_BESIDE] if others else ()
         beside = [each for each in stated if each.quantity.start != mention.quantity.start]
         step = mention.passage.id - self.last if self.last is not None else math.inf
         return {
             "beside": math.log1p(sum(any(agrees(one, each.quantity) for each in beside) for one in others)),
-            "taken": float(
-                any(agrees(one, mention.quantity) and one.amount != mine.amount for one in others)
-            ),
+            "taken": float(any(agrees(one, mention.quantity) for one in others)),
             "same_passage": float(step == 0),
             "next_passage": float(0 < step <= 2),
             "nearby": float(abs(step) <= 5),

@@ -77,6 +77,9 @@ def work_out(placing: Placing, operands: Sequence[Operand]) -> Outcome:
     # A bound is met by too many results, and a figure that the sources have is more likely theirs.
     uncued *= not placing.own and claimed.hedge in (None, "about")
     sums = _weighed(claimed, _sums(figure, claimed, operands), cues, uncued)
+    if figure.sides.before == "to" and not amounts.GAP.is_called_for(cues):
+        # "Rose to 120" is a level, whatever the gap was.
+        sums = [each for each in sums if each.form is not amounts.GAP]
     right = _accepted(claimed, sums)
     if placing.own:
         # A row's total less its other cells gives back any of them.
