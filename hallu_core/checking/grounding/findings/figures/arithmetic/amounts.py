@@ -121,6 +121,8 @@ def _like(claimed: Quantity, operands: Sequence[Operand]) -> list[_Valued]:
 def _measures_alike(claimed: Quantity, operand: Operand) -> bool:
     """A table or a record often leaves a value's unit to its title, though not that of a length of time."""
     mention = operand.mention
+    if claimed.dimension == "duration" and operand.quantity.per and not claimed.per:
+        return False
     if claimed.dimension == "temperature":
         # A gap in one scale is no reading in the other.
         return operand.quantity.unit == claimed.unit or (

@@ -64,6 +64,8 @@ def may_be_a_sum(placing: Placing) -> bool:
     in_name = figure.bare and figure.case.claim.text[: figure.quantity.start][-1:] in _LATIN
     if figure.quantity.ordinal or not figure.quantity.amount or in_name:
         return False
+    if figure.vague and figure.quantity.amount == 1 and figure.bare:
+        return False
     if placing.own:
         return bool(figure_cues(figure))
     return not (figure.vague and _as_sought(figure).unit is None) or bool(figure_cues(figure) - {"total"})
@@ -77,6 +79,9 @@ def work_out(placing: Placing, operands: Sequence[Operand]) -> Outcome:
     # A bound is met by too many results, and a figure that the sources have is more likely theirs.
     uncued *= not placing.own and claimed.hedge in (None, "about")
     sums = _weighed(claimed, _sums(figure, claimed, operands), cues, uncued)
+    if figure.vague and claimed.dimension in ("percent", "times"):
+        # "Half" and "twice" are met by too many pairs, unless the two stand together.
+        sums = [each for each in sums if _stand_together(each.operands)]
     if figure.sides.before == "to" and not amounts.GAP.is_called_for(cues):
         # "Rose to 120" is a level, whatever the gap was.
         sums = [each for each in sums if each.form is not amounts.GAP]
@@ -96,6 +101,14 @@ def work_out(placing: Placing, operands: Sequence[Operand]) -> Outcome:
     if possible := _accepted(claimed, sums + longer, exact, _POSSIBLE):
         return Outcome(possible=possible)
     return Outcome(meant=None if rivalled else _meant(claimed, sums, cues))
+
+
+def _stand_together(operands: Sequence[Operand]) -> bool:
+    if any(each.given for each in operands):
+        return True
+    places = {each.passages for each in operands}
+    in_a_table = len({each.column for each in operands}) == 1 and operands[0].column is not None
+    return all(each.anchor for each in operands) and (len(places) == 1 or in_a_table)
 
 
 def is_rivalled(placing: Placing) -> bool:
@@ -217,7 +230,12 @@ def _as_close(claimed: Quantity, found: Sum) -> float:
 
 
 def _meant(claimed: Quantity, sums: Sequence[Sum], cues: frozenset[Cue]) -> Sum | None:
-    if claimed.kind != "number" or claimed.year or claimed.dimension == "temperature" or not sums:
+    if (
+        claimed.kind != "number"
+        or claimed.year
+        or claimed.dimension in ("temperature", "degrees")
+        or not sums
+    ):
         return None
     # A slip lands near the right value, so nearness decides between sums that are otherwise as likely.
     weights = [each.weight / (1 + 4 * abs(each.value / claimed.amount - 1)) for each in sums]
