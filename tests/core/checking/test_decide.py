@@ -93,3 +93,9 @@ def test_a_claim_and_its_evidence_show_their_context():
     assert (claim.verdict, claim.context) == ("supported", "Sales › 2024")
     assert (evidence.text, evidence.context) == ("Sales — 2024: $52", "Results › (in millions)")
     assert source[evidence.start : evidence.end] == "$52"
+
+
+def test_a_sentence_in_a_tables_header_is_evidence_too():
+    sentence = "Members may bring one guest to the pool on any weekday"
+    [claim] = grounded(f"| Rule | {sentence} |\n|-|-|\n| Lockers | |", f"{sentence}.").claims
+    assert (claim.verdict, claim.evidence[0].text) == ("supported", sentence)

@@ -26,6 +26,7 @@ from hallu_core.text.words import compounds, terms, unwrap
 #: Stands between the parts of a context, wherever one is shown or read.
 CONTEXT_MARK = " › "
 
+_LABEL_WORDS = 8
 # The end of a page that stops inside a sentence: a full line of prose with no closing mark, or a shorter
 # one whose last word ends no sentence.
 _RUNS_ON = re.compile(
@@ -157,7 +158,11 @@ def _pieces(text: str) -> Iterator[_Piece]:
             cells = [(column_words(cell.column), cell.value) for cell in block.row.cells]
             fact = row_fact(_labelled(block.row, block.row.cells), None, block.row.label, cells)
             yield _Piece(span, fact.sentence, block.context, fact, block.row)
-        elif block.row is None:
+        elif block.row:
+            # The rows repeat a label, but so long a cell was likely never meant as one.
+            long = (cell for cell in block.row.cells if cell.text.count(" ") >= _LABEL_WORDS)
+            yield from (_Piece(Span(cell.start, cell.end), cell.text, block.context) for cell in long)
+        else:
             for start, end in sentences_in(text, span, lower_case):
                 sentence = unwrap(without_marks(text[start:end]))
                 more = (block.label if start > block.start else "", referent(sentence, said))
