@@ -122,6 +122,11 @@ def _cell_claims(text: str, row: Row, context: tuple[str, ...]) -> Iterator[Segm
     ]
     if first.text.count(" ") >= _LABEL_WORDS or (len(row.cells) == 1 and first.text):
         yield replace(_segment(text, Span(first.start, first.end), None), context=context)
+    elif first.text and not rest:
+        # No cell's claim takes in this label, so it stands for itself, or for the rows below.
+        asserts = _ASSERTS.search(first.text) or any(map(str.isdigit, first.text))
+        label = _segment(text, Span(first.start, first.end), None if asserts else asides.HEADING)
+        yield replace(label, context=context)
     for cell in rest:
         segment = _segment(text, Span(cell.start, cell.end), None)
         refuses = asides.why_no_claim(cell.text) == asides.REFUSAL

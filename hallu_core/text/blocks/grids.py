@@ -21,6 +21,7 @@ _TAG = re.compile(r"<[^<>]*+>")
 _GROUPED = re.compile(r"\d,\d{3}\b")
 _LONGEST_ROW = 20_000
 _HEADER_WORDS = 5
+_MOST_FILLING = 10
 
 
 class Line(NamedTuple):
@@ -51,6 +52,12 @@ def is_form(lines: Sequence[Line]) -> bool:
     return 2 * sum(": " in cell for cell in cells) >= len(cells)
 
 
+def is_ragged(grid: Grid) -> bool:
+    """Whether filling its rows out to the widest would take far more cells than it has."""
+    widths = [len(line.cells) for line in grid.lines]
+    return max(widths) * len(widths) > _MOST_FILLING * sum(widths)
+
+
 def pipe_grids(text: str, lines: Sequence[Span]) -> Iterator[Grid]:
     if "|" not in text:
         return
@@ -74,7 +81,8 @@ def delimited_grids(text: str, lines: Sequence[Span]) -> Iterator[Grid]:
     at = 0
     while at < len(lines) - 1:
         rows = _delimited_from(text, lines, at)
-        if rows:
+        # Lines that all open with the mark are only indented, or are a spreadsheet's empty rows.
+        if any(line.cells[0].text for line in rows):
             yield Grid(rows[0].start, rows[-1].end, rows)
         at += len(rows) or 1
 
@@ -103,7 +111,7 @@ def _delimited_from(text: str, lines: Sequence[Span], first: int) -> list[Line]:
             if len(row.cells) != width and not (len(rows) > 1 and _ends_early(text, row, width, mark)):
                 break
             rows.append(row)
-        if len(rows) > 1 and any(line.cells[0].text for line in rows):
+        if len(rows) > 1:
             return rows
     return []
 

@@ -7,13 +7,16 @@ from collections.abc import Callable, Iterator, Sequence
 from hallu_core.text.blocks.aligned import aligned_grids
 from hallu_core.text.blocks.block import MARKDOWN_LEVELS, Block
 from hallu_core.text.blocks.context import in_context
-from hallu_core.text.blocks.grids import Grid, delimited_grids, html_grids, pipe_grids
+from hallu_core.text.blocks.grids import Grid, delimited_grids, html_grids, is_ragged, pipe_grids
 from hallu_core.text.blocks.outline import Outline, read_outline
 from hallu_core.text.markup import blanked, plain
 from hallu_core.text.records import find_records
 from hallu_core.text.sentences import TIME_STAMP, Span, joined_lines, trimmed
 
 _LINE = re.compile(r"^[^\n]*+", re.MULTILINE)
+_MARKDOWN_FENCE = re.compile(
+    r"^(```(?:markdown|md)[ \t\r]*+)((?:\n(?!```)[^\n]*+)*+\n)```(?=[ \t\r]*+$)", re.MULTILINE
+)
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_\n]{1,100}\1:?")
 _HTML_HEADING = re.compile(r"<h([1-6])>[^\n]{1,200}</h\1>")
 _LABEL = re.compile(
@@ -31,9 +34,11 @@ def read_blocks(text: str, *, source: bool = True) -> list[Block]:
     """The blocks, in order.
 
     In a source, a line that fills the width of a page runs on, and what is fenced is read like the rest.
-    In an answer, what is fenced is one block of code.
+    In an answer, what is fenced is one block of code, unless the fence says that it is Markdown.
     """
     lines = [Span(*line.span()) for line in _LINE.finditer(text)]
+    if not source:
+        text = _MARKDOWN_FENCE.sub(_unfenced, text)
     outline = read_outline(text)
     found: list[Block | Grid] = []
     fenced = [Span(lines[first].start, lines[last].end) for first, last in outline.fences]
@@ -51,11 +56,15 @@ def read_blocks(text: str, *, source: bool = True) -> list[Block]:
         delimited_grids,
     )
     for finder in finders if len(lines) > 1 else finders[:1]:
-        grids = list(finder(rest, lines))
+        grids = [grid for grid in finder(rest, lines) if not is_ragged(grid)]
         rest = blanked(rest, [(grid.start, grid.end) for grid in grids])
         found += grids
     found += _prose(rest, [line.start for line in lines], outline, source)
     return list(in_context(text, sorted(found, key=lambda each: each.start)))
+
+
+def _unfenced(fence: re.Match[str]) -> str:
+    return " " * len(fence[1]) + fence[2] + "   "
 
 
 def _prose(text: str, starts: Sequence[int], outline: Outline, paged: bool) -> Iterator[Block]:

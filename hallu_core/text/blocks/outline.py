@@ -46,9 +46,14 @@ def read_outline(text: str) -> Outline:
         # Dashes under several lines are a rule, whatever Markdown makes of them.
         elif token.type == "heading_open" and after - first <= 2:
             outline.headings[first] = int(token.tag[1])
-        elif token.type == "fence" and after - first == token.content.count("\n") + 2:
+        elif token.type == "fence" and _is_closed(token.content, after - first):
             outline.fences.append((first, after - 1))
     return outline
+
+
+def _is_closed(content: str, lines: int) -> bool:
+    """A fence that is closed has a line of its own on either side of its content."""
+    return content[-1:] in "\n" and lines == content.count("\n") + 2
 
 
 @cache

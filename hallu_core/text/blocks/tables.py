@@ -73,6 +73,9 @@ def _looks_like_header(lines: Sequence[Line]) -> bool:
         return True
     if len(lines) < 2 or _has_amount(lines[0]) or first[0].text.endswith(":"):
         return False
+    # A sentence is no label, and nor is the first of a column of years or numbers.
+    if (first[-1].text.endswith(".") and first[-1].text.count(" ") > 1) or first[0].text.isdigit():
+        return False
     return len(first) > 2 or not any(map(str.isdigit, first[-1].text)) or is_amount(lines[1].cells[-1].text)
 
 

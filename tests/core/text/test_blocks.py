@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from hallu_core.text.blocks import read_blocks
+from hallu_core.text.blocks import grids, read_blocks
 from hallu_core.text.claims import split_claims
 
 
@@ -208,3 +208,30 @@ def test_a_heading_in_html_is_one():
 def test_a_tag_that_is_only_spoken_of_hides_nothing(tag):
     segments = split_claims(f"The model has 7 layers. It writes {tag} once. The licence costs $40.")
     assert [segment.skip for segment in segments] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        ("```markdown\n# Fees\nThe fee is $40.\n```\nTax is due.", ["The fee is $40.", "Tax is due."]),
+        ("```\nThe fee is $40.", ["The fee is $40."]),
+        ("| 2021 | Founded |\n| 2022 | Sold |", ["Founded", "Sold"]),
+        ("Solo | It has one seat.\nDuo | It has two.", ["It has one seat.", "It has two."]),
+        ("| Item | Note |\n|-|-|\n| Floods are covered | |\n| Theft | £5 |", ["Floods are covered", "£5"]),
+    ],
+)
+def test_layout_hides_no_claim(text, claims):
+    assert list(contexts_of(text)) == claims
+
+
+def test_short_rows_are_not_filled_out_to_one_very_wide_row():
+    blocks = read_blocks("|a" * 200 + "|\n" + "|-" * 200 + "|\n" + "|b|\n" * 50)
+    assert len(blocks) == 51
+    assert not any(block.row for block in blocks)
+
+
+def test_empty_rows_of_a_spreadsheet_are_read_once(monkeypatch):
+    read, original = [], grids._delimited
+    monkeypatch.setattr(grids, "_delimited", lambda *given: read.append(1) or original(*given))
+    assert read_blocks(",,,\n" * 200) == []
+    assert len(read) <= 400
