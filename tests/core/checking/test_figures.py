@@ -16,6 +16,9 @@ ACCOUNTS = """Results (£ millions)
 """
 ROOMS = "Hotel,Room,Rate\nAlba,Single,70\nAlba,Suite,190\nBrae,Single,85\n"
 TIERS = "| Tier | Price | Users | Projects |\n|---|---|---|---|\n| Lite | 5 | 3 | 10 |\n| Max | 40 |  | 500 |"
+PUMPS = (
+    "| | PX-10 | PX-20 | PX-30 |\n|---|---|---|---|\n| Weight (kg) | 4 | 6 | 9 |\n| Head (m) | 5 | 8 | 12 |"
+)
 VANS = '[{"name": "Ox", "payload_kg": 900, "range_km": 310}, {"name": "Elk", "payload_kg": 1400, "range_km": 240}]'
 
 PAIRS = [
@@ -27,6 +30,7 @@ PAIRS = [
     (ACCOUNTS, "There were 612 employees in 2023.", "There were 655 employees in 2023.", "612"),
     (ROOMS, "A suite at Alba has a rate of 190.", "A suite at Brae has a rate of 190.", "190"),
     (TIERS, "The Max tier has 500 projects.", "The Max tier has 500 users.", "no figure under “Users”"),
+    (PUMPS, "## PX-20\n- It weighs 6 kg.", "## PX-20\n- It weighs 9 kg.", "6 kg"),
     (VANS, "The Elk has a range of 240 km.", "The Elk has a range of 310 km.", "240"),
     ("Kayaks cost $18 an hour. Canoes cost $26 an hour.", "## Canoes\n- Cost $26 an hour", "## Canoes\n- Cost $18 an hour", "$26 an hour"),
     ("The hull is covered for ten years and the sails for three.", "The sails are covered for three years.", "The sails are covered for ten years.", "three"),

@@ -111,6 +111,14 @@ def test_a_wrong_sum_bears_out_nothing_after_it():
     assert all(strict_reasons(each) for each in grounded(source, answer).readings)
 
 
+def test_an_unlikely_sum_makes_a_doubt_and_no_working():
+    source = "The east barn holds 137 cows. The west barn holds 458 cows."
+    found = reading(source, "The farm has 321 cows.")
+    (doubt,) = [each for each in found.findings if each.kind.startswith("figure")]
+    assert (found.worked, doubt.hard) == ((), False)
+    assert "458 − 137 = 321" in doubt.reason
+
+
 def test_the_claim_shows_its_working():
     source, claim, right, working, _ = SUMS[0]
     assert grounded(source, claim.format(right)).claims[0].working == (working,)

@@ -146,12 +146,17 @@ def _form(figure: Figure, mention: Mention) -> dict[str, float]:
     mine, theirs = figure.quantity, mention.quantity
     before, after = figure.sides
     in_prose = not mention.passage.structured
+    # A claim that names no period speaks of the latest, unless it compares.
+    dated = any(each.year or each.kind == "date" for each in figure.case.claim.quantities)
+    unnamed_past = mention.superseded and (
+        figure.baseline or not (dated or mention.column <= figure.case.topic)
+    )
     counts = after == mention.sides.after if in_prose else after in mention.near
     return {
         "before": float(in_prose and before == mention.sides.before != ""),
         "after": float(in_prose and after == mention.sides.after != ""),
         "counts": float(after in figure.near and counts),
-        "baseline": float(figure.baseline != mention.baseline),
+        "baseline": float(figure.baseline != (mention.baseline or unnamed_past)),
         "unit": float(mine.unit != mention.unit),
         "unitless": float((mine.unit is None) != (mention.unit is None)),
         "same_rate": float(mine.per is not None and mine.per == theirs.per),

@@ -12,6 +12,7 @@ from hallu_core.text.blocks.captions import measure_of
 from hallu_core.text.facts import column_words
 from hallu_core.text.nearness import nearness
 from hallu_core.text.qualifiers import is_baseline
+from hallu_core.text.quantities import find_quantities
 from hallu_core.text.quantity import Quantity
 from hallu_core.text.statement import Sides
 from hallu_core.text.units import CURRENCIES, SCALES, UNITS, Unit, name_of
@@ -19,6 +20,8 @@ from hallu_core.text.words import terms
 
 # The last word of a key or a column's label, as in "history_days" and "Cycle (days)".
 _LAST_WORD = re.compile(r"(?:^|[\s(])([a-z]+)\)?$")
+_QUARTER = re.compile(r"\b[QH]([1-4])\b")
+_PRIOR = re.compile(r"\b(?:prior|previous|prev|last|ago|old|former|before)\b", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"[-\d.,]+")
 # As the last word of a label these are a limit or a rank more often than a time.
 _NO_UNITS = ("min", "second", "day", "week", "month", "year", "hour", "times")
@@ -86,6 +89,15 @@ class Mention:
     def baseline(self) -> bool:
         return is_baseline(self.passage.sentence, self.quantity.start)
 
+    @cached_property
+    def superseded(self) -> bool:
+        """Its column is for an earlier period than another of its row."""
+        if self.cell is None or self.passage.row is None:
+            return False
+        period = period_named(self.cell.column)
+        later = period and any(period_named(each.column) > period for each in self.passage.row.cells)
+        return bool(later or _PRIOR.search(self.cell.column))
+
     @property
     def in_label(self) -> bool:
         """It stands in a column's label, such as a year, and is no value of the row."""
@@ -132,6 +144,17 @@ def mentions_of(passage: Passage) -> tuple[Mention, ...]:
 @lru_cache(maxsize=1024)
 def label_terms(label: str) -> frozenset[str]:
     return frozenset(terms(column_words(label)))
+
+
+@lru_cache(maxsize=1024)
+def period_named(label: str) -> float:
+    """The one year, month or quarter that a label names, packed as a date is; otherwise 0."""
+    named = [each for each in find_quantities(label) if each.year or each.kind == "date"]
+    if len(named) > 1:
+        return 0
+    moment = sum(each.amount if each.kind == "date" else each.year * 10_000 for each in named)
+    quarter = _QUARTER.search(label)
+    return moment + (100 * int(quarter[1]) if quarter else 0)
 
 
 def _scaled_by_heading(quantity: Quantity, passage: Passage) -> Quantity:

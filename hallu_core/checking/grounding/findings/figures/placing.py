@@ -120,6 +120,7 @@ def _allowance(figure: Figure, own: Sequence[Mention], rival: Mention) -> float:
     allowances = (
         # Two sources may disagree, and the answer may follow either.
         (mine.source != theirs.source, 2.5),
+        (not case.under.isdisjoint(own[0].column - rival.column), 2.0),
         (len(own) > 1, 1.5),
         (len(own) > 2, 1.5),
         (len(case.claim.quantities) >= _MANY_FIGURES, 2.0),
@@ -131,6 +132,8 @@ def _allowance(figure: Figure, own: Sequence[Mention], rival: Mention) -> float:
 
 def _is_plainly_meant(figure: Figure, rival: Mention, own: Sequence[Mention]) -> bool:
     """The rival's clause says just what the figure's does, and each of `own` stands with some other word."""
+    if all(_is_beside_its_column(figure, rival, each) for each in own):
+        return True
     mine, theirs = figure.clause, rival.clause
     said = mine | figure.case.under
     if not (theirs and theirs <= said and mine <= rival.passage.context) or figure.baseline != rival.baseline:
@@ -138,6 +141,14 @@ def _is_plainly_meant(figure: Figure, rival: Mention, own: Sequence[Mention]) ->
     if figure.bare and not rival.passage.structured and figure.sides.after != rival.sides.after:
         return False
     return all(theirs - each.clause - each.passage.under and each.clause - said for each in own)
+
+
+def _is_beside_its_column(figure: Figure, rival: Mention, own: Mention) -> bool:
+    """The claim stands under the name of the rival's column, and has the figure of another in that row."""
+    case, named = figure.case, rival.column - own.column
+    if rival.passage is not own.passage or not named or not rival.column <= case.under:
+        return False
+    return bool(own.column - rival.column) and case.topic.isdisjoint(own.column - rival.column)
 
 
 def with_swaps(placings: Sequence[Placing], affinity: Affinity) -> list[Placing]:

@@ -4,6 +4,7 @@ Their place matters: "rose by 5" and "5 more" are gaps, and "rose to 5" is none.
 """
 
 import re
+from functools import cache
 from typing import Literal
 
 from hallu_core.checking.grounding.findings.figures.figure import Figure
@@ -70,11 +71,16 @@ _WORDS: dict[Cue, tuple[str, str]] = {
     "mean": _anywhere(r"averag\w+|mean"),
     "each": (r"\b(?:each|per|split|divided)\b|÷", r"^(?: \w+)?(?: (?:per|each|apiece)\b|/)|^ an? \w+[.,;]"),
 }
-_PATTERNS = {cue: (re.compile(before), re.compile(after)) for cue, (before, after) in _WORDS.items()}
 # The rest of a unit such as "mg/L".
 _PER_UNIT = re.compile(r"^/\w+")
 # In characters (ours). A cue stands a few words from its figure, and more often before it.
 _BEFORE, _AFTER = 100, 35
+
+
+@cache
+def _patterns() -> dict[Cue, tuple[re.Pattern[str], re.Pattern[str]]]:
+    """Compiled on first use, to keep them out of the page's start-up."""
+    return {cue: (re.compile(before), re.compile(after)) for cue, (before, after) in _WORDS.items()}
 
 
 def figure_cues(figure: Figure) -> frozenset[Cue]:
@@ -88,7 +94,7 @@ def cues_at(text: str, quantity: Quantity) -> frozenset[Cue]:
     start, end = hedged_span(text, quantity)
     before = " ".join(text[max(start - _BEFORE, 0) : start].lower().rstrip("+").split()) + " "
     after = re.sub(" +", " ", _PER_UNIT.sub("", text[end : end + _AFTER].lower()))
-    cues = {cue for cue, (left, right) in _PATTERNS.items() if left.search(before) or right.search(after)}
+    cues = {cue for cue, (left, right) in _patterns().items() if left.search(before) or right.search(after)}
     if not cues.isdisjoint(("rise", "fall")):
         # In "the rate fell 20%" the share's word says nothing.
         cues = (cues | {"gap"}) - (set() if after.startswith(" of ") else {"share"})
@@ -104,5 +110,5 @@ def _asked(question: str) -> set[Cue]:
     cues = {cue for cue, words in patterns.items() if re.search(rf"\b(?:{words})\b", question)}
     cues |= {"gap"} if cues else set()
     return cues | {
-        cue for cue in ("total", "rest", "mean", "each", "share") if _PATTERNS[cue][0].search(question)
+        cue for cue in ("total", "rest", "mean", "each", "share") if _patterns()[cue][0].search(question)
     }

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hallu_core.checking.grounding.evidence.index import Passage
-from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_of
+from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_of, period_named
 from hallu_core.text.qualifiers import only_period
-from hallu_core.text.quantities import find_quantities
 from hallu_core.text.quantity import Quantity
 from hallu_core.text.units import CURRENCIES
 from hallu_core.text.words import term_of
@@ -21,7 +20,6 @@ _ANY_COLUMN = 0.15
 _NEIGHBOURS = 2
 _FOR_EACH = re.compile(r"\b(?:per|each|unit|an?)\b|/", re.IGNORECASE)
 _TOTAL = frozenset(map(term_of, ("total", "subtotal", "sum", "overall")))
-_QUARTER = re.compile(r"\b[QH]([1-4])\b")
 # A column of years, such as "Year" or "Founded".
 _DATED = re.compile(r"year|date|ed$", re.IGNORECASE)
 
@@ -51,7 +49,7 @@ class Operand:
         if mention is None:
             return 0
         if mention.cell and mention.passage.row:
-            return _period_named(mention.cell.column) or _period_named(mention.passage.row.label)
+            return period_named(mention.cell.column) or period_named(mention.passage.row.label)
         years = {each.quantity.year for each in mentions_of(mention.passage)}
         near = [year for year in years if year and str(year) in mention.clause]
         return near[0] * 10_000 if len(near) == 1 else 0
@@ -110,15 +108,6 @@ class Operand:
     @property
     def is_total(self) -> bool:
         return self.mention is not None and not _TOTAL.isdisjoint(self.mention.row | self.mention.column)
-
-
-def _period_named(label: str) -> float:
-    named = [each for each in find_quantities(label) if each.year or each.kind == "date"]
-    if len(named) > 1:
-        return 0
-    moment = sum(each.amount if each.kind == "date" else each.year * 10_000 for each in named)
-    quarter = _QUARTER.search(label)
-    return moment + (100 * int(quarter[1]) if quarter else 0)
 
 
 def joint_weight(first: Operand, second: Operand) -> float:
