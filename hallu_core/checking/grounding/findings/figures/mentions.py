@@ -21,6 +21,7 @@ from hallu_core.text.words import terms
 # The last word of a key or a column's label, as in "history_days" and "Cycle (days)".
 _LAST_WORD = re.compile(r"(?:^|[\s(])([a-z]+)\)?$")
 _QUARTER = re.compile(r"\b[QH]([1-4])\b")
+_FISCAL_YEAR = re.compile(r"\bFY ?(\d\d)\b")
 _PRIOR = re.compile(r"\b(?:prior|previous|prev|last|ago|old|former|before)\b", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"[-\d.,]+")
 # As the last word of a label these are a limit or a rank more often than a time.
@@ -153,6 +154,8 @@ def period_named(label: str) -> float:
     if len(named) > 1:
         return 0
     moment = sum(each.amount if each.kind == "date" else each.year * 10_000 for each in named)
+    if not named and (fiscal := _FISCAL_YEAR.search(label)):
+        moment = (2000 + int(fiscal[1])) * 10_000
     quarter = _QUARTER.search(label)
     return moment + (100 * int(quarter[1]) if quarter else 0)
 

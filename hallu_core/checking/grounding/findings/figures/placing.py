@@ -148,6 +148,8 @@ def _is_beside_its_column(figure: Figure, rival: Mention, own: Mention) -> bool:
     case, named = figure.case, rival.column - own.column
     if rival.passage is not own.passage or not named or not rival.column <= case.under:
         return False
+    if figure.baseline or any(agrees(each, rival.quantity) for each in case.claim.quantities):
+        return False
     return bool(own.column - rival.column) and case.topic.isdisjoint(own.column - rival.column)
 
 
