@@ -4,9 +4,10 @@
 
 The usual recipe is the same NLI model in PyTorch, with each sentence against the whole source in 512-token
 windows. Ours is all of `hallu_core.check`: indexing, evidence, both models and the report. Every answer has
-another source, so nothing is reused between them. Needs `torch` and `transformers`.
+another source, so nothing is reused between them. Needs the `train` extra.
 """
 
+import math
 import time
 from collections import Counter
 from itertools import islice
@@ -15,24 +16,21 @@ from statistics import mean
 
 import labelled
 import torch
+from deep_reference import Reference, published
 from deep_sample import mixed_answers
 from labelled import Record
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import hallu_core
-from hallu_core.hosts.models import native
-from hallu_core.hosts.models.sources import SOURCES
-from hallu_core.hosts.windows import NLI_TOKENS, Call
+from hallu_core.hosts.drivers import run
+from hallu_core.hosts.windows import NLI_TOKENS, tidy
+from hallu_core.inference import entail
 from hallu_core.text.sentences import split_sentences
 
 
 class UsualRecipe:
     def __init__(self) -> None:
-        source = SOURCES["nli_weights"]
-        self.tokenizer = AutoTokenizer.from_pretrained(source.repository, revision=source.revision)
-        self.model = AutoModelForSequenceClassification.from_pretrained(
-            source.repository, revision=source.revision, dtype=torch.float32
-        )
+        # A merged update would take the same time.
+        self.tokenizer, self.model = published()
 
     @torch.inference_mode()
     def logits(self, premise: str, hypothesis: str) -> list[torch.Tensor]:
@@ -54,14 +52,14 @@ def ours(row: Record) -> None:
     hallu_core.check(row["response"], sources=row["sources"], question=row["question"], engine="deep")
 
 
-def compare_logits(usual: UsualRecipe, data: Path) -> None:
-    errors, same = [], []
+def compare_logits(data: Path) -> None:
+    reference, errors, same = Reference(), [], []
     for row in labelled.load(data, "dialogue", "report")[::30]:
-        pair = " ".join(row["sources"][0].split()), " ".join(row["response"].split())
-        expected = float(usual.logits(*pair)[0].softmax(0)[0])
-        found = float(torch.tensor(native.infer(Call("nli", *pair, NLI_TOKENS)).values).softmax(0)[0])
-        errors.append(abs(expected - found))
-        same.append((expected > 0.5) == (found > 0.5))
+        pair = tidy(row["sources"][0]), tidy(row["response"])
+        expected = 1 / (1 + math.exp(reference.logits(*pair)[0]))
+        [found] = run(entail([pair]), "deep")
+        errors.append(abs(expected - found.entailment))
+        same.append((expected > 0.5) == (found.entailment > 0.5))
     print(
         f"Our int8 graph against PyTorch on {len(same)} pairs: the same label on {sum(same)}; "
         f"entailment differs by {mean(errors):.3f} on average and {max(errors):.3f} at most"
@@ -73,8 +71,8 @@ def main() -> None:
     parser.add_argument("--answers", type=int, default=18)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    compare_logits(arguments.data)
     usual = UsualRecipe()
-    compare_logits(usual, arguments.data)
     warm_up, *rows = islice(mixed_answers(arguments.data), arguments.answers + 1)
     ours(warm_up)
     seconds: Counter[tuple[str, str]] = Counter()
