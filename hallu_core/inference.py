@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 #: Names the models' pinned files, our update and the way they are prepared. It goes into a deep report's
 #: signature, with the name.
-MODEL_HASH = "539068ead60e"
+MODEL_HASH = "ceb4407d129a"
 MODEL_NAME = "deberta-v3-base-zeroshot-v2.0+hallu-1"
 
 
