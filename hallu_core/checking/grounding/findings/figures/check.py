@@ -52,14 +52,15 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
     if not case.claim.quantities:
         return Figures(passage=best)
     affinity = Affinity(case, earlier[-1].passage if earlier else None)
-    figures = {figure: restated(figure) for figure in (Figure(each, case) for each in case.claim.quantities)}
-    placings = with_swaps([place(each, affinity) for each in figures if not figures[each]], affinity)
+    figures = [Figure(each, case) for each in case.claim.quantities]
+    asides = {figure: other for figure in figures if (other := restated(figure))}
+    placings = with_swaps([place(each, affinity) for each in figures if each not in asides], affinity)
     stated = [each for each in placings if is_settled(each)]
     operands = [_as_operand(each) for each in placings[:_MOST_OWN] if each.own and not each.own[0].is_label]
     findings = [_detail(each) for each in stated]
     worked = [from_conversion(each.figure, each.own[0]) for each in stated]
     sure = [each.figure.quantity for each in stated]
-    worked += [from_restating(figure, other) for figure, other in figures.items() if other and other in sure]
+    worked += [from_restating(figure, other) for figure, other in asides.items() if other in sure]
     doubtful = [each for each in placings if not is_settled(each)]
     outcomes = _work_out_all(doubtful, affinity, operands, [each.operands for each in earlier[-REMEMBERED:]])
     unexplained = [each for each in outcomes.values() if not (each.right or each.possible)]
@@ -80,6 +81,7 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
 
 
 def _detail(placing: Placing) -> Finding | None:
+    """A fault stands only if it holds wherever the sources have the figure."""
     figure, own = placing.figure, placing.own
     return detail_finding(figure, own) and detail_finding(figure, [*own, *everywhere(figure)])
 

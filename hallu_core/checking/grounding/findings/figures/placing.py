@@ -50,20 +50,11 @@ def candidates(figure: Figure, mentions: Sequence[Mention]) -> tuple[list[Mentio
 def place(figure: Figure, affinity: Affinity) -> Placing:
     case = figure.case
     first = next((each for each in case.passages if any(map(figure.agrees_with, mentions_of(each)))), None)
-    own, rivals = (
-        candidates(figure, mentions_in(_contenders(case, first))) if first else (everywhere(figure), [])
-    )
+    own, rivals = candidates(figure, mentions_in(_contenders(case, first) if first else case.passages))
+    own = own or everywhere(figure)
     if len(case.claim.quantities) >= _LIST_OF_FIGURES and (own or len(case.claim.quantities) > _MOST_OWN):
         return Placing(figure, own)
-    if first is None:
-        rivals = candidates(figure, mentions_in(case.passages))[1]
-    # Words cannot tell apart two figures that the claim gives in one clause.
-    beside = [
-        each
-        for each in case.claim.quantities
-        if each is not figure.quantity and own and rivals and case.claim.terms_near(each) == figure.clause
-    ]
-    rivals = [each for each in rivals if not any(agrees(one, each.quantity) for one in beside)]
+    rivals = _not_in_its_clause(figure, rivals) if own and rivals else rivals
     if not rivals:
         return Placing(figure, own)
     score = cache(partial(affinity.score, figure))
@@ -85,6 +76,14 @@ def everywhere(figure: Figure) -> list[Mention]:
         count = f"{figure.quantity.amount:.0f}"
         passages = [each for each in passages if count in each.terms or each in case.passages]
     return list(islice(filter(figure.agrees_with, mentions_in(passages)), _MOST_OWN))
+
+
+def _not_in_its_clause(figure: Figure, rivals: list[Mention]) -> list[Mention]:
+    """Words cannot tell apart two figures that the claim gives in one clause."""
+    claim = figure.case.claim
+    others = (each for each in claim.quantities if each is not figure.quantity)
+    beside = [each for each in others if claim.terms_near(each) == figure.clause]
+    return [each for each in rivals if not any(agrees(one, each.quantity) for one in beside)]
 
 
 def _contenders(case: Case, first: Passage) -> list[Passage]:

@@ -86,15 +86,13 @@ def in_two_steps(claimed: Quantity, operands: Sequence[Operand]) -> Iterator[Sum
             yield Sum(c - a - b, weight, _LESS_BOTH, used)
     products = []
     for operand, a in like:
-        for factor, times in _factors(claimed, operand, operands)[:_FACTORS_FOR_TWO_STEPS]:
+        factors = _factors(claimed, operand, operands)[:_FACTORS_FOR_TWO_STEPS]
+        for factor, times in factors:
             products.append(Sum(a * times, joint_weight(operand, factor), _PRODUCT, (operand, factor)))
             yield from _with_a_product(products[-1], times, like)
-        for (one, x), (other, y) in combinations(
-            _factors(claimed, operand, operands)[:_FACTORS_FOR_TWO_STEPS], 2
-        ):
-            yield Sum(
-                a * x * y, joint_weight(operand, one) * other.weight, _TWO_FACTORS, (operand, one, other)
-            )
+        for (first, x), (second, y) in combinations(factors, 2):
+            weight = joint_weight(operand, first) * second.weight
+            yield Sum(a * x * y, weight, _TWO_FACTORS, (operand, first, second))
     for one, other in combinations(products, 2):
         if set(one.operands).isdisjoint(other.operands):
             every = one.operands + other.operands

@@ -96,8 +96,10 @@ def cues_at(text: str, quantity: Quantity) -> frozenset[Cue]:
     after = re.sub(" +", " ", _PER_UNIT.sub("", text[end : end + _AFTER].lower()))
     cues = {cue for cue, (left, right) in _patterns().items() if left.search(before) or right.search(after)}
     if not cues.isdisjoint(("rise", "fall")):
-        # In "the rate fell 20%" the share's word says nothing.
-        cues = (cues | {"gap"}) - (set() if after.startswith(" of ") else {"share"})
+        cues.add("gap")
+        if not after.startswith(" of "):
+            # In "the rate fell 20%" the share's word says nothing.
+            cues.discard("share")
     return frozenset(cues)
 
 
