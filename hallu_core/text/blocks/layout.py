@@ -9,6 +9,7 @@ from hallu_core.text.blocks.block import MARKDOWN_LEVELS, Block
 from hallu_core.text.blocks.context import in_context
 from hallu_core.text.blocks.grids import Grid, delimited_grids, html_grids, is_ragged, pipe_grids
 from hallu_core.text.blocks.outline import Outline, read_outline
+from hallu_core.text.lexicon import FUNCTION_WORDS
 from hallu_core.text.markup import blanked, plain
 from hallu_core.text.records import find_records
 from hallu_core.text.sentences import TIME_STAMP, Span, joined_lines, trimmed
@@ -67,8 +68,8 @@ def _unfenced(fence: re.Match[str]) -> str:
     return " " * len(fence[1]) + fence[2] + "   "
 
 
-def _prose(text: str, starts: Sequence[int], outline: Outline, paged: bool) -> Iterator[Block]:
-    for whole in joined_lines(text, paged=paged):
+def _prose(text: str, starts: Sequence[int], outline: Outline, source: bool) -> Iterator[Block]:
+    for whole in joined_lines(text, paged=source):
         start, end = trimmed(text, *whole)
         if not any(map(str.isalnum, text[start:end])):
             continue
@@ -84,6 +85,8 @@ def _prose(text: str, starts: Sequence[int], outline: Outline, paged: bool) -> I
             yield Block(
                 "heading", start, end, level=_CAPITALS if written.isupper() else _PLAIN, unmarked=True
             )
+        elif source and _is_section_title(written, marker) and _stands_alone(text, starts, line):
+            yield Block("heading", start, end, level=_PLAIN, unmarked=True)
         elif marker:
             yield Block("item", start, end, label=_label(written), level=outline.depths.get(line, 0))
         else:
@@ -98,6 +101,21 @@ def _is_title(written: str, marker: str) -> bool:
     if written.count(" ") >= _TITLE_WORDS or (": " in written and not written.isupper()):
         return False
     return not marker or marker[0].isdigit()
+
+
+def _is_section_title(written: str, marker: str) -> bool:
+    """Such as "8. Limits of Liability.", which has a full stop but the capitals of a title."""
+    words = written.split()
+    titled = all(word[0].isupper() or word in FUNCTION_WORDS for word in words) and words[0][0].isupper()
+    return marker[:1].isdigit() and written.endswith(".") and titled and _is_title(written[:-1], marker)
+
+
+def _stands_alone(text: str, starts: Sequence[int], line: int) -> bool:
+    """Whether a blank line parts it from text below that is not the next of a numbered list."""
+    if line + 2 >= len(starts) or text[starts[line + 1] : starts[line + 2]].strip():
+        return False
+    following = text[starts[line + 2] : starts[line + 2] + 40].lstrip()
+    return bool(following) and not re.match(r"\d+[.)] ", following)
 
 
 def _stands_apart(text: str, starts: Sequence[int], line: int, marker: str) -> bool:

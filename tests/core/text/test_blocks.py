@@ -235,3 +235,9 @@ def test_empty_rows_of_a_spreadsheet_are_read_once(monkeypatch):
     monkeypatch.setattr(grids, "_delimited", lambda *given: read.append(1) or original(*given))
     assert read_blocks(",,,\n" * 200) == []
     assert len(read) <= 400
+
+
+def test_a_numbered_title_with_a_full_stop_is_a_heading_and_a_step_is_not():
+    text = "8. Limits of Liability.\n\nWe owe nothing.\n\n9. Sign the form.\n\nThen post it."
+    assert [block.kind for block in read_blocks(text)] == ["heading", "paragraph", "item", "paragraph"]
+    assert {block.kind for block in read_blocks("1. Oslo.\n\n2. Bergen.\n")} == {"item"}

@@ -39,7 +39,9 @@ def why_supported(reading: Reading, opinion: Opinion) -> tuple[str, ...]:
         main = "The sources have its words, or words like them. Its meaning was not compared."
     sums = [f"It follows from the sources’ figures: {worked.working}." for worked in reading.worked]
     skips = [f"The quotation skips {quoted(words)}." for quote in reading.quotes for words in quote.skipped]
-    return (main, *sums, *skips)
+    # A cell that is worked out has no words for the sources to have.
+    only_sums = sums and reading.segment.cell and opinion.nli is None and not reading.missing
+    return (*sums, *skips) if only_sums else (main, *sums, *skips)
 
 
 def says_the_same(passage: Statement, claim: Statement) -> bool:
@@ -101,6 +103,9 @@ def evidence(reading: Reading, opinion: Opinion) -> tuple[Evidence, ...]:
     operands = [passage for worked in reading.worked for passage in worked.passages]
     wanted, cited = reading.statement.terms, reading.cited
     found = opinion.passages or reading.passages
+    if reading.copied:
+        # The claim's headings may rank another passage above the one that it repeats.
+        found = tuple(sorted(found, key=lambda each: not says_the_same(each.statement, reading.statement)))
     shown = list(chosen)
     for passage in [*operands, *sorted(found, key=lambda each: bool(cited) and each.source not in cited)]:
         # One more word in common is chance, unless little else is left to find.

@@ -1,0 +1,19 @@
+import hallu_core
+
+
+def last_claim(answer, source):
+    return hallu_core.check(answer, sources=[source]).reports["grounding"].claims[-1]
+
+
+def test_the_evidence_of_a_copied_sentence_is_that_sentence_whatever_the_heading():
+    said = "You may charge any price for each copy."
+    source = f"{said}\n\nFor binaries on a disc, the price that you charge for a copy is capped at its cost."
+    assert last_claim(f"## Binaries\n- {said}", source).evidence[0].text == said
+
+
+def test_a_cell_that_is_worked_out_gives_only_its_sum():
+    source = "| Unit | Sales 2024 | Sales 2023 |\n|-|-|-|\n| Rail | $250 | $200 |\n| Road | $90 | $81 |"
+    [reason] = last_claim(
+        "| Unit | 2024 | 2023 | Growth |\n|-|-|-|-|\n| Rail | $250 | $200 | 25% |", source
+    ).reasons
+    assert reason.startswith("It follows from the sources’ figures")
