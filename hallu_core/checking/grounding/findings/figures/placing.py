@@ -106,6 +106,8 @@ def _weighed(
     own, rival = sorted(own, key=lambda each: -score(each)), max(rivals, key=score)
     lead = score(rival) - score(own[0])
     lead -= _allowance(figure, own, rival) if lead > 0 else 0
+    if lead < SURE and (named := [each for each in rivals if _is_cell_named(figure, each, own[0])]):
+        return Placing(figure, own, max(named, key=score), SURE)
     if lead < SURE and (plain := [each for each in rivals if _is_plainly_meant(figure, each, own)]):
         return Placing(figure, own, max(plain, key=score), SURE)
     return Placing(figure, own, rival, lead)
@@ -150,6 +152,16 @@ def _is_beside_its_column(figure: Figure, rival: Mention, own: Mention) -> bool:
     if figure.baseline or any(agrees(each, rival.quantity) for each in case.claim.quantities):
         return False
     return bool(own.column - rival.column) and case.topic.isdisjoint(own.column - rival.column)
+
+
+def _is_cell_named(figure: Figure, rival: Mention, own: Mention) -> bool:
+    """Its clause names the rival's row and column, and not the column where it stands in that row."""
+    if rival.passage is not own.passage or not (rival.row and own.column) or figure.baseline:
+        return False
+    telling = rival.column - own.column
+    # Only a year or a quarter is sure: "below budget" names the budget's column, and means another.
+    named = any(term[-1].isdigit() for term in telling) and telling | rival.row <= figure.clause
+    return named and own.column.difference(rival.column).isdisjoint(figure.case.claim.terms)
 
 
 def with_swaps(placings: Sequence[Placing], affinity: Affinity) -> list[Placing]:

@@ -32,6 +32,9 @@ def misplacement(placing: Placing) -> Finding | None:
         reason = (
             f"The source says {quoted(rival.text)} here. It has {figure.written} too, but in another place."
         )
+        # A bare "5" elsewhere agrees with "five years", but the source does not have those.
+        if figure.quantity.unit and not any(each.unit for each in placing.own):
+            reason = f"The answer says {figure.written} where the source says {quoted(rival.text)}."
         return figure.finding("figure_differs", reason, True, rival)
     reason = (
         f"The sources have {figure.written}, but this claim’s words stand closer to {quoted(rival.text)}."

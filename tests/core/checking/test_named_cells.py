@@ -1,0 +1,26 @@
+import hallu_core
+
+SALES = """# Report 2024
+
+Profit was €81 million in 2023.
+
+| Unit | Sales 2024 | Sales 2023 |
+|-|-|-|
+| Rail | €252 million | €244 million |
+| Road haulage | €90 million | €81 million |"""
+
+
+def claims_of(answer, source):
+    claims = hallu_core.check(answer, sources=[source]).reports["grounding"].claims
+    return [claim for claim in claims if claim.verdict != "skipped"]
+
+
+def test_cells_that_have_changed_columns_are_contradicted():
+    answer = "| Unit | 2024 | 2023 |\n|-|-|-|\n| Rail | €252M | €244M |\n| Road haulage | €81M | €90M |"
+    assert [claim.flagged for claim in claims_of(answer, SALES)] == [False, False, True, True]
+
+
+def test_a_bare_number_elsewhere_is_not_said_to_be_the_figure():
+    source = "Copies fall under sections 4 and 5. The written offer must be valid for three years."
+    [claim] = claims_of("The written offer must be valid for five years.", source)
+    assert claim.reasons == ("The answer says “five years” where the source says “three years”.",)
