@@ -119,6 +119,13 @@ def test_an_unlikely_sum_makes_a_doubt_and_no_working():
     assert "458 − 137 = 321" in doubt.reason
 
 
+def test_a_wrong_sum_shows_the_cells_that_it_should_come_from():
+    (finding,) = [
+        each for each in reading(SHOP, "Quay's takings grew by €70,000 in 2023.").findings if each.hard
+    ]
+    assert finding.evidence.text == "Quay — 2022: 400; 2023: 460"
+
+
 def test_the_claim_shows_its_working():
     source, claim, right, working, _ = SUMS[0]
     assert grounded(source, claim.format(right)).claims[0].working == (working,)

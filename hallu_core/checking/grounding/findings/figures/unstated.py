@@ -9,6 +9,7 @@ from hallu_core.checking.grounding.findings.figures.mentions import Mention
 from hallu_core.checking.grounding.findings.figures.placing import DOUBT, SURE, Placing
 from hallu_core.checking.grounding.findings.figures.worked import working
 from hallu_core.checking.grounding.findings.finding import Finding, quoted
+from hallu_core.claims import Evidence
 from hallu_core.text.qualifiers import named_periods
 from hallu_core.text.quantity import agrees
 from hallu_core.text.weekdays import find_days
@@ -57,8 +58,7 @@ def absence(placing: Placing, meant: Sum | None) -> Finding | None:
     named = rival if rival and rivalled and (not figure.vague or _stands_like(figure, rival)) else None
     if meant and not asked and not figure.vague:
         reason = f"The answer says {figure.written}, but the likeliest sum gives {working(figure, meant)}."
-        shown = next((each.mention for each in meant.operands if each.mention), None)
-        return figure.finding("figure_differs", reason, True, shown)
+        return replace(figure.finding("figure_differs", reason, True), evidence=_evidence_of(meant))
     if named and not any(agrees(each, named.quantity) for each in figure.case.claim.quantities):
         reason = f"The answer says {figure.written} where the source says {quoted(named.text)}."
         return figure.finding("figure_differs", reason, not asked, named)
@@ -66,6 +66,15 @@ def absence(placing: Placing, meant: Sum | None) -> Finding | None:
         return None
     reason = f"{figure.written} was not found in the sources."
     return figure.finding("figure_missing", reason, not (figure.vague or asked))
+
+
+def _evidence_of(found: Sum) -> Evidence | None:
+    """The first passage that the sum draws on; of a row, the cells that it uses."""
+    mentions = [each.mention for each in found.operands if each.mention]
+    if not mentions:
+        return None
+    cells = [each.cell for each in mentions if each.cell and each.passage is mentions[0].passage]
+    return mentions[0].passage.cell_evidence(sorted(set(cells), key=lambda cell: cell.start))
 
 
 def _stands_like(figure: Figure, mention: Mention) -> bool:

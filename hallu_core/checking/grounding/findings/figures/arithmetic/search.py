@@ -65,9 +65,11 @@ def work_out(placing: Placing, operands: Sequence[Operand]) -> Outcome:
         right = chance.accepted(claimed, every)
     if right:
         return Outcome(right)
-    if possible := chance.possible(claimed, every):
+    possible, rivalled = chance.possible(claimed, every), is_rivalled(placing)
+    # Where a source states another figure in this one's place, the claim has to hint at the sum.
+    if possible and (not rivalled or cues or any(each.given for each in possible.operands)):
         return Outcome(possible=possible)
-    return Outcome(meant=None if is_rivalled(placing) else chance.meant(claimed, sums, cues))
+    return Outcome(meant=None if rivalled else chance.meant(claimed, sums, cues))
 
 
 def _trust_without_a_cue(placing: Placing, cues: frozenset[Cue]) -> float:
