@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from chromium import Stage, staged_site
+from chromium import Stage, cpu_ms, staged_site
 
 from hallu_core.hosts.site.npm import runtime_packages
 
@@ -38,12 +38,14 @@ def bare_start(stage: Stage) -> float:
         return float(page.evaluate(BARE))
 
 
-def hallu_start(stage: Stage, url: str) -> float:
+def hallu_start(stage: Stage, url: str) -> tuple[float, float]:
+    """The time waited, and the browser's CPU time, which a busy machine changes less."""
     with stage.browser.new_context() as context:
         context.add_init_script(WATCH)
         page = context.new_page()
+        before = cpu_ms(stage.browser)
         page.goto(url)
-        return float(page.evaluate("ready"))
+        return float(page.evaluate("ready")), cpu_ms(stage.browser) - before
 
 
 def downloaded(stage: Stage, scripts: bool) -> int:
@@ -81,10 +83,13 @@ def main() -> None:
             }
         bare: list[float] = []
         times: dict[str, list[float]] = {name: [] for name in urls}
+        cpu: dict[str, list[float]] = {name: [] for name in urls}
         for _ in range(rounds):
             bare.append(bare_start(stage))
             for name, url in urls.items():
-                times[name].append(hallu_start(stage, url))
+                waited, spent = hallu_start(stage, url)
+                times[name].append(waited)
+                cpu[name].append(spent)
             print(*(f"{own[-1]:.0f}" for own in (bare, *times.values())), "ms", file=sys.stderr)
         print(f"Chromium {stage.browser.version}, medians of {rounds} rounds")
         print(f"{'bare loadPyodide':<18}{median(bare):6.0f} ms")
@@ -92,6 +97,7 @@ def main() -> None:
             ratios = [mine / theirs for mine, theirs in zip(own, bare, strict=True)]
             spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
             print(f"{name:<18}{median(own):6.0f} ms   ratio {median(ratios):.2f} ({spread})")
+            print(f"{'':<18}{median(cpu[name]):6.0f} ms of CPU")
         print(f"first screen      {downloaded(stage, scripts=False) / 1e3:6.0f} KB gzipped")
         print(f"first live result {downloaded(stage, scripts=True) / 1e6:6.2f} MB gzipped")
         print(f"one file          {one_file.stat().st_size / 1e6:6.2f} MB")

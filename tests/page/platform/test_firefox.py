@@ -55,6 +55,7 @@ def test_the_three_views_work_online_and_then_offline(firefox, site, tmp_path):
     firefox.evaluate(f"document.querySelector('[data-testid=answer]').value = {ANSWER!r}")
     firefox.choose_file("[name=files]", tmp_path / "guide.pdf")
     firefox.until("document.querySelector('.result').textContent.includes('guide.pdf')")
+    firefox.until("document.querySelector('.sheet-of-pdf:has(mark) canvas') !== null")
     assert (
         firefox.evaluate("document.querySelector('[data-testid=claim]').dataset.verdict")["value"]
         == "supported"
