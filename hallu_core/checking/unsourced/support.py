@@ -34,6 +34,8 @@ _CONFLICTING = 0.2
 _SAME_STORY = 1 / 3
 _DISCOUNT = 6
 _PREMISE_SENTENCES = 2
+#: The weight of NLI's leaning in what it leaves neutral. It is small, as both sides are then near 0.
+_LEANING = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +121,7 @@ def _pair(reading: Reading, index: SourceIndex, question: str | None) -> tuple[s
 def _by_meaning(support: Support, reading: Entailment) -> Support:
     """Entailment counts in full. What NLI leaves neutral counts in part: by its leaning, and by the words."""
     leaning = reading.entailment / max(reading.entailment + reading.contradiction, 1e-9)
-    share = reading.entailment + reading.neutral * min(leaning / 2 + 3 * support.share / 4, 1)
+    share = reading.entailment + reading.neutral * min(_LEANING * leaning + support.share, 1)
     differs = support.differs or reading.contradiction > 0.5
     return replace(support, share=min(share, _DOUBTED if support.differs else 1), differs=differs)
 
