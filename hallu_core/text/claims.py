@@ -12,7 +12,7 @@ from hallu_core.text import asides
 from hallu_core.text.blocks import Block, Cell, Row, read_blocks
 from hallu_core.text.facts import switch_of
 from hallu_core.text.marks import Marks, only_cites
-from hallu_core.text.markup import blanked, plain, without_marks
+from hallu_core.text.markup import cut_out, plain, without_marks
 from hallu_core.text.mixed import pieces
 from hallu_core.text.polar import yes_or_no
 from hallu_core.text.quantities import find_quantities
@@ -57,7 +57,7 @@ class Segment:
 
 def split_claims(text: str) -> list[Segment]:
     thoughts = [trimmed(text, *found.span()) for found in _REASONING.finditer(text)] if "<" in text else []
-    prose = blanked(text, thoughts)
+    prose = cut_out(text, thoughts, "\n")
     segments = [_segment(text, span, asides.REASONING) for span in thoughts]
     blocks = read_blocks(prose, source=False)
     marks = Marks.of(prose)

@@ -19,7 +19,7 @@ def plain(text: str) -> str:
     return " ".join(_MARK.sub(lambda mark: "" if mark[0][0] in "*_`~" else " ", text).split())
 
 
-def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
+def blanked(text: str, spans: Sequence[tuple[int, int]], filler: str = " ") -> str:
     """The text with spaces in place of these stretches."""
     if not spans:
         return text
@@ -27,9 +27,15 @@ def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
     for start, end in sorted(spans):
         start = max(start, done)
         if start < end:
-            pieces += [text[done:start], " " * (end - start)]
+            pieces += [text[done:start], filler * (end - start)]
             done = end
     return "".join(pieces) + text[done:]
+
+
+def cut_out(text: str, spans: Sequence[tuple[int, int]], edge: str) -> str:
+    """As `blanked`, with a break at both ends of each stretch, so that no sentence runs through it."""
+    ends = [(at, at + 1) for start, end in spans for at in (start, end - 1)]
+    return blanked(blanked(text, spans), ends, edge)
 
 
 def is_table_rule(line: str) -> bool:

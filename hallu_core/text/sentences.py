@@ -146,7 +146,7 @@ def _continues(previous: str, line: str, paged: bool) -> bool:
         or _OWN_LINE.match(line)
     ):
         return False
-    if after[0].islower() or before[-1] in ",-\u00ad" or before.rpartition(" ")[2] in _JOINING:
+    if after[0].islower() or before[-1] in ",-\u00ad\u2010" or before.rpartition(" ")[2] in _JOINING:
         return True
     return paged and len(before) in _PAGE_WIDTH
 

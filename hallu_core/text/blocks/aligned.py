@@ -6,6 +6,7 @@ empty. Columns that only one space parts are read as one.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import median
 
 from hallu_core.text.blocks.block import Cell
@@ -22,6 +23,8 @@ _LONGEST_GROUP = 60
 _LONGEST_VALUE = 30
 # How far a column's edge or middle may wander from line to line.
 _SLACK = 2
+_WIDEST_PADDING = 4
+_NARROWEST_PAGE = 55
 
 
 def aligned_grids(text: str, lines: Sequence[Span]) -> Iterator[Grid]:
@@ -62,8 +65,17 @@ def _grid(text: str, run: list[Line]) -> Iterator[Grid]:
         for at in range(width)
     ]
     placed = [line._replace(cells=_placed(line, columns)) for line in run]
-    if len(run) > 1 and width > 1 and _is_table(text, placed, columns):
+    if len(run) > 1 and width > 1 and not _is_justified(run) and _is_table(text, placed, columns):
         yield Grid(run[0].start, run[-1].end, placed)
+
+
+def _is_justified(lines: Sequence[Line]) -> bool:
+    """Prose that is padded out to the margin, as in a manual page, has only narrow gaps."""
+    gaps = (right.start - left.end for line in lines for left, right in pairwise(line.cells))
+    if max(gaps) > _WIDEST_PADDING or max(line.end - line.start for line in lines) < _NARROWEST_PAGE:
+        return False
+    words = [word for line in lines for cell in line.cells for word in cell.text.split()]
+    return 2 * sum(word[0].islower() for word in words) >= len(words)
 
 
 def _is_table(text: str, lines: Sequence[Line], columns: Sequence[tuple[float, float]]) -> bool:

@@ -10,7 +10,7 @@ from hallu_core.text.blocks.context import in_context
 from hallu_core.text.blocks.grids import Grid, delimited_grids, html_grids, is_ragged, pipe_grids
 from hallu_core.text.blocks.outline import Outline, read_outline
 from hallu_core.text.lexicon import FUNCTION_WORDS
-from hallu_core.text.markup import blanked, plain
+from hallu_core.text.markup import blanked, cut_out, plain
 from hallu_core.text.records import find_records
 from hallu_core.text.sentences import TIME_STAMP, Span, joined_lines, trimmed
 
@@ -18,6 +18,7 @@ _LINE = re.compile(r"^[^\n]*+", re.MULTILINE)
 _MARKDOWN_FENCE = re.compile(
     r"^(```(?:markdown|md)[ \t\r]*+)((?:\n(?!```)[^\n]*+)*+\n)```(?=[ \t\r]*+$)", re.MULTILINE
 )
+_BREAK = re.compile(r"[\r\f\u2028\u2029]")
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_\n]{1,100}\1:?")
 _HTML_HEADING = re.compile(r"<h([1-6])>[^\n]{1,200}</h\1>")
 _LABEL = re.compile(
@@ -58,7 +59,8 @@ def read_blocks(text: str, *, source: bool = True) -> list[Block]:
     )
     for finder in finders if len(lines) > 1 else finders[:1]:
         grids = [grid for grid in finder(rest, lines) if not is_ragged(grid)]
-        rest = blanked(rest, [(grid.start, grid.end) for grid in grids])
+        # A form feed ends a paragraph, and leaves the lines as they are counted.
+        rest = cut_out(rest, [(grid.start, grid.end) for grid in grids], "\f")
         found += grids
     found += _prose(rest, [line.start for line in lines], outline, source)
     return list(in_context(text, sorted(found, key=lambda each: each.start)))
@@ -74,7 +76,8 @@ def _prose(text: str, starts: Sequence[int], outline: Outline, source: bool) -> 
         if not any(map(str.isalnum, text[start:end])):
             continue
         line = bisect_right(starts, start) - 1
-        marker, written = text[starts[line] : whole.start].strip(" \t>")[-12:], text[start:end]
+        opening = _BREAK.split(text[max(starts[line], whole.start - _LONGEST_TITLE) : whole.start])[-1]
+        marker, written = opening.strip(" \t>")[-12:], text[start:end]
         if line in outline.headings:
             yield Block("heading", start, end, level=outline.headings[line])
         elif tagged := _HTML_HEADING.fullmatch(written):

@@ -241,3 +241,26 @@ def test_a_numbered_title_with_a_full_stop_is_a_heading_and_a_step_is_not():
     text = "8. Limits of Liability.\n\nWe owe nothing.\n\n9. Sign the form.\n\nThen post it."
     assert [block.kind for block in read_blocks(text)] == ["heading", "paragraph", "item", "paragraph"]
     assert {block.kind for block in read_blocks("1. Oslo.\n\n2. Bergen.\n")} == {"item"}
+
+
+def test_justified_prose_is_no_table():
+    text = (
+        "The  tool  reads each of the named files and writes a copy\n"
+        "of  it  beside the first one, unless that name is in  use,\n"
+        "in  which  case it asks before it goes on to the next one."
+    )
+    assert [block.kind for block in read_blocks(text)] == ["paragraph"]
+
+
+def test_no_claim_runs_through_a_thought():
+    text = "The fee is due. <think>Or not?</think> and so is the tax."
+    assert [each.text for each in split_claims(text)] == [
+        "The fee is due.",
+        text[16:38],
+        "and so is the tax.",
+    ]
+
+
+def test_no_paragraph_runs_through_a_table_on_its_line():
+    text = "Our fees <table><tr><td>Solo</td><td>$5</td></tr></table> hold until May."
+    assert [block.kind for block in read_blocks(text)] == ["paragraph", "row", "paragraph"]
