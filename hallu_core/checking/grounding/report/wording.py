@@ -74,7 +74,7 @@ def advice(grounding: Grounding, claims: Sequence[Claim]) -> tuple[str, ...]:
         (invented, "Look up each name and reference that is not in the sources before you repeat it."),
         ("not_found" in verdicts, "Find a source for each claim that was not found, or leave it out."),
         (
-            any(claim.unconfirmed for claim in claims),
+            any(claim.unconfirmed and claim.words_only for claim in claims),
             "Use the deep engine to have each claim read for its meaning.",
         ),
         (
