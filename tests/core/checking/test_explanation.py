@@ -3,7 +3,7 @@ from dataclasses import replace
 import hallu_core
 from hallu_core.checking.grounding.check import ground_quickly
 from hallu_core.checking.grounding.evidence.index import index_sources
-from hallu_core.checking.grounding.report.wording import advice
+from hallu_core.checking.grounding.report.wording import advice, summary
 from hallu_core.documents import Document
 
 
@@ -25,8 +25,9 @@ def test_a_cell_that_is_worked_out_gives_only_its_sum():
     assert reason.startswith("It follows from the sources’ figures")
 
 
-def test_the_deep_engine_is_not_recommended_for_a_close_call_that_it_made_itself():
+def test_a_close_call_of_the_deep_engine_is_not_taken_for_a_match_of_words():
     found = ground_quickly("The fee is $5.", index_sources([Document.from_text("The fee is $5.", "terms")]))
     for words_only in (True, False):
         claims = [replace(found.claims[0], words_only=words_only, worth_a_look=True)]
         assert any("deep engine" in line for line in advice(found, claims)) == words_only
+        assert ("Meaning was not checked" in summary(found, claims, 0)) == words_only

@@ -27,7 +27,7 @@ def summary(grounding: Grounding, claims: Sequence[Claim], overruled: int) -> st
     if not checked:
         return _nothing_checked(grounding) + yours
     unsure = sum(claim.worth_a_look and not claim.flagged and not claim.ruled for claim in claims)
-    if verdicts["supported"] == checked and any(claim.unconfirmed for claim in claims):
+    if verdicts["supported"] == checked and any(claim.unconfirmed and claim.words_only for claim in claims):
         where = "the answer’s one claim" if checked == 1 else f"{checked} claims"
         return (
             f"No mismatch of words, figures or names was found in {where}. Meaning was not checked, "
