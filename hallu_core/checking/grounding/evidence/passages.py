@@ -156,8 +156,8 @@ def _pieces(text: str) -> Iterator[_Piece]:
             yield from _record_pieces(text, block)
         elif block.row and block.kind == "row":
             cells = [(column_words(cell.column), cell.value) for cell in block.row.cells]
-            fact = row_fact(_labelled(block.row, block.row.cells), None, block.row.label, cells)
-            yield _Piece(span, fact.sentence, block.context, fact, block.row)
+            read = row_fact(_labelled(block.row, block.row.cells), None, block.row.label, cells)
+            yield _Piece(span, read.sentence, block.context, read, block.row)
         elif block.row:
             # The rows repeat a label, but so long a cell was likely never meant as one.
             long = (cell for cell in block.row.cells if cell.text.count(" ") >= _LABEL_WORDS)

@@ -35,7 +35,8 @@ def supported_only(report: Report) -> str:
         if sound and any(claim.verdict == "supported" for claim in held):
             kept.add(n)
             needed.update(above[n])
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for n, block in enumerate(blocks):
         # What lies between blocks is layout: blank lines, a table's rule, and the next block's own mark.
         line = max(text.rfind("\n", done, block.start) + 1, done)
