@@ -84,9 +84,9 @@ def main() -> None:
         bare: list[float] = []
         times: dict[str, list[float]] = {name: [] for name in urls}
         cpu: dict[str, list[float]] = {name: [] for name in urls}
-        for _ in range(rounds):
+        for turn in range(rounds):
             bare.append(bare_start(stage))
-            for name, url in urls.items():
+            for name, url in list(urls.items())[:: -1 if turn % 2 else 1]:
                 waited, spent = hallu_start(stage, url)
                 times[name].append(waited)
                 cpu[name].append(spent)

@@ -88,7 +88,7 @@ def _prose(text: str, piece: Piece) -> Markup:
     if piece.kind == "item":
         marker = "•" if piece.marker in ("-", "*", "+") else piece.marker
         return h("p", h("span", marker, class_="marker"), " ", words, class_="item", dir="auto")
-    marker = f"{piece.marker} " if piece.marker else None
+    marker = f"{piece.marker} " if piece.marker else ""
     return h("h4" if piece.kind == "heading" else "p", marker, words, dir="auto")
 
 
@@ -100,7 +100,7 @@ def _table(header: Sequence[Piece], rows: Sequence[Piece]) -> Markup:
         if column and _AMOUNT.fullmatch(cell.text)
     }
 
-    def line(piece: Piece) -> Content:
+    def line(piece: Piece) -> Iterator[Content]:
         for column, cell in enumerate(piece.cells):
             heads = piece.kind == "header" and bool(cell.text)
             scope, class_ = "col" if heads else None, "numeric" if column in amounts else None
