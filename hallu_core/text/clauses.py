@@ -23,7 +23,8 @@ _CONJUNCTIONS = _SUPPOSING | listed(
 )
 _FALSE_NEGATION = re.compile(
     r"not (?:only|just|least|to mention|all|every\w*|(?:more|less|later|fewer) than|until)\b"
-    r"|no(?:\.? ?\d|\. of\b| (?:(?:more|less|\w+er) than|matter|doubt|wonder)\b|[,!-])",
+    r"|no(?:\.? ?\d|\.?:|\. [a-z]{1,4}[-/]?\d|\. of\b"
+    r"| (?:(?:more|less|\w+er) than|matter|doubt|wonder)\b|[,!-])",
     re.IGNORECASE,
 )
 _UNSPACED_NEGATION = re.compile("[不没沒无無未]|ない|せん")

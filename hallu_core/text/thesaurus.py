@@ -73,8 +73,8 @@ _OPPOSITE = """rise increase grow climb jump surge raise boost expand gain up / 
 _DENYING = """lack fail refuse deny reject decline ban prohibit forbid prevent avoid exclude stop absent
     unavailable unknown unclear impossible hardly barely rarely seldom few little free non instead rather
     except closed optional unlikely illegal refrain miss only before until keep against unlike different
-    exempt waive disable bar block outside off out await pending silent unless zero omit withdraw skip cancel
-    drop remove withhold suspend ignore spare void end cease lose unchanged"""
+    exempt waive disable bar block outside off out await pending silent unless zero nil omit withdraw skip
+    cancel drop remove withhold suspend ignore spare void end cease lose unchanged"""
 _PREFIXED = re.compile(r"(?:un|in|ir|dis|non|im(?=[mp])|il(?=l))(.{4,})")
 
 

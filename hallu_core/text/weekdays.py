@@ -16,7 +16,7 @@ _DAYS = re.compile(
     r"|(?P<all>daily|every ?day|(?:seven|7) days (?:a|per|of the) week|all week))",
     re.IGNORECASE,
 )
-_MAYBE_DAYS = re.compile(r"day|daily|week|Mon|Tue|Wed|Thu|Fri|Sat|Sun")
+_MAYBE_DAYS = re.compile(r"day|DAY|[Dd]aily|DAILY|[Ww]eek|WEEK|Mon|Tue|Wed|Thu|Fri|Sat|Sun")
 _NUMBERS = {name[:3]: number for number, name in enumerate(WEEKDAYS)}
 _NAMED = {"weekdays": range(5), "weekend": range(5, 7), "all": range(7)}
 _EXCEPTION = re.compile(

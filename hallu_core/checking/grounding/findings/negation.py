@@ -148,7 +148,9 @@ def _agrees_as_closely(mine: Clause, pivot: str, other: Match, match: Match) -> 
         return False
     elsewhere = other.passage is not match.passage
     as_whole = other.closeness.sentence_with_sentence >= match.closeness.sentence_with_sentence
-    return other.closeness >= match.closeness or (elsewhere and as_whole)
+    # The words of a heading count towards the whole, and must not make up for the clause's own.
+    as_clause = other.closeness.clause_with_sentence >= match.closeness.clause_with_sentence
+    return other.closeness >= match.closeness or (elsewhere and as_whole and as_clause)
 
 
 def _is_likely(conflict: _Conflict) -> bool:
