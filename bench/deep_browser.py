@@ -4,6 +4,7 @@
 
 Each answer is timed from the click to the drawn result, with the models loaded. Our own work is that time
 less the time inside onnxruntime-web. The first visit has one thread; a reload isolates the page and has more.
+To time another release in the same way, put its checkout on PYTHONPATH.
 """
 
 import json
@@ -38,6 +39,12 @@ def model_seconds(page: Page) -> float:
     return page.workers[0].evaluate("halluModelMs") / 1000
 
 
+def cpu_seconds(page: Page) -> float:
+    """Of all the browser's processes. Unlike the clock, it holds on a busy machine."""
+    session = page.context.browser.new_browser_cdp_session()
+    return sum(process["cpuTime"] for process in session.send("SystemInfo.getProcessInfo")["processInfo"])
+
+
 def shown_claims(page: Page) -> list[Record]:
     with page.expect_download() as download:
         page.get_by_role("group", name="Save the result").get_by_role("button", name="JSON").click()
@@ -46,15 +53,17 @@ def shown_claims(page: Page) -> list[Record]:
 
 def time_answers(page: Page, rows: list[Record]) -> list[Record]:
     """Prints the times, and returns the claims as the page judged them."""
-    whole, inside, claims = [], 0.0, []
+    whole, inside, cpu, claims = [], 0.0, 0.0, []
     for row in rows:
-        before = model_seconds(page)
+        before, cpu_before = model_seconds(page), cpu_seconds(page)
         whole.append(page.evaluate(CHECK, [row["response"], "\n\n".join(row["sources"])]) / 1000)
         inside += model_seconds(page) - before
+        cpu += cpu_seconds(page) - cpu_before
         claims += shown_claims(page)
     threads = "several threads" if page.evaluate("crossOriginIsolated") else "one thread"
     print(
         f"{threads}: median {median(whole):.1f} s an answer, longest {max(whole):.1f} s; "
+        f"{cpu / len(rows):.1f} CPU seconds an answer; "
         f"our work adds {sum(whole) / inside - 1:.0%} to the time inside onnxruntime-web"
     )
     return claims

@@ -1,6 +1,6 @@
 """Measures the prepared NLI model alone, on lessons from the fifth of the documents that it never trains on.
 
-    python bench/deep_held_out.py --data DIR [--lessons 600]
+    python bench/deep_held_out.py --data DIR [--lessons 300]
 
 A lesson is a faulty claim and a faithful one, in the training's own mix. This is for choosing between
 updates: a faithful claim whose premise lacks its evidence is left out, so the figures flatter the engine.
@@ -51,7 +51,7 @@ def describe(name: str, read: Sequence[Read]) -> str:
 
 def main() -> None:
     parser = labelled.parser(__doc__)
-    parser.add_argument("--lessons", type=int, default=600)
+    parser.add_argument("--lessons", type=int, default=300)
     arguments = parser.parse_args()
     groups: dict[str, list[Read]] = defaultdict(list)
     for name, example in examples(Course(arguments.data, held_out=True), arguments.lessons):

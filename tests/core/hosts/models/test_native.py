@@ -1,5 +1,7 @@
 """The prepared models themselves."""
 
+import math
+
 import pytest
 
 from hallu_core.hosts.drivers import run
@@ -13,17 +15,19 @@ CRATES = " ".join(f"Crate {n} was shipped to the northern depot." for n in range
 
 
 @pytest.mark.parametrize(
-    ("premise", "hypothesis", "label"),
+    ("premise", "hypothesis", "label", "in_pytorch"),
     [
-        (HERON, "A bird was in the water.", "entailment"),
-        (HERON, "The pond was empty.", "contradiction"),
-        (HERON, "The heron was hungry.", "neutral"),
-        (f"{HERON} {CRATES}", "A heron was in the pond.", "entailment"),
+        (HERON, "A bird was in the water.", "entailment", 2.56),
+        (HERON, "The pond was empty.", "contradiction", -4.34),
+        (HERON, "The heron was hungry.", "neutral", -2.88),
+        (f"{HERON} {CRATES}", "A heron was in the pond.", "entailment", 4.01),
     ],
     ids=["entailment", "contradiction", "neutral", "long"],
 )
-def test_the_three_labels(premise, hypothesis, label):
+def test_the_int8_graph_gives_the_log_odds_of_full_precision(premise, hypothesis, label, in_pytorch):
+    """`in_pytorch` is from bench/deep_reference.py, and changes with the update."""
     [nli] = run(entail([(premise, hypothesis)]), "deep")
+    assert math.log(nli.entailment / (1 - nli.entailment)) == pytest.approx(in_pytorch, abs=1)
     assert getattr(nli, label) > 0.5
 
 
