@@ -30,7 +30,8 @@ _EMPTY_BRACKETS = re.compile(r"[(\[][\s,;:&]*+(?:and\s*+)?[)\]]")
 
 def without_framing(text: str) -> str:
     """The text with spaces in their place, so that offsets stay true."""
-    found = [_OPENING.match(text), *_ANYWHERE.finditer(text)]
+    may_point = "  " in text or "ased on" in text or "ccording to" in text or "ed in " in text
+    found = [_OPENING.match(text), *(_ANYWHERE.finditer(text) if may_point else ())]
     return blanked(text, [match.span() for match in found if match])
 
 

@@ -7,16 +7,20 @@ _MARK = re.compile(
     r"(?=[*`~_|!\[\]<&])(?:[*`]++|~~|(?<!\w)_++|(?<!_)_++(?!\w)|\||!?\[(?=[^\[\]\n]{1,200}\]\()|\](?=\()"
     r"|</?(?:b|i|u|em|strong|mark|code|br|p|li|ul|ol|div|h[1-6]|span|sub|sup) ?/?>|&[a-z]{2,6};)"
 )
+# A search for one character of a set is several times quicker than the search for a mark.
+_MAY_MARK = re.compile(r"[*`~_|\[\]<&]")
 _RULE = re.compile(r"[ \t|:]*+-[-|: \t]*+")
 
 
 def without_marks(text: str) -> str:
-    return _MARK.sub(lambda mark: " " * len(mark[0]), text)
+    return _MARK.sub(lambda mark: " " * len(mark[0]), text) if _MAY_MARK.search(text) else text
 
 
 def plain(text: str) -> str:
     """The words alone, with one space between them. Offsets do not hold."""
-    return " ".join(_MARK.sub(lambda mark: "" if mark[0][0] in "*_`~" else " ", text).split())
+    if _MAY_MARK.search(text):
+        text = _MARK.sub(lambda mark: "" if mark[0][0] in "*_`~" else " ", text)
+    return " ".join(text.split())
 
 
 def blanked(text: str, spans: Sequence[tuple[int, int]], filler: str = " ") -> str:

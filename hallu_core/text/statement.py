@@ -7,13 +7,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
 from hallu_core.text.clauses import Clause, may_negate, split_clauses
 from hallu_core.text.languages import FUNCTION_WORDS_OF, language_of
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.lexicon import MONTHS, WEEKDAYS, listed
 from hallu_core.text.quantities import Quantity, find_quantities
 from hallu_core.text.thesaurus import without_prefix

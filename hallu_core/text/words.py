@@ -32,7 +32,7 @@ _WORD = re.compile(
     rf"|\d+(?:[.,]\d+)*+(?:st|nd|rd|th)?|[{UNSPACED}]+"
 )
 _OPAQUE = re.compile(rf"(?<![A-Za-z\d]){OPAQUE}")
-_MIXED = re.compile(r"\d[A-Za-z]|[A-Za-z]\d")
+_MIXED = re.compile(r"\d(?:[A-Za-z]|(?<=[A-Za-z]\d))")
 _SHORTEST_OPAQUE = 12
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _HYPHENATED = re.compile(r"\b[A-Za-z]++[-‐‑][A-Za-z]++")

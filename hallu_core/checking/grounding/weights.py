@@ -58,9 +58,9 @@ def weighted(
     values = {BASE: 1.0, **signals}
     return tuple(
         [
-            _term(labels[name], values[name], weight)
-            for name, weight in weights.items()
-            if weight and values.get(name)
+            _term(labels[name], values[name], weights[name])
+            for name in filter(values.get, weights)
+            if weights[name]
         ]
     )
 

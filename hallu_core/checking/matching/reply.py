@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 from hallu_core.checking.matching.spelling import respelled
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.markup import blanked
 from hallu_core.text.quantities import Quantity
 from hallu_core.text.sentences import split_sentences

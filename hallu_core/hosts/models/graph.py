@@ -72,9 +72,8 @@ def sum_of_ones(count: int) -> bytes:
     """A graph that adds up `count` equal ids in int8, with the largest codes on both sides of the product."""
     g = Graph()
     rows = g("Expand", g("Cast", "input_ids", to=TensorProto.FLOAT), [count, count])
-    return g.model(
-        g("Reshape", g.dense(rows, np.ones((count, count), np.float32)), [1, -1])
-    ).SerializeToString()
+    total = g("Reshape", g.dense(rows, np.ones((count, count), np.float32)), [1, -1])
+    return bytes(g.model(total).SerializeToString())
 
 
 def quantise(table: Floats) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

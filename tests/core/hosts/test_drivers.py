@@ -84,5 +84,5 @@ def test_the_browser_can_cancel_inside_one_batch():
 
 
 def test_the_quick_engine_serves_no_model():
-    with pytest.raises(RuntimeError, match="quick engine"):
+    with pytest.raises(RuntimeError, match="an engine that has none"):
         run(embedding("a"), "quick")

@@ -9,12 +9,13 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import islice, takewhile
 
 from hallu_core.checking.grounding.evidence.passages import Passage, read_passages
 from hallu_core.documents import Document
 from hallu_core.text.facts import Switch
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.words import normalise
 
 __all__ = ["Passage", "SourceIndex", "index_sources"]
@@ -165,8 +166,9 @@ class SourceIndex:
         near = self.passages[max(passage.id - reach, 0) : passage.id + reach + 1]
         return [other for other in near if other.source == passage.source]
 
-    def terms_around(self, passage: Passage) -> frozenset[str]:
-        return passage.context.union(*[each.terms for each in self.around(passage)])
+    def held_around(self, passage: Passage, wanted: frozenset[str]) -> frozenset[str]:
+        """Those of the terms that the passage, its context or its neighbours have."""
+        return (wanted & passage.context).union(*[wanted & each.terms for each in self.around(passage)])
 
     @cached_property
     def _structured(self) -> int:

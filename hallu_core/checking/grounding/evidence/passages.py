@@ -7,7 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from hallu_core.claims import Evidence
 from hallu_core.documents import Document, Part
 from hallu_core.text.blocks import Block, Cell, Row, read_blocks
 from hallu_core.text.facts import Fact, column_words, key_words, row_fact
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.markup import without_marks
 from hallu_core.text.records import record_fields
 from hallu_core.text.referents import referent, refers_back

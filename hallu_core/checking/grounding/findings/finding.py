@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.claims import Cue, Evidence
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.statement import Statement
 from hallu_core.text.thesaurus import alike
 from hallu_core.text.words import Word

@@ -8,12 +8,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import takewhile
 
 from hallu_core.documents import Document
 from hallu_core.text import asides, marks
 from hallu_core.text.claims import Segment
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.markup import blanked
 
 # "[kb-17] ...", "id: kb-17", '{"doc_id": "kb-17", ...' or '<doc id="kb-17">'.

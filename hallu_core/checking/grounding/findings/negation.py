@@ -5,13 +5,14 @@ drops one. So the finding is strict only where nothing else in either sentence c
 """
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from hallu_core.checking.grounding.findings.alignment import MODALS, Match, keys_in, opposite_pair, words_in
 from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
 from hallu_core.claims import Cue
 from hallu_core.text.clauses import Clause
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.lexicon import listed
 from hallu_core.text.statement import Statement, read_statement
 from hallu_core.text.thesaurus import alike, denying

@@ -6,7 +6,7 @@ passage implies what it leaves unsaid, so most of its findings are only signals.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hallu_core.checking.grounding.evidence.index import Passage
@@ -118,7 +118,7 @@ def _strengthened(case: Case, passage: Passage, words: _Strengthening) -> Findin
 
 def _exception_ignored(case: Case, passage: Passage) -> Finding | None:
     """The claim speaks of what the passage sets apart, with no word that would set it apart too."""
-    exception, claim = _EXCEPTION.search(passage.sentence), case.claim
+    exception, claim = _exception_in(passage.sentence), case.claim
     if (
         exception is None
         or claim.negatable
@@ -131,6 +131,11 @@ def _exception_ignored(case: Case, passage: Passage) -> Finding | None:
     reason = f"The source makes an exception that the answer does not: {quoted(exception[0].lstrip(', '))}."
     cues = tuple(Cue(word.start, word.end) for word in claim.words if word.term in excepted)
     return Finding("overstated", reason, cues, True, passage.evidence)
+
+
+@lru_cache(maxsize=256)
+def _exception_in(sentence: str) -> re.Match[str] | None:
+    return _EXCEPTION.search(sentence)
 
 
 def _search(words: str, text: str) -> re.Match[str] | None:

@@ -7,7 +7,7 @@ word out of place says more than the tenth.
 import math
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import TYPE_CHECKING
 
 from hallu_core.checking.grounding.findings.aliases import is_abbreviated
@@ -196,8 +196,8 @@ def _spread(case: Case) -> dict[str, float]:
     index, content = case.index, case.content
     held = [case.shared_with(passage) for passage in case.passages] or [frozenset()]
     known = frozenset(index.postings.keys() & content)
-    windows = map(index.terms_around, case.passages[:3])
-    window = max((known & terms for terms in windows), key=len, default=frozenset())
+    windows = [index.held_around(passage, known) for passage in case.passages[:3]]
+    window = max(windows, key=len, default=frozenset())
     far = math.fsum(map(index.rarity, known - window))
     clauses = (
         min(map(len, map(clause.terms.difference, held))) / (len(clause.terms) + 1)
@@ -215,15 +215,16 @@ def _order(case: Case) -> dict[str, float]:
     """How far the claim keeps the wording of the best passages."""
     claim = case.claim
     sources = [passage.statement for passage in case.passages[:_PASSAGES_COMPARED]]
-    held: dict[tuple[str, str], list[int]] = {pair: [] for pair in pairwise(claim.keys)}
+    pairs = list(pairwise(claim.keys))
+    held: dict[tuple[str, str], list[int]] = {pair: [] for pair in pairs}
     for at, source in enumerate(sources):
         for pair in source.pairs.intersection(held):
             held[pair].append(at)
-    holders = [held[pair] for pair in pairwise(claim.keys)]
+    holders = list(map(held.__getitem__, pairs))
     known = [word.term for word in claim.content if word.term in case.index.postings]
     apart = {pair for pair in pairwise(known) if pair[0] != pair[1]}
     for passage in case.passages:
-        apart = {pair for pair in apart if not passage.terms.issuperset(pair)}
+        apart = set(filterfalse(passage.terms.issuperset, apart))
     sweeping = _SWEEPING.intersection(claim.keys).difference(*(source.keys for source in sources))
     return {
         "new_pairs": math.sqrt(holders.count([]) / len(holders)) if holders else 0.0,

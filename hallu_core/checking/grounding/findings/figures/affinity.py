@@ -7,13 +7,14 @@ meant. So the gap between two scores is the log-odds that the claim speaks of on
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.figure import Figure
 from hallu_core.checking.grounding.findings.figures.mentions import Mention, label_terms, mentions_of
 from hallu_core.checking.grounding.findings.finding import Case, share
 from hallu_core.checking.grounding.weights import read_data
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.quantity import Quantity, agrees
 from hallu_core.text.thesaurus import alike
 

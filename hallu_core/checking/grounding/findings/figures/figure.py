@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from hallu_core.checking.grounding.findings.figures.mentions import Mention
 from hallu_core.checking.grounding.findings.finding import Case, Finding, Kind
 from hallu_core.checking.grounding.vocabulary import is_ordinary
 from hallu_core.claims import Cue
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.nearness import nearness
 from hallu_core.text.qualifiers import is_baseline
 from hallu_core.text.quantity import Quantity, agrees, comparable

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.claims import Evidence
 from hallu_core.text.blocks import Cell
 from hallu_core.text.blocks.captions import measure_of
 from hallu_core.text.facts import column_words
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.nearness import nearness
 from hallu_core.text.qualifiers import is_baseline
 from hallu_core.text.quantities import find_quantities

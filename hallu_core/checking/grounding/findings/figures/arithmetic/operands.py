@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_of, period_named
+from hallu_core.text.lazy import cached_property
 from hallu_core.text.qualifiers import only_period
 from hallu_core.text.quantity import Quantity
 from hallu_core.text.units import CURRENCIES
