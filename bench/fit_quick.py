@@ -53,7 +53,7 @@ def main() -> None:
 
 
 def plan_for(forcing: dict[str, float]) -> Plan:
-    plain = dict.fromkeys(("lone_new", "all_new", "near_copy"), _PLAIN_PRIOR)
+    plain = dict.fromkeys(("lone_new", "all_new", "near_copy", "only_the_figure"), _PLAIN_PRIOR)
     priors = dict.fromkeys(DOUBTS, _PRIOR) | plain | dict.fromkeys(FINDINGS, _STRICT_PRIOR)
     return Plan(priors, list(SETTING), MOST_FALSE_ALARMS, forcing)
 

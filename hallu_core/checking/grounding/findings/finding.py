@@ -119,6 +119,11 @@ class Case:
         return quoted(self.claim.text[start:end])
 
 
+def lies_in(part: Evidence, whole: Evidence) -> bool:
+    within = (whole.start or 0) <= (part.start or 0) and (part.end or 0) <= (whole.end or 0)
+    return part.source == whole.source and part.place == whole.place and within
+
+
 def quoted(text: str) -> str:
     """Someone's words, for use inside a reason."""
     words = " ".join(text.split())

@@ -2,7 +2,7 @@
 
 from hallu_core.checking.grounding.engines.opinion import Opinion
 from hallu_core.checking.grounding.evidence.passages import CONTEXT_MARK, Passage
-from hallu_core.checking.grounding.findings.finding import Finding, quoted
+from hallu_core.checking.grounding.findings.finding import Finding, lies_in, quoted
 from hallu_core.checking.grounding.reading import Reading
 from hallu_core.claims import Cue, ErrorType, Evidence
 from hallu_core.text.claims import Segment
@@ -110,7 +110,7 @@ def evidence(reading: Reading, opinion: Opinion) -> tuple[Evidence, ...]:
     for passage in [*operands, *sorted(found, key=lambda each: bool(cited) and each.source not in cited)]:
         # One more word in common is chance, unless little else is left to find.
         enough = 2 if len(wanted) > 2 else 1
-        if any(_lies_in(each, passage.evidence) for each in shown):
+        if any(lies_in(each, passage.evidence) for each in shown):
             wanted -= passage.terms
         elif not chosen or passage in operands or len(wanted & passage.terms) >= enough:
             chosen.append(passage.evidence if passage in operands else _narrowed(passage, reading))
@@ -120,14 +120,9 @@ def evidence(reading: Reading, opinion: Opinion) -> tuple[Evidence, ...]:
     chosen += [
         passage.evidence
         for passage in opinion.passages
-        if not any(_lies_in(each, passage.evidence) for each in shown)
+        if not any(lies_in(each, passage.evidence) for each in shown)
     ]
     return tuple(dict.fromkeys(chosen))[: max(_MOST_EVIDENCE, len(operands))]
-
-
-def _lies_in(part: Evidence, whole: Evidence) -> bool:
-    within = (whole.start or 0) <= (part.start or 0) and (part.end or 0) <= (whole.end or 0)
-    return part.source == whole.source and part.place == whole.place and within
 
 
 def _narrowed(passage: Passage, reading: Reading) -> Evidence:

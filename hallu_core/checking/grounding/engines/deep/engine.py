@@ -42,9 +42,9 @@ SETTING = {
 LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
 
 VERBAL = ("name_differs", "name_missing", "negation", "opposite", "overstated")
-_GROUPS = {name: "exact" if name == "near_copy" else "wording" for name in QUICK_DOUBTS} | {
-    prefix + kind: "verbal" if kind in VERBAL else "exact" for kind in FINDINGS for prefix in ("", "maybe_")
-}
+_GROUPS = {
+    name: "exact" if name in ("near_copy", "only_the_figure") else "wording" for name in QUICK_DOUBTS
+} | {prefix + kind: "verbal" if kind in VERBAL else "exact" for kind in FINDINGS for prefix in ("", "maybe_")}
 # A word is marked if it is this doubtful, and at least half as doubtful as the claim's worst (ours).
 _DOUBTFUL = 0.35
 
