@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from hallu_core.conversations import Message
 
+#: Ends the `place` of a running header or footer.
+IN_MARGIN = ", margin"
+
 
 @dataclass(frozen=True, slots=True)
 class Part:

@@ -4,7 +4,7 @@ import hallu_core
 from hallu_core.checking.grounding.check import ground_quickly
 from hallu_core.checking.grounding.evidence.index import index_sources
 from hallu_core.checking.grounding.report.wording import advice, summary
-from hallu_core.documents import Document
+from hallu_core.documents import IN_MARGIN, Document, Part
 
 
 def last_claim(answer, source):
@@ -31,3 +31,9 @@ def test_a_close_call_of_the_deep_engine_is_not_taken_for_a_match_of_words():
         claims = [replace(found.claims[0], words_only=words_only, worth_a_look=True)]
         assert any("deep engine" in line for line in advice(found, claims)) == words_only
         assert ("Meaning was not checked" in summary(found, claims, 0)) == words_only
+
+
+def test_a_running_footer_is_no_further_evidence():
+    pages = (Part("Dividends are paid in May.", "page 1", 1), Part("Orla plc", f"page 1{IN_MARGIN}", 1))
+    found = ground_quickly("Orla pays dividends in May.", index_sources([Document("report.pdf", pages)]))
+    assert [each.place for each in found.claims[0].evidence] == ["page 1"]

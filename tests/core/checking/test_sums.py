@@ -41,6 +41,8 @@ SUMS = [
     (SHOP, "The average staff cost was {}.", "€89,333", "(€115 thousand + €90 thousand + €63 thousand) ÷ 3 ≈ €89,333.3", "€98,333"),
 ]  # fmt: skip
 
+ACCOUNTS = "Turnover was £640 million. Trading profit rose to £73 million from £59 million."
+
 
 def reading(source, answer, question=None):
     return grounded(source, answer, question).readings[-1]
@@ -176,3 +178,9 @@ TEXTS = st.lists(st.tuples(WORDS, FIGURES), min_size=1, max_size=5).map(
 def test_any_figures_give_spans_inside_their_claim(first, second, answer):
     for found in filter(None, grounded([first, second], answer).readings):
         assert all(0 <= each.start < each.end <= len(found.statement.text) for each in found.worked)
+
+
+def test_a_share_of_three_digits_is_found_beside_likelier_sums():
+    answer = "Turnover was £640 million. Trading profit rose by £14 million to £73 million, a margin of {}."
+    assert "£73 million ÷ £640 million ≈ 11.41%" in workings(reading(ACCOUNTS, answer.format("11.4%")))
+    assert reading(ACCOUNTS, answer.format("12.4%")).hard

@@ -5,6 +5,7 @@ from hallu_core.checking.grounding.evidence.passages import CONTEXT_MARK, Passag
 from hallu_core.checking.grounding.findings.finding import Finding, lies_in, quoted
 from hallu_core.checking.grounding.reading import Reading
 from hallu_core.claims import Cue, ErrorType, Evidence
+from hallu_core.documents import IN_MARGIN
 from hallu_core.text.claims import Segment
 from hallu_core.text.quantities import agrees
 from hallu_core.text.statement import Statement
@@ -100,7 +101,7 @@ def cues(reading: Reading, opinion: Opinion) -> tuple[Cue, ...]:
 def evidence(reading: Reading, opinion: Opinion) -> tuple[Evidence, ...]:
     """The passages that show a strict finding or a sum, then those that add some of the claim's words."""
     chosen = [finding.evidence for finding in reading.findings if finding.hard and finding.evidence]
-    operands = [passage for worked in reading.worked for passage in worked.passages]
+    operands = list(dict.fromkeys(passage for worked in reading.worked for passage in worked.passages))
     wanted, cited = reading.statement.terms, reading.cited
     found = opinion.passages or reading.passages
     if reading.copied:
@@ -110,6 +111,8 @@ def evidence(reading: Reading, opinion: Opinion) -> tuple[Evidence, ...]:
     for passage in [*operands, *sorted(found, key=lambda each: bool(cited) and each.source not in cited)]:
         # One more word in common is chance, unless little else is left to find.
         enough = 2 if len(wanted) > 2 else 1
+        if chosen and (passage.evidence.place or "").endswith(IN_MARGIN):
+            continue
         if any(lies_in(each, passage.evidence) for each in shown):
             wanted -= passage.terms
         elif not chosen or passage in operands or len(wanted & passage.terms) >= enough:
@@ -117,11 +120,8 @@ def evidence(reading: Reading, opinion: Opinion) -> tuple[Evidence, ...]:
             shown.append(passage.evidence)
             wanted -= passage.terms
     # A model may have leant on a passage that shares few words with the claim.
-    chosen += [
-        passage.evidence
-        for passage in opinion.passages
-        if not any(lies_in(each, passage.evidence) for each in shown)
-    ]
+    read = opinion.passages if len(wanted) > 1 and not reading.hard else opinion.passages[:1]
+    chosen += [each.evidence for each in read if not any(lies_in(one, each.evidence) for one in shown)]
     return tuple(dict.fromkeys(chosen))[: max(_MOST_EVIDENCE, len(operands))]
 
 

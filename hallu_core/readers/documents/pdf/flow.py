@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from hallu_core.documents import Part
+from hallu_core.documents import IN_MARGIN, Part
 from hallu_core.readers.decoding import clean_text
 from hallu_core.readers.documents.boxes import spell_boxes
 from hallu_core.readers.documents.markdown import INDENT, heading, is_amount, printed_table
@@ -44,7 +44,7 @@ def parts_of(pages: Sequence[Page], labels: Sequence[str]) -> list[Part]:
     ]
     printed = {page.number: page.printed or (labels[page.number - 1] if labels else None) for page in pages}
     placed = [(text, f"page {page.number}", page.number) for page, text in zip(pages, texts, strict=True)]
-    placed += [(text, f"page {number}, margin", number) for text, number in margins.items()]
+    placed += [(text, f"page {number}{IN_MARGIN}", number) for text, number in margins.items()]
     return [Part(clean_text(text), place, number, printed[number]) for text, place, number in placed if text]
 
 
