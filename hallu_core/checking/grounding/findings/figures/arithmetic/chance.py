@@ -17,8 +17,10 @@ from hallu_core.text.quantity import Quantity, agrees, rounds_to
 _NO_SUM = 0.6
 # The share that a sum must hold is this over the count of figures as exact as the claimed one, within limits.
 _EVIDENCE, _LEAST_SHARE, _MOST_SHARE = 3.0, 0.012, 0.2
-# Likewise, how much of the likeliest sum's weight it must have: less, from three significant digits on.
-_EVIDENCE_OVER_BEST, _MOST_OF_BEST, _THREE_DIGITS = 25, 0.45, 100
+# Likewise, how much of the likeliest sum's weight it must have.
+_EVIDENCE_OVER_BEST, _MOST_OF_BEST = 100, 0.45
+# Any two figures make a share, so one that fits to three digits needs only this part of that weight.
+_FINE_SHARE, _THREE_DIGITS = 0.25, 100
 # A sum that gives the figure exactly is possible with this part of the weight that it would need.
 _POSSIBLE = 0.1
 # The share and the weight that the sum of a wrong figure needs to be named.
@@ -37,9 +39,8 @@ def accepted(claimed: Quantity, sums: Sequence[Sum]) -> Sum | None:
 
 
 def possible(claimed: Quantity, sums: Sequence[Sum]) -> Sum | None:
-    """A sum that gives the figure exactly or to three digits, though it is too unlikely to be accepted."""
-    fine = _as_exact(claimed) >= _THREE_DIGITS
-    exact = [each for each in sums if fine or math.isclose(each.value, claimed.amount)]
+    """A sum that gives the figure exactly, or a share to three digits, though it is too unlikely."""
+    exact = [each for each in sums if _is_fine_share(claimed) or math.isclose(each.value, claimed.amount)]
     return _best(claimed, exact, sums, _POSSIBLE)
 
 
@@ -51,8 +52,13 @@ def _best(claimed: Quantity, among: Sequence[Sum], sums: Sequence[Sum], part: fl
     weights = [each.weight for each in sums]
     alternatives = max(_as_exact(claimed), _as_close(claimed, best))
     of_all = min(max(_EVIDENCE / alternatives, _LEAST_SHARE), _MOST_SHARE) * (_NO_SUM + math.fsum(weights))
-    of_best = _EVIDENCE_OVER_BEST / alternatives if alternatives >= _THREE_DIGITS else _MOST_OF_BEST
+    of_best = min(_EVIDENCE_OVER_BEST / alternatives, _MOST_OF_BEST)
+    of_best *= _FINE_SHARE if _is_fine_share(claimed) else 1
     return best if best.weight >= part * max(of_all, of_best * max(weights)) else None
+
+
+def _is_fine_share(claimed: Quantity) -> bool:
+    return claimed.dimension == "percent" and _as_exact(claimed) >= _THREE_DIGITS
 
 
 def _gives(claimed: Quantity, found: Sum) -> bool:
