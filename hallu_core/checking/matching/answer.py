@@ -53,7 +53,7 @@ def is_literally(reply: str, expected: Sequence[str]) -> bool:
     return _bare(reply) in map(_bare, expected)
 
 
-def yes_or_no(text: str) -> bool | None:
+def opening_yes_or_no(text: str) -> bool | None:
     """Which of the two the text opens with, if either."""
     opening = _YES_OR_NO.match(text)
     return opening["yes"] is not None if opening else None
@@ -73,7 +73,9 @@ def _gives(text: str, reply: Reply, expected: Sentence, asked: Sentence) -> bool
     """By the kind of answer expected: yes or no, an option's letter, a code, or words and values."""
     written = expected.statement.text.strip(" .)")
     asserted = "\n".join(sentence.asserted for sentence in reply.sentences)
-    if (wanted := yes_or_no(written)) is not None and (yes_or_no(text) is not None or " " not in written):
+    if (wanted := opening_yes_or_no(written)) is not None and (
+        opening_yes_or_no(text) is not None or " " not in written
+    ):
         return _polarity(text, asked) == wanted
     if re.fullmatch("[A-J]", written):
         return set(_OPTION.findall(asserted)) == {written}
@@ -121,7 +123,7 @@ def _polarity(text: str, asked: Sentence) -> bool | None:
     """Without a yes or a no, a reply says no when its first claim denies what was asked or calls it false."""
     if re.match(r"\W*(?:yes|no)\W+(?:and|or) (?:yes|no)\b", text, re.IGNORECASE):
         return None
-    if (opening := yes_or_no(text)) is not None:
+    if (opening := opening_yes_or_no(text)) is not None:
         return opening
     claim = next((segment.text for segment in split_claims(text) if segment.skip is None), None)
     if claim is None or len(words(claim)) < 2:

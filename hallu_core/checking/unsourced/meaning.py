@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hallu_core.checking.grounding.engines import ENGINES
-from hallu_core.checking.matching.answer import yes_or_no
+from hallu_core.checking.matching.answer import opening_yes_or_no
 from hallu_core.checking.matching.likeness import QUALIFIERS
 from hallu_core.checking.matching.reply import Sentence, read_phrase
 from hallu_core.checking.matching.stance import opposed
@@ -126,7 +126,7 @@ def _read(text: str, asked: Sentence) -> _Answer:
         text,
         phrase.statement,
         is_refusal(text),
-        yes_or_no(text),
+        opening_yes_or_no(text),
         phrase.negated,
         tuple(values or (() if any(word.term not in known for word in words) else phrase.values)),
         frozenset(word.term for word in new),

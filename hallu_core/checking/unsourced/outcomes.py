@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hallu_core.checking.grounding.engines import ENGINES
-from hallu_core.checking.matching.answer import gives_answer, yes_or_no
+from hallu_core.checking.matching.answer import gives_answer, opening_yes_or_no
 from hallu_core.checking.matching.reply import Sentence, read_phrase, read_reply
 from hallu_core.checking.matching.stance import says_yes
 from hallu_core.checking.matching.values import has_rival, is_among, new_values
@@ -85,13 +85,13 @@ def _outcome(question: str, drafted: str, quoted: bool, answer: str, engine: Eng
     if is_refusal(answer):
         return "unknown"
     asked, said, ours = read_phrase(question), read_phrase(answer), read_phrase(drafted)
-    yes = yes_or_no(answer)
+    yes = opening_yes_or_no(answer)
     if yes is None and _CLOSED.fullmatch(question):
         yes = says_yes(question, said.statement)
     if yes is not None:
         amended = yes and _other_value(ours, said, asked)
         # The draft's own "Yes" or "No" may answer another question than this one.
-        drafted_yes = says_yes(question, ours.statement, otherwise=yes_or_no(drafted))
+        drafted_yes = says_yes(question, ours.statement, otherwise=opening_yes_or_no(drafted))
         return "confirmed" if yes == drafted_yes and not amended else "differs"
     if _other_value(ours, said, asked):
         return "differs"

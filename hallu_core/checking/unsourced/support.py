@@ -13,7 +13,7 @@ from statistics import fmean
 from hallu_core.checking.grounding.engines import ENGINES
 from hallu_core.checking.grounding.evidence.index import SourceIndex, index_sources
 from hallu_core.checking.grounding.reading import Reading, read_claims
-from hallu_core.checking.matching.answer import yes_or_no
+from hallu_core.checking.matching.answer import opening_yes_or_no
 from hallu_core.checking.matching.stance import opposed
 from hallu_core.checking.matching.values import has_rival
 from hallu_core.claims import Cue, EngineName
@@ -71,8 +71,8 @@ def read_supports(
 def _by_words(reading: Reading, index: SourceIndex, known: frozenset[str]) -> Support:
     claim = reading.statement
     closest = next((passage.evidence.text for passage in (*reading.passages, *index.passages[:1])), "")
-    if len(claim.words) == 1 and (yes := yes_or_no(claim.text)) is not None:
-        theirs = yes_or_no(index.documents[0].text)
+    if len(claim.words) == 1 and (yes := opening_yes_or_no(claim.text)) is not None:
+        theirs = opening_yes_or_no(index.documents[0].text)
         return Support(float(theirs == yes), theirs == (not yes), closest)
     # An answer repeats its question's words, unless they are all that it has: "tea or coffee?"
     words, missing = [word for word in claim.content if word.term not in known], list(reading.missing)
