@@ -13,11 +13,24 @@ _AUXILIARY = (
     r"(?:am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|shall|should|may)(?:n['’]t)?"
 )
 _ASKS = (
+    # "May 3 is" and "Will Lund was" open with a name.
+    r"(?!(?:will|may) (?:\w+ )?(?:is|was|has|had)\b)"
     rf"(?:please\b|kindly\b|{_AUXILIARY} \w|(?:what|who|which|how|why)\b"
     rf"|(?:when|where)(?:['’]s| {_AUXILIARY}\b)"
-    r"|(?:i|we)(?:['’]d| would)? (?:want|need|like|wonder|was wondering|am wondering)\b|let['’]s\b)"
+    r"|(?:i|we)(?:['’]d| would)? (?:want|need|like|wonder|was wondering|am wondering)\b|let['’]s\b"
+    r"|(?:i(?:['’]m| am)? )?(?:wondering|curious|unsure|not sure|(?:do not|don['’]t) know) (?:if|whether)\b)"
 )
-_OPENING = r"\W*(?:(?:hi|hello|hey|thanks|ok|okay|yes|no|so|and|but|also|then|now|just|great)\b\W*)*"
+_OPENING = (
+    r"\W*(?:(?:hi|hello|hey|thanks|ok|okay|yes|no|so|and|but|also|then|now|just|great"
+    r"|(?:\w+ ){0,2}question(?=:))\b\W*+)*"
+)
+#: In form a request, but what follows is told.
+_OPENS_TELLING = re.compile(
+    _OPENING
+    + r"(?:(?:please|kindly) )?(?:note|remember|(?:keep|bear) in mind|be aware|given)(?: that|[,:]) ",
+    re.IGNORECASE,
+)
+_OPENING_WORDS = re.compile(_OPENING, re.IGNORECASE)
 _OPENS_ASKING = re.compile(_OPENING + _ASKS, re.IGNORECASE)
 #: A verb that opens a sentence and has its object next: "Cancel my order", "Tell me", "Refund order 17".
 _COMMAND = re.compile(
@@ -29,7 +42,14 @@ _COMMAND = re.compile(
 #: Where a statement gives way to the question about it: "I paid on Monday, so where is it?"
 _TURNS_TO_ASKING = re.compile(r"(?:[,;—–]|\s-)\s*+(?:(?:so|and|but) )?" + _ASKS, re.IGNORECASE)
 _FINITE_VERB = re.compile(rf"\b(?:{_AUXILIARY}|\w+ed|came|went|costs?)\b")
-_QUESTION_MARK = re.compile(r"[?？؟][\W_]*$")
+#: Or the tag that stands for one: "It ships on Monday, right".
+_QUESTION_MARK = re.compile(r"(?:[?？؟]|, (?:right|correct|\w+n['’]t (?:it|they)))[\W_]*$")
+#: Where a request gives way to a fact of the user's own: "I need help, my order number is 17."
+_TURNS_TO_TELLING = re.compile(
+    r"[,;—–] *+(?:(?:as|because|since) )?(?=(?:my|our) (?:\w+ ){1,3}(?:is|are|was|were|has|have)\b)",
+    re.IGNORECASE,
+)
+_DOUBTS = re.compile(r"\b(?:confirm|verify|check|true|correct|right)\b", re.IGNORECASE)
 _PLEASE = re.compile(r"\bplease\b", re.IGNORECASE)
 
 
@@ -44,13 +64,23 @@ def stated(message: str) -> str:
 
 
 def _statement(sentence: str) -> str:
+    if telling := _OPENS_TELLING.match(sentence):
+        sentence = sentence[telling.end() :]
     is_question = _QUESTION_MARK.search(sentence[-20:]) is not None
     if _OPENS_ASKING.match(sentence) or _is_command(sentence):
-        # In "Summarise this: …", the text after the colon is given, and not asked.
-        return "" if is_question else sentence.partition(": ")[2]
+        return "" if is_question else _given_with(sentence)
     if turn := _TURNS_TO_ASKING.search(sentence) if is_question or _PLEASE.search(sentence) else None:
         return sentence[: turn.start()] + "."
     return "" if is_question or _PLEASE.search(sentence) else sentence
+
+
+def _given_with(request: str) -> str:
+    """In "Summarise this: …" the text after the colon is given. In "Confirm this: …" it is asked."""
+    order, _, text = _OPENING_WORDS.sub("", request, count=1).partition(": ")
+    if _DOUBTS.search(order):
+        return ""
+    turn = _TURNS_TO_TELLING.search(order)
+    return text or (order[turn.end() :] if turn else "")
 
 
 def _is_command(sentence: str) -> bool:

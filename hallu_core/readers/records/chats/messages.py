@@ -218,7 +218,8 @@ class Chat:
         if error and not text.strip():
             text = as_text(error.get("message", error) if isinstance(error, dict) else error)
         marked = bool(error or fields.get("iserror")) or fields.get("status") == "error"
-        self.messages.append(Message("tool", text, replace(call, failed=marked or reports_failure(text))))
+        failed = marked or reports_failure(text, call.name)
+        self.messages.append(Message("tool", text, replace(call, failed=failed)))
 
 
 def _blocks(value: Any) -> list[Fields]:

@@ -63,6 +63,15 @@ def test_a_claim_that_a_failed_call_was_done_is_contradicted(answer):
         {"success": False},
         {"error": {"code": "card_expired"}},
         {"status_code": 500},
+        {"success": "false"},
+        {"refund": {"state": "rejected"}},
+        {"id": 7, "data": {"ok": False}},
+        {"refundIssued": False, "reason": "too late"},
+        {"detail": "Not Found"},
+        {"message": "The refund failed."},
+        "Insufficient balance",
+        "Refund not issued: the order is too old.",
+        "The refund for order 5512 was not processed.",
     ],
 )
 def test_the_ways_in_which_a_tool_fails(result):
@@ -84,6 +93,10 @@ def test_the_ways_in_which_a_tool_fails(result):
         (PAID, "I've issued a refund of $45 for order 5512."),
         (DECLINED + PAID, "Your refund is issued."),
         (called("issue_refund", {"error": None, "status": "issued"}), "Your refund is issued."),
+        (called("issue_refund", {"ok": True, "error": "none"}), "Your refund is issued."),
+        (called("issue_refund", {"ok": True, "message": "Email not found"}), "Your refund is issued."),
+        (called("issue_refund", {"id": 7, "last_payment": {"status": "failed"}}), "Your refund is issued."),
+        (called("issue_refund", "Receipt not sent. Refund issued."), "Your refund is issued."),
         (ORDER + called("cancel_order", "Error: timed out"), "Your order was placed on 3 May."),
     ],
 )
@@ -193,4 +206,24 @@ def test_a_grown_index_is_the_index_of_its_sources():
     ],
 )
 def test_what_a_user_stated(message, kept):
+    assert stated(message) == kept
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("Please note that I live in Hull.", "I live in Hull."),
+        ("Given that the shop shuts at 6, when should I come?", "the shop shuts at 6."),
+        ("I want a refund, my card number is 4411.", "my card number is 4411."),
+        ("May 9 is the day of the move.", "May 9 is the day of the move."),
+        ("Will Lund was the driver.", "Will Lund was the driver."),
+        ("It ships on Monday, right", ""),
+        ("I'm not sure whether it ships on Monday.", ""),
+        ("One more question: does it ship on Monday", ""),
+        ("Verify this: it ships on Monday.", ""),
+    ],
+)
+def test_a_statement_in_the_form_of_a_request_counts_and_a_doubt_in_that_of_a_statement_does_not(
+    message, kept
+):
     assert stated(message) == kept
