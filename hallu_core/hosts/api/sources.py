@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from hallu_core.errors import HalluError
 from hallu_core.hosts.api.arguments import Text, as_list, refuse
 from hallu_core.readers.decoding import clean_text
+from hallu_core.readers.fields.cells import document_text
 
 
 class _HasPageContent(Protocol):
@@ -44,18 +45,20 @@ def read_sources(sources: Source | Iterable[Source]) -> list[Text | Retrieved]:
 
 
 def _is_document(value: object) -> bool:
-    return hasattr(value, "page_content") or hasattr(value, "get_content")
+    return any(hasattr(value, name) for name in (*_TEXT, "get_content", "node"))
 
 
 def _source(value: Any) -> Text | Retrieved:
     if isinstance(value, str | os.PathLike):
         return value
-    if not isinstance(value, Mapping) and not _is_document(value) and not hasattr(value, "text"):
+    if not isinstance(value, Mapping) and not _is_document(value):
         refuse("sources", "text (a str), a file (a Path), a dict or a document object", value)
-    text = value.get_content() if hasattr(value, "get_content") else _first(value, _TEXT)
+    # LlamaIndex wraps each node with its score.
+    node = value["node"] if isinstance(value, Mapping) and isinstance(value.get("node"), Mapping) else value
+    text = _first(node, _TEXT) if isinstance(node, Mapping) else document_text(node)
     if not isinstance(text, str):
         raise HalluError("A source has no text. Write each as {“id”: …, “text”: …}, with a str.", "sources")
-    return Retrieved(text, _name(getattr(value, "node", value)))
+    return Retrieved(text, _name(getattr(node, "node", node)))
 
 
 def _name(value: object) -> str | None:

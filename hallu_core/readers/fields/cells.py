@@ -184,10 +184,18 @@ def _by_number(value: Any) -> dict[str, Any] | None:
     return {str(key): item for key, item in value.items()} if numbered and whole else None
 
 
+def document_text(document: Any) -> Any:
+    """Of LangChain's or LlamaIndex's object, known by its attributes. None for any other value."""
+    node = document if hasattr(document, "get_content") else getattr(document, "node", document)
+    if hasattr(node, "get_content"):
+        return node.get_content()
+    return getattr(node, "page_content", getattr(node, "text", None))
+
+
 def _passage(item: Any) -> str:
     """A retriever's document gives its title and text. Any other object stays whole, as JSON."""
     if not isinstance(item, dict):
-        return as_text(item)
+        return as_text(item if isinstance(item, str) or (text := document_text(item)) is None else text)
     by_name = {squash(str(key)): value for key, value in item.items()}
     # LlamaIndex wraps each node with its score, and a node has a dozen keys of bookkeeping.
     node = by_name.get("node", item if "id_" in item else None)

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from support.command import REFUSAL, RIGHT, SOURCE, WRONG, run_here
 
-from hallu_core import HalluError, check, check_async
+from hallu_core import HalluError, check, check_async, measure
 
 FERRY = "The ferry leaves at noon."
 
@@ -58,6 +58,9 @@ def test_blank_sources_pass_nothing():
         (LangChainDocument(SOURCE, "kb-7", {"source": "bridge.pdf"}), "kb-7"),
         (LangChainDocument(SOURCE, metadata={"source": "bridge.pdf"}), "bridge.pdf"),
         (NodeWithScore(SimpleNamespace(text=SOURCE, node_id="kb-7")), "kb-7"),
+        (SimpleNamespace(node=SimpleNamespace(text=SOURCE, id_="kb-7"), score=0.9), "kb-7"),
+        (SimpleNamespace(text=SOURCE, id_="kb-7"), "kb-7"),
+        ({"node": {"text": SOURCE, "id_": "kb-7"}, "score": 0.9}, "kb-7"),
     ],
 )
 def test_a_retrievers_sources_keep_their_ids(source, name):
@@ -148,3 +151,15 @@ def test_an_async_model_is_awaited_and_cancelled_with_the_check():
 
     asyncio.run(main())
     assert seen == ["When?", "When?"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [LangChainDocument(SOURCE, metadata={"year": 1937}), NodeWithScore(SimpleNamespace(text=SOURCE))],
+)
+def test_a_row_takes_a_retrievers_objects_by_their_text(source):
+    scored = []
+    measure([{"response": WRONG, "sources": [source]}], on_row=scored.append)
+    claim = scored[0]["claims"][0]
+    assert claim["verdict"] == "contradicted"
+    assert claim["evidence"][0]["text"] in SOURCE
