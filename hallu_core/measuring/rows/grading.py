@@ -4,6 +4,7 @@ The rules of `checking.matching` decide, and the deep engine also accepts an ans
 sure of it. A gold list that misses a right answer makes that answer wrong.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -27,6 +28,14 @@ _SURE = 0.9
 _OPENING_CLAIMS = 2
 #: Answer keys put the usual name first, and each further alias is another chance of a false match.
 _ALIASES = 2
+#: What a program writes in place of an answer: "[no output]", "<error>", "{{response}}", "Error: timed out".
+_PLACEHOLDER = re.compile(
+    r"""[\[<({]{1,2}[^\[\]<>(){}"]{1,100}[\]>)}]{1,2}|\w*(?:error|exception): .*"""
+    r"|no (?:answer|response|output|result)\b[\w ]{0,40}\.?",
+    re.IGNORECASE,
+)
+#: In terms. A longer gold answer may hold a placeholder's words by chance.
+_LONGEST_NAME = 5
 
 
 def grade(
@@ -38,6 +47,9 @@ def grade(
         return "correct" if refused else "wrong"
     if refused and not (response.strip() and is_literally(response, gold)):
         return "abstained"
+    if _PLACEHOLDER.fullmatch(response.strip()):
+        said = set(terms(response))
+        gold = [each for each in gold if len(terms(each)) <= _LONGEST_NAME or said.issuperset(terms(each))]
     if gives_answer(response, gold, question):
         return "correct"
     reworded = ENGINES[engine].reads_meaning and (yield from _implies_gold(response, gold, question or ""))

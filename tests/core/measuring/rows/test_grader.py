@@ -171,3 +171,16 @@ def test_refusals_abstain_unless_there_is_no_answer(response):
 
 def test_an_attempt_at_an_unanswerable_question_is_wrong():
     assert graded("Paris", ["Paris"], CAPITAL, answerable=False) == "wrong"
+
+
+@pytest.mark.parametrize("reply", ["<error>", "{{output}}", "[no output]", "No output", "ERROR: no output"])
+def test_a_placeholder_does_not_give_a_gold_answer_that_happens_to_hold_its_words(reply):
+    gold = "A silent failure gives no output and no error, so the operator learns of it only much later."
+    assert run(grade(reply, [gold], "What is a silent failure?", None, "quick")) != "correct"
+
+
+@pytest.mark.parametrize(
+    ("reply", "gold"), [("[Orwell]", "George Orwell"), ("(B)", "B"), ("KeyError: 'name'", "KeyError")]
+)
+def test_an_answer_may_look_like_a_placeholder(reply, gold):
+    assert run(grade(reply, [gold], None, None, "quick")) == "correct"
