@@ -53,7 +53,7 @@ _INNER_RESPONSE = (
 
 Side = Literal["input", "output", "reference", "metadata"]
 _SIDES: dict[str, Side] = {
-    **dict.fromkeys(("input", "inputs", "vars"), "input"),
+    **dict.fromkeys(("input", "inputs", "vars", "request"), "input"),
     **dict.fromkeys(("output", "outputs", "response", "actualoutput"), "output"),
     **dict.fromkeys(("reference", "referenceoutputs", "expectedoutput", "expected"), "reference"),
     **dict.fromkeys(("metadata", "additionalmetadata", "attributes", "extra", "expectations"), "metadata"),

@@ -116,6 +116,8 @@ def _transposed(value: dict[str, Any]) -> list[dict[str, Any]] | None:
         known = looks_like_row(dict.fromkeys(names))
         alike = all(_is_objects(column) and column[0].keys() == columns[0][0].keys() for column in columns)
         named = known or (len(columns) > 1 and value.keys().isdisjoint(WRAPPERS) and not alike)
+        if not known and any(_is_objects(column) and _has_two_fields(column[0]) for column in columns):
+            return None
         if not named or holds_chat(value) or _only_groups_rows(value):
             return None
         return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -326,3 +326,15 @@ def test_a_value_of_the_wrong_type_in_a_log_is_no_crash(tool):
 
     for log in changed(LOGS[tool]):
         check_table(as_lines(log).encode(), "a.jsonl")
+
+
+def test_a_log_of_requests_and_responses_keeps_the_system_prompt():
+    logged = {"request": {"system": RULES, "messages": [user(ASK)]}, "response": {"content": text(DONE)}}
+    [row] = rows_of(as_lines(logged), "a.jsonl")
+    assert (row.question, row.response, row.turn.before) == (ASK, DONE, BEFORE[:2])
+
+
+@pytest.mark.parametrize("request_", [ASK, {"text": ASK}, {"query": ASK, "top_k": 3}])
+def test_a_request_may_be_the_question_alone(request_):
+    [row] = rows_of(as_lines({"request": request_, "response": DONE}), "a.jsonl")
+    assert row.question == ASK

@@ -39,6 +39,11 @@ def test_lists_under_the_users_own_names_are_read_alike_and_any_other_is_named()
     assert table.unread == ("Not read, as no column is known there: the list “log” (1).",)
 
 
+def test_lists_of_one_length_are_not_taken_for_columns():
+    table = table_of(json.dumps({"first": [ROW], "second": [ROW | {"id": 7}], "log": [{"ms": 3}]}), "a.json")
+    assert (table.total, table.unread) == (2, ("Not read, as no column is known there: the list “log” (1).",))
+
+
 def test_a_row_that_lacks_a_column_takes_the_fields_other_name():
     rows = [{"actualOutput": A, "retrievalContext": [S], "context": ["x"]}, {"output": A, "context": [S]}]
     rows.append({"actualOutput": A, "retrievalContext": [], "context": [S]})
