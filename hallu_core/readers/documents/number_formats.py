@@ -18,8 +18,14 @@ _TOKEN = re.compile(
 )
 _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 _PLACES = ("0", "#", "?")
-#: Excel shows these built-in formats in the order of the reader's own country.
-_LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
+_ACCOUNTING = ('_("$"* #,##0.00_)', '_("$"* \\(#,##0.00\\)', '_("$"* "-"??_)', "_(@_)")
+#: Excel shows its built-in dates in the order of the reader's own country, and openpyxl spells the built-in
+#: accounting format without the semicolons between its sections.
+_BUILT_IN = {
+    "mm-dd-yy": "yyyy-mm-dd",
+    "m/d/yy h:mm": "yyyy-mm-dd hh:mm",
+    "".join(_ACCOUNTING): ";".join(_ACCOUNTING),
+}
 _LONGEST_FORMAT = 255
 _EPOCH = datetime(1899, 12, 30)
 _LAST_SECOND = (datetime.max - _EPOCH) // timedelta(seconds=1)
@@ -38,7 +44,7 @@ class _Section(NamedTuple):
 
 
 def shown_value(value: object, number_format: str) -> str:
-    sections = _sections(_LOCAL_DATES.get(number_format, number_format)[:_LONGEST_FORMAT])
+    sections = _sections(_BUILT_IN.get(number_format, number_format)[:_LONGEST_FORMAT])
     if value is None or isinstance(value, bool):
         return "" if value is None else str(value).upper()
     if isinstance(value, date | time | timedelta):
@@ -160,7 +166,9 @@ def _since_epoch(value: date | time | timedelta) -> timedelta:
 
 
 def _moment(elapsed: timedelta, tokens: list[_Token]) -> str:
-    seconds = min(round(elapsed.total_seconds()), _LAST_SECOND)
+    places = min(sum(token.code == "0" for token in tokens), 3)
+    seconds, fraction = divmod(round(elapsed.total_seconds() * 10**places), 10**places)
+    seconds, decimals = min(seconds, _LAST_SECOND), iter(str(fraction).zfill(places))
     moment = _EPOCH + timedelta(seconds=seconds)
     units = [token.code.lstrip("[")[:1] for token in tokens if token.code.lstrip("[")[:1].isalpha()]
     if not set(units) & set("ymdhs"):
@@ -169,7 +177,7 @@ def _moment(elapsed: timedelta, tokens: list[_Token]) -> str:
     around = iter(zip(["", *units], [*units[1:], ""], strict=False))
     for text, code in tokens:
         if not code.lstrip("[")[:1].isalpha():
-            pieces.append(text)
+            pieces.append(next(decimals, text) if code == "0" else text)
             continue
         before, after = next(around)
         # Beside hours or seconds, "m" is minutes.

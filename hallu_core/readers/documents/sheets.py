@@ -12,8 +12,16 @@ from openpyxl.utils.escape import unescape
 from hallu_core.documents import Part
 from hallu_core.limits import check_text_length
 from hallu_core.readers.decoding import clean_text
-from hallu_core.readers.documents.markdown import MAX_SPAN, heading, is_amount, printed_table, struck_out
+from hallu_core.readers.documents.markdown import (
+    MAX_SPAN,
+    heading,
+    is_amount,
+    printed_table,
+    struck_out,
+    superscript,
+)
 from hallu_core.readers.documents.number_formats import shown_value
+from hallu_core.readers.documents.sheet_runs import Run, cell_runs, shared_runs
 from hallu_core.readers.office import parse_member, xml_parser
 from hallu_core.readers.records.record import Notes
 from hallu_core.readers.records.sheets import open_sheets, sheet_rows
@@ -30,15 +38,18 @@ class _Layout:
     hidden_columns: list[range] = field(default_factory=list)
     #: The last row and column of each merged range, by its first.
     merged: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    #: The cells whose text is in several fonts, by their names.
+    runs: dict[str, list[Run]] = field(default_factory=dict)
 
 
 def read_sheets(file: BinaryIO, package: zipfile.ZipFile, name: str) -> tuple[list[Part], list[str]]:
     notes: Notes = {}
     parts, length = [], 0
     with open_sheets(file, name, notes) as sheets:
+        shared = shared_runs(package)
         for sheet in sheets:
-            grid = []
-            for row in _shown_rows(sheet, _layout(package, sheet._worksheet_path, name), name, notes):
+            grid, layout = [], _layout(package, sheet._worksheet_path, shared, name, notes)
+            for row in _shown_rows(sheet, layout, name, notes):
                 grid.append(row)
                 length += sum(map(len, row)) + len(row)
                 check_text_length(length, name)
@@ -51,10 +62,13 @@ def read_sheets(file: BinaryIO, package: zipfile.ZipFile, name: str) -> tuple[li
     return parts, list(notes.values())
 
 
-def _layout(package: zipfile.ZipFile, path: str, name: str) -> _Layout:
-    layout = _Layout()
+def _layout(
+    package: zipfile.ZipFile, path: str, shared: dict[str, list[Run]], name: str, notes: Notes
+) -> _Layout:
+    layout, seen = _Layout(), set[str]()
 
     def note(qualified: str, attributes: dict[str, str]) -> None:
+        seen.add(qualified)
         if qualified.endswith(" mergeCell"):
             left, top, right, bottom = (edge or 1 for edge in range_boundaries(attributes["ref"]))
             layout.merged[top, left] = (bottom, min(right, left + MAX_SPAN))
@@ -67,6 +81,11 @@ def _layout(package: zipfile.ZipFile, path: str, name: str) -> _Layout:
     parser = xml_parser(name)
     parser.StartElementHandler = note
     parse_member(parser, package, path)
+    tags = {qualified.rpartition(" ")[2] for qualified in seen}
+    if shared or "rPr" in tags:
+        layout.runs = cell_runs(package, path, shared)
+    if "drawing" in tags:
+        notes["drawing"] = f"{name} has text boxes, charts or pictures. Any text in them was not read."
     return layout
 
 
@@ -76,7 +95,7 @@ def _shown_rows(sheet: Any, layout: _Layout, name: str, notes: Notes) -> Iterato
     #: By column: the text that a merged range carries down, and the row where it ends.
     carried: dict[int, tuple[str, int]] = {}
     for number, cells in enumerate(sheet_rows(sheet, name), 1):
-        texts = {at: text for at, cell in enumerate(cells, 1) if (text := _shown(cell, name, notes))}
+        texts = {at: text for at, cell in enumerate(cells, 1) if (text := _shown(cell, layout, name, notes))}
         for at, text in texts.items():
             bottom, right = layout.merged.get((number, at), (0, 0))
             carried |= dict.fromkeys(range(at, (at if len(texts) == 1 == at else right) + 1), (text, bottom))
@@ -90,9 +109,14 @@ def _shown_rows(sheet: Any, layout: _Layout, name: str, notes: Notes) -> Iterato
             yield [texts.get(at, "") for at in range(1, max(texts, default=0) + 1) if not hidden[at]]
 
 
-def _shown(cell: Any, name: str, notes: Notes) -> str:
+def _shown(cell: Any, layout: _Layout, name: str, notes: Notes) -> str:
     if cell.value is None:
         return ""
+    if runs := layout.runs and layout.runs.get(cell.coordinate):
+        kept = [run for run in runs if not (cell.font.strike if run.struck is None else run.struck)]
+        if len(kept) < len(runs):
+            notes["struck"] = struck_out(name)
+        return "".join(superscript(unescape(run.text)) if run.raised else unescape(run.text) for run in kept)
     if cell.font.strike:
         notes["struck"] = struck_out(name)
         return ""

@@ -114,6 +114,10 @@ def open_sheets(file: BinaryIO, name: str, notes: Notes) -> Iterator[list[Any]]:
             )
     try:
         with closing(openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
+            if hidden := [f"“{sheet.title}”" for sheet in book.worksheets if sheet.sheet_state != "visible"]:
+                notes[UNREAD + "hidden sheets"] = clean_text(
+                    f"Hidden sheets of {name} were not read: {', '.join(hidden)}."
+                )
             yield [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     except HalluError:
         raise

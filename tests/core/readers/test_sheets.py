@@ -1,10 +1,16 @@
 import io
+import re
 from datetime import datetime, time, timedelta
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart
 from openpyxl.styles import Font
-from support.files import xlsx
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from support.files import unzipped, xlsx, zipped
 
 from hallu_core.readers.documents import read_document
 from hallu_core.readers.documents.number_formats import shown_value
@@ -51,6 +57,8 @@ DAY = datetime(2024, 4, 3, 15, 5)
         (DAY, "ddd d mmm yyyy h:mm AM/PM", "Wed 3 Apr 2024 3:05 PM"),
         (time(7, 40), "hh:mm", "07:40"),
         (timedelta(hours=50, minutes=5), "[h]:mm", "50:05"),
+        (timedelta(seconds=71.36), "mm:ss.00", "01:11.36"),
+        (-2500, BUILTIN_FORMATS[44], "$(2,500.00)"),
     ],
 )
 def test_a_value_reads_as_its_format_shows_it(value, number_format, shown):
@@ -94,3 +102,36 @@ def test_an_empty_row_ends_a_table_only_before_a_new_header():
         "Staff",
         "| Site | Cooks |\n| --- | --- |\n| North | 2 |",
     ]
+
+
+def test_a_part_of_a_cell_may_be_struck_out_or_raised():
+    book = openpyxl.Workbook()
+    book.active.append(["Tea", CellRichText(TextBlock(InlineFont(strike=True), "$9 "), "$7")])
+    book.active.append(["Cake", CellRichText("12", TextBlock(InlineFont(vertAlign="superscript"), "3"))])
+    document = saved(book)
+    assert document.text == "Tea: $7\n\nCake: 12³"
+    assert "struck-out" in document.warnings[0]
+
+
+def test_the_first_part_of_a_shared_text_has_the_font_of_its_cell():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Tea costs 9"])
+    book.active["A1"].font = Font(strike=True)
+    book.save(file)
+    members = unzipped(file.getvalue())
+    runs = b"<r><t>Tea costs 9</t></r><r><rPr><b/></rPr><t>Tea costs 7</t></r>"
+    members["xl/sharedStrings.xml"] = b'<sst xmlns="%s"><si>%s</si></sst>' % (SHEET_MAIN_NS.encode(), runs)
+    path = "xl/worksheets/sheet1.xml"
+    members[path] = re.sub(rb't="inlineStr"><is>.*</is>', b't="s"><v>0</v>', members[path])
+    listed = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    members["[Content_Types].xml"] = members["[Content_Types].xml"].replace(b"</Types>", listed.encode())
+    assert read_document(zipped(members), "a.xlsx").text == "Tea costs 7"
+
+
+def test_hidden_sheets_and_drawings_are_said_to_be_left_out():
+    book = openpyxl.load_workbook(io.BytesIO(xlsx([["Tea", 7]])))
+    book.active.add_chart(BarChart())
+    book.create_sheet("Draft").sheet_state = "hidden"
+    hidden, drawn = saved(book).warnings
+    assert "“Draft”" in hidden
+    assert "text boxes, charts or pictures" in drawn
