@@ -19,6 +19,8 @@ _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 _LONGEST_HEADER = 20_000
 _CONTAINER = re.compile(rb"content-type:\s*+(?:multipart|message)/", re.IGNORECASE)
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
+#: A web archive holds these beside its page.
+_FOR_THE_PAGE = ("css", "javascript")
 _SEALED = ("pkcs7-mime", "x-pkcs7-mime", "encrypted")
 #: Mail programs name these, and then write the larger sets that Windows has for them.
 _WIDER = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
@@ -64,6 +66,8 @@ class _Reader:
                 self._attachment(entity, file or f"attachment.{subtype}")
             elif subtype in ("plain", "html"):
                 self._add(Part(self._body(entity), f"{within}message"))
+            elif kind == "text" and subtype not in _FOR_THE_PAGE:
+                self._attachment(entity, f"attachment.{subtype}")
 
     def _body(self, entity: Message) -> str:
         text = self._text(entity)

@@ -69,3 +69,9 @@ def test_an_encrypted_mail_is_refused():
 def test_mail_nested_past_the_limit_is_refused():
     with pytest.raises(HalluError, match="limit of 100 messages"):
         read_document(b"Content-Type: message/rfc822\n\n" * 5000, "a.eml")
+
+
+def test_a_text_of_another_kind_that_is_shown_in_the_message_is_read():
+    message = mail("See below.")
+    message.add_attachment("Item,Price\nTea,9\n", subtype="csv", disposition="inline")
+    assert "| Tea | 9 |" in parts(message.as_bytes())["attachment.csv"]
