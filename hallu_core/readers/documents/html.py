@@ -7,7 +7,8 @@ from html import unescape
 
 from hallu_core.limits import MAX_NESTING, too_deep
 from hallu_core.readers.documents.boxes import EMPTY, TICKED, spell_boxes
-from hallu_core.readers.documents.html_styles import StyleSheet, effect_of, names_of
+from hallu_core.readers.documents.html_counters import NUMBER_STYLES, Counters
+from hallu_core.readers.documents.html_styles import StyleSheet, effect_of, names_of, numbering_of
 from hallu_core.readers.documents.html_tables import DEPTH, RANK, Cell, TableWriter
 from hallu_core.readers.documents.markdown import INDENT, list_number, struck_out, superscript
 
@@ -30,8 +31,9 @@ _BLOCKS = _HEADINGS.union(
     hr legend main nav ol p pre section summary table title ul
     """.split()  # noqa: SIM905
 )
-_NUMBER_STYLES = {"lower-alpha": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
-_NUMBER_STYLES |= {"lower-latin": "a", "upper-latin": "A", "decimal-leading-zero": "01", "none": ""}
+_LIST_STYLES = NUMBER_STYLES | {"none": ""}
+#: Each is a box of its own within the line.
+_CONTROLS = frozenset({"button", "select", "textarea"})
 _LINES = frozenset({"br", "li", "dt", "dd", "tr"})
 _UNTYPED = ("hidden", "password", "submit", "button", "reset", "image", "file")
 _DEEPEST_LIST = 9
@@ -68,6 +70,7 @@ class _Page:
         self._tables: list[list[list[Cell]]] = []
         self._table_writer = TableWriter(name)
         self._lists: list[_List] = []
+        self._counters = Counters()
         #: A heading's or an item's marker, which waits for the first text in it.
         self._marker = ""
         self.has_struck_text = False
@@ -84,7 +87,10 @@ class _Page:
         if tag in _VOID or closed:
             return
         if seen:
-            self._mark(tag, attributes)
+            declared = self._styles.numbering(names, self._open_names) | numbering_of(
+                attributes.get("style", "")
+            )
+            self._mark(tag, attributes, declared)
             tag = self._shape_table(tag, attributes)
         elif self._hidden_from is None:
             self._hidden_from = len(self._open)
@@ -92,7 +98,7 @@ class _Page:
         self._open_names.update(self._open[-1][1])
 
     def _break(self, tag: str) -> None:
-        if tag == "br" and not _HEADINGS.isdisjoint(self._open_names):
+        if tag in _CONTROLS or (tag == "br" and not _HEADINGS.isdisjoint(self._open_names)):
             self._outputs[-1].append(" ")
         else:
             self._outputs[-1].append("\n\n" if tag in _BLOCKS else "\n" if tag in _LINES else "")
@@ -107,18 +113,22 @@ class _Page:
             self.has_struck_text = True
             return True
         unchosen = tag == "option" and "selected" not in attributes
+        unopened = tag == "dialog" and "open" not in attributes
         styled = own == "hidden" or ("hidden" in effects and "shown" not in effects)
-        return tag in _UNSEEN or "hidden" in attributes or unchosen or styled
+        return tag in _UNSEEN or "hidden" in attributes or unchosen or unopened or styled
 
-    def _mark(self, tag: str, attributes: dict[str, str]) -> None:
+    def _mark(self, tag: str, attributes: dict[str, str], declared: dict[str, str]) -> None:
+        counted = self._counters.count(tag, declared, len(self._open))
+        if counted and tag != "li":
+            self._marker = f"{counted} "
         if tag in _HEADINGS:
             self._marker = f"{RANK * int(tag[1])} {self._marker.lstrip(DEPTH + RANK + '- ')}"
         elif tag in ("ol", "ul"):
-            self._lists.append(_new_list(tag, attributes))
+            self._lists.append(_new_list(tag, attributes, declared.get("list-style", "")))
         elif tag == "li":
             items = self._lists[-1] if self._lists else _List("", 0, 1)
             items.count = _integer(attributes.get("value", ""), items.count + items.step)
-            label = f"{list_number(items.count, items.style)}." if items.style else "-"
+            label = counted or (f"{list_number(items.count, items.style)}." if items.style else "-")
             self._marker = f"{DEPTH * min(len(self._lists) - 1, _DEEPEST_LIST)}{label} "
 
     def _shape_table(self, tag: str, attributes: dict[str, str]) -> str:
@@ -164,8 +174,8 @@ class _Page:
             self._outputs.pop()
         elif tag == "table":
             self._outputs[-1] += [self._table_writer.text(self._tables.pop()), "\n\n"]
-        elif tag in _BLOCKS:
-            self._outputs[-1].append("\n\n")
+        elif tag in _BLOCKS or tag in _CONTROLS:
+            self._outputs[-1].append("\n\n" if tag in _BLOCKS else " ")
 
     def write(self, source: str) -> None:
         if not source or self._hidden_from is not None:
@@ -187,9 +197,9 @@ class _Page:
         return text.replace(RANK, "#").replace(DEPTH, INDENT)
 
 
-def _new_list(tag: str, attributes: dict[str, str]) -> _List:
-    styled = re.search(r"list-style(?:-type)?\s*:\s*([\w-]+)", attributes.get("style", ""))
-    style = _NUMBER_STYLES.get(styled[1] if styled else "", attributes.get("type", "1")[:1] or "1")
+def _new_list(tag: str, attributes: dict[str, str], list_style: str) -> _List:
+    styled = (_LIST_STYLES[word] for word in list_style.split() if word in _LIST_STYLES)
+    style = next(styled, attributes.get("type", "1")[:1] or "1")
     # A reversed list with no start counts down from its length, which is not yet known.
     numbered = tag == "ol" and ("reversed" not in attributes or "start" in attributes)
     step = -1 if "reversed" in attributes else 1

@@ -1,11 +1,11 @@
-"""What a page's own styles hide or strike out.
+"""What a page's own styles hide, strike out or number.
 
 Inline styles are worked out, and rules whose selectors are tags, classes and ids. The ancestors that a
 selector names only have to be open, in any order.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Set
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,11 @@ _EFFECTS: dict[Effect, re.Pattern[str]] = {
     "shown": re.compile(r"(?<![\w-])display\s*:", re.IGNORECASE),
 }
 _PLAIN_SELECTOR = re.compile(r"[\w.#> -]{1,200}")
+_NUMBERING = re.compile(
+    r"(?<![\w-])(counter-reset|counter-increment|content|list-style)(?:-type)?\s*:([^;]{1,200})",
+    re.IGNORECASE,
+)
+_BEFORE = re.compile(r"::?(?:before|marker)$")
 _NAME = re.compile(r"[.#]?[\w-]+")
 #: For one tag, class or id. Each is tried on every element that has it.
 _MOST_RULES = 50
@@ -29,6 +34,18 @@ class _Rule(NamedTuple):
     own: frozenset[str]
     ancestors: list[str]
     effect: Effect
+
+
+class _Numbering(NamedTuple):
+    #: Of two rules the higher one holds: that with more ids, classes and tags, or else the later.
+    rank: tuple[int, ...]
+    own: frozenset[str]
+    ancestors: Counter[str]
+    declared: dict[str, str]
+
+
+def numbering_of(declarations: str) -> dict[str, str]:
+    return {name.lower(): value for name, value in _NUMBERING.findall(declarations)}
 
 
 def effect_of(declarations: str) -> Effect | None:
@@ -41,11 +58,21 @@ def names_of(tag: str, attributes: dict[str, str]) -> set[str]:
     return {tag, *ids, *(f".{name}" for name in attributes.get("class", "").split())}
 
 
+def _parts(selector: str) -> tuple[list[str], list[str]]:
+    """The names that it asks of an element's ancestors, and of the element. None, unless it is plain."""
+    ancestors, _, last = selector.replace(">", " ").rpartition(" ")
+    return (
+        (_NAME.findall(ancestors), _NAME.findall(last)) if _PLAIN_SELECTOR.fullmatch(selector) else ([], [])
+    )
+
+
 class StyleSheet:
     """The page's <style> elements. What hides or strikes out only under @media is passed over."""
 
     def __init__(self, source: str) -> None:
         self._rules: dict[str, list[_Rule]] = defaultdict(list)
+        self._numberings: dict[str, list[_Numbering]] = defaultdict(list)
+        self._numbered = 0
         for sheet in re.findall(r"<style\b[^<>]*+>([^<]*+(?:<!--[^<]*+)?)", source, re.IGNORECASE):
             depth = 0
             for block in re.sub(r"/\*.*?(?:\*/|\Z)|<!--", "", sheet, flags=re.DOTALL).split("}"):
@@ -54,14 +81,33 @@ class StyleSheet:
                 if heads and (effect := effect_of(body)) and (depth == 1 or effect == "shown"):
                     for selector in heads[-1].split(","):
                         self._add(" ".join(selector.split()), effect)
+                if heads and depth == 1 and (declared := numbering_of(body)):
+                    for selector in heads[-1].split(","):
+                        self._add_numbering(_BEFORE.sub("", " ".join(selector.split())), declared)
                 depth = max(depth - 1, 0)
 
     def _add(self, selector: str, effect: Effect) -> None:
-        ancestors, _, last = selector.replace(">", " ").rpartition(" ")
-        own = _NAME.findall(last) if _PLAIN_SELECTOR.fullmatch(selector) else []
+        ancestors, own = _parts(selector)
         # A reset that shows every <div> says nothing against a class that hides one.
         if own and (effect != "shown" or own[-1][0] in ".#") and len(self._rules[own[-1]]) < _MOST_RULES:
-            self._rules[own[-1]].append(_Rule(frozenset(own), _NAME.findall(ancestors), effect))
+            self._rules[own[-1]].append(_Rule(frozenset(own), ancestors, effect))
+
+    def _add_numbering(self, selector: str, declared: dict[str, str]) -> None:
+        ancestors, own = _parts(selector)
+        if own and len(self._numberings[own[-1]]) < _MOST_RULES:
+            self._numbered += 1
+            rank = (selector.count("#"), selector.count("."), len(ancestors), self._numbered)
+            self._numberings[own[-1]].append(_Numbering(rank, frozenset(own), Counter(ancestors), declared))
+
+    def numbering(self, names: Set[str], open_names: Counter[str]) -> dict[str, str]:
+        """What is declared of counters and list styles, for an element and for what stands before it."""
+        rules = sorted(rule for name in names for rule in self._numberings.get(name, ()))
+        return {
+            key: value
+            for rule in rules
+            if rule.own <= names and all(open_names[name] >= times for name, times in rule.ancestors.items())
+            for key, value in rule.declared.items()
+        }
 
     def effects(self, names: Set[str], open_names: Container[str]) -> set[Effect]:
         """On an element with these names, inside elements with those."""

@@ -108,3 +108,35 @@ def test_a_form_reads_as_it_is_filled_in():
         "<p>Town: <input value=Holm><p>Size: <select><option>small<option selected>large</select>"
     )
     assert text_of(page).split("\n\n") == ["Has a dog: no", "Has a cat: yes", "Town: Holm", "Size: large"]
+
+
+def test_clauses_have_the_numbers_that_counters_give_them():
+    styles = (
+        "ol {counter-reset: n; list-style: none} li::before {counter-increment: n; content: counters(n, '.')}"
+    )
+    page = f"<style>{styles}</style>"
+    page += "<ol><li>Term<li>Rent<ol><li>Monthly<li>In euros</ol><li>Pets<ol><li>Cats</ol>"
+    assert [line.strip() for line in text_of(page).split("\n") if line] == [
+        *("1 Term", "2 Rent", "2.1 Monthly", "2.2 In euros", "3 Pets", "3.1 Cats")
+    ]
+
+
+def test_a_counter_that_a_heading_resets_numbers_the_paragraphs_after_it():
+    styles = """body {counter-reset: part 3} h2 {counter-increment: part; counter-reset: clause}
+        h2:before {content: counter(part, upper-roman) ".\\a0"}
+        p.clause:before {counter-increment: clause; content: counter(part) "." counter(clause) " "}"""
+    page = f"<style>{styles}</style>"
+    page += "<body><h2>Rent</h2><p class=clause>Due.<p>Note.<p class=clause>Late.<h2>Pets</h2>"
+    assert text_of(page + "<p class=clause>None.").split("\n\n") == [
+        *("## IV. Rent", "4.1 Due.", "Note.", "4.2 Late.", "## V. Pets", "5.1 None.")
+    ]
+
+
+def test_a_rule_chooses_a_lists_numbers():
+    styles = "ol ol ol {list-style-type: lower-roman} ol ol {list-style: inside lower-alpha}"
+    page = f"<style>{styles}</style><ol><li>One<ol><li>Two<ol><li>Three"
+    assert text_of(page).split() == ["1.", "One", "a.", "Two", "i.", "Three"]
+
+
+def test_buttons_do_not_run_together_and_a_closed_dialog_is_unseen():
+    assert text_of("<button>1</button><button>2</button>3<dialog>no</dialog>") == "1 2 3"
