@@ -12,7 +12,7 @@ from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.host import Host
 from hallu_core.hosts.browser.views import examples, runs
 from hallu_core.hosts.browser.views.exports import export
-from hallu_core.hosts.browser.views.forms import Form, Reply, error_entry, number, optional_text
+from hallu_core.hosts.browser.views.forms import Form, Reply, error_entry, number, optional_text, read_each
 from hallu_core.hosts.browser.views.labelling import labels_for, next_to_label
 from hallu_core.hosts.browser.views.mapping import mapping_html
 from hallu_core.measuring.compare.comparison import compare_runs
@@ -27,6 +27,7 @@ from hallu_core.report import Report, Result, Table
 
 _SHARES = ("target_error", "delta", "set_error", "threshold", "singleton_share")
 _NUMBERS = ("max_set_size", "wrong_cost")
+_WEIGHTS = ("critical", "major", "minor")
 _CSV_LINES_A_PART = 500
 _ROWS_SHOWN = 1000
 
@@ -41,7 +42,11 @@ async def measure(form: Form, host: Host) -> Reply:
         file = form.get("b" if form["format"] == "csv-b" else "a")
         run = await runs.finished_run(file, form["engine"], host) if file else runs.example_run()
         return await _csv(run, form, host)
-    options = _options(form)
+    options, errors = _options(form)
+    if errors and "format" in form:
+        raise errors[0]
+    if errors:
+        return {"errors": [error_entry(error) for error in errors]}
     origins = [await runs.origin_of(file, host) for file in files]
     mappings = {f["key"]: mapping_html(o.table, f["key"]) for f, o in zip(files, origins, strict=True)}
     host.progress({"label": "Scoring…", "mappings": mappings})
@@ -68,7 +73,9 @@ async def measure(form: Form, host: Host) -> Reply:
 
 
 async def lab(form: Form, host: Host) -> Reply:
-    options = _options(form)
+    options, errors = _options(form)
+    if errors:
+        return {"errors": [error_entry(error) for error in errors]}
     side = form.get("lab_run", "b") if form.get("b") else "a"
     run = runs.kept_run(form.get(side), form.get("engine", "quick"))
     report = abstention_lab(run.tally if run else None, options)
@@ -120,13 +127,20 @@ def _named(report: Report, run: str) -> Report:
     )
 
 
-def _options(form: Form) -> MeasureOptions:
-    """From whichever of the view's fields the request holds."""
-    given: dict[str, Any] = {name: number(form, name) for name in _NUMBERS if name in form}
-    given |= {name: number(form, name, percent=1) for name in _SHARES if name in form and _wanted(form, name)}
-    if "critical" in form:
-        given["severity_weights"] = tuple(number(form, name) for name in ("critical", "major", "minor"))
-    return MeasureOptions(by=form.get("by") or None, window=form.get("window") or None, **given)
+def _options(form: Form) -> tuple[MeasureOptions, list[HalluError]]:
+    """From whichever of the view's fields the request holds, and what is wrong with any of them."""
+    weights, errors = read_each(_WEIGHTS if "critical" in form else (), lambda name: number(form, name))
+
+    def read(name: str) -> Any:
+        whole = name == "severity_weights"
+        value: Any = tuple(weights.values()) if whole else number(form, name, 1 if name in _SHARES else None)
+        return getattr(MeasureOptions(**{name: value}), name)
+
+    names = [name for name in (*_NUMBERS, *_SHARES) if name in form and _wanted(form, name)]
+    given, others = read_each([*names, "severity_weights"] if weights and not errors else names, read)
+    return MeasureOptions(
+        by=form.get("by") or None, window=form.get("window") or None, **given
+    ), others + errors
 
 
 def _wanted(form: Form, name: str) -> bool:

@@ -1,7 +1,10 @@
+import asyncio
+
 import pytest
 
 from hallu_core.errors import HalluError
 from hallu_core.hosts.browser.views.forms import parse_number
+from hallu_core.hosts.browser.views.measure import lab, measure
 
 
 @pytest.mark.parametrize(
@@ -26,3 +29,17 @@ def test_anything_else_is_refused_by_its_field(typed):
     with pytest.raises(HalluError) as raised:
         parse_number(typed, "words")
     assert raised.value.field == "words"
+
+
+@pytest.mark.parametrize("view", [measure, lab])
+def test_measure_names_every_bad_option_at_once(view):
+    form = {
+        "wrong_cost": "-1",
+        "target_error": "5%",
+        "delta": "soon",
+        "critical": "",
+        "major": "3",
+        "minor": "x",
+    }
+    reply = asyncio.run(view(form, None))
+    assert [error["field"] for error in reply["errors"]] == ["wrong_cost", "delta", "critical", "minor"]
