@@ -20,6 +20,7 @@ from hallu_core.readers.documents.markdown import (
     struck_out,
     superscript,
 )
+from hallu_core.readers.documents.symbols import symbol
 from hallu_core.readers.documents.word_styles import SETTINGS, Settings, Styles, is_on
 from hallu_core.readers.office import attribute, check_package, parse_member, xml_parser
 
@@ -30,6 +31,8 @@ _STRUCK_TEXT = "struck-out text"
 _BODY_TEXT_LEVEL = 9
 #: In words. Contracts set whole clauses in heading styles, for their numbers.
 _LONGEST_HEADING = 12
+#: In half-points. Less only evens out a line.
+_LEAST_RISE = 6
 _MEMBER = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
 _ORDER = ("document", "footnotes", "endnotes", "header", "footer")
 
@@ -67,7 +70,7 @@ class _Reader:
         #: The elements of the old-style form field that is open, with their values.
         self._field: list[tuple[str, str]] = []
         self._note = ""
-        self._length = 0
+        self._length = self._height = 0
 
     def read(self, package: zipfile.ZipFile, member: str) -> list[tuple[str, str, str]]:
         parser = xml_parser(self.name)
@@ -107,8 +110,11 @@ class _Reader:
         elif tag in SETTINGS or tag in ("pStyle", "rStyle"):
             self._set(tag, value)
         elif tag == "sym":
-            code = int(attribute(attributes, "char") or "20", 16)
-            self._write(dingbat(attribute(attributes, "font"), code) or "")
+            font, code = attribute(attributes, "font"), int(attribute(attributes, "char") or "20", 16)
+            self._write(dingbat(font, code) or symbol(font, code) or "")
+        elif parent == "f" and tag in ("num", "den"):
+            # A fraction in an equation. A whole number may stand before it.
+            self._write(" " if tag == "num" else "/")
         elif parent in ("checkBox", "ddList"):
             self._field.append((tag, value))
         elif tag in ("footnoteReference", "endnoteReference"):
@@ -139,7 +145,15 @@ class _Reader:
 
     def _characters(self, text: str) -> None:
         if self._skip_below is None and self._path[-1] == "t":
-            self._write(superscript(text) if self._run.get("vertAlign") == "superscript" else text)
+            self._write(superscript(text) if self._is_raised(text) else text)
+
+    def _is_raised(self, text: str) -> bool:
+        """By its font, as an equation's power, or by hand above the text before it."""
+        position = self._run.get("position", "")
+        before, self._height = self._height, int(position) if position.isdecimal() else 0
+        follows = bool(self._paragraphs and self._paragraphs[-1].pieces)
+        by_hand = follows and len(text.strip()) <= 2 and self._height - before >= _LEAST_RISE
+        return by_hand or self._run.get("vertAlign") == "superscript" or "sup" in self._path
 
     def _write(self, text: str) -> None:
         if not self._paragraphs or is_on(self._run, "vanish"):

@@ -15,7 +15,7 @@ from hallu_core.readers.office import attribute, member_tree
 #: A paragraph's or run's settings, by the names of their elements.
 Settings = dict[str, str]
 
-SETTINGS = frozenset({"numId", "ilvl", "outlineLvl", "strike", "dstrike", "vanish", "vertAlign"})
+SETTINGS = frozenset({"numId", "ilvl", "outlineLvl", "strike", "dstrike", "vanish", "vertAlign", "position"})
 _OFF = ("0", "false", "off")
 _LEVELS = 9
 _LONGEST_CHAIN = 20

@@ -188,3 +188,21 @@ def test_a_box_says_whether_it_is_ticked(box, answer):
 
 def test_a_table_of_names_and_values_has_no_header():
     assert texts(word_table(["Tenant:", "Ada Lund"], ["Rent:", "$900"])) == ["Tenant: Ada Lund\n\nRent: $900"]
+
+
+def test_signs_from_the_symbol_font_are_read():
+    def sign(code):
+        return f'<w:r><w:sym w:font="Symbol" w:char="F0{code}"/></w:r>'
+
+    line = f"{sign('B3')}{run('8 ')}{sign('6D')}{run('g at ')}{sign('2D')}{run('4')}{sign('B0')}{sign('E5')}"
+    assert parts(f"<w:p>{line}</w:p>") == [("paragraph 1", "≥8 µg at −4°∑")]
+
+
+def test_a_fraction_a_power_and_a_mark_raised_by_hand_are_no_digits_of_a_figure():
+    fraction = f"<w:f><w:num>{run('3')}</w:num><w:den>{run('4')}</w:den></w:f>"
+    power = f"<w:sSup><w:e>{run('10')}</w:e><w:sup>{run('6')}</w:sup></w:sSup>"
+    raised = '<w:position w:val="8"/>'
+    lines = (run("2") + fraction, power, run("45") + run("1", raised), run("45", raised) + run("1", raised))
+    assert [text for _, text in parts(*(f"<w:p>{line}</w:p>" for line in lines))] == [
+        *("2 3/4", "10⁶", "45¹", "451")
+    ]
