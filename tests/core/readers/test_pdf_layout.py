@@ -193,3 +193,39 @@ def test_a_word_with_a_line_through_it_is_left_out_and_an_underlined_one_is_not(
     document = read_document(pdf(page + rule(102, 97, 119, 97) + rule(122, 101, 140, 101)), "a.pdf")
     assert document.text == "The fare is $45 a day."
     assert "struck-out" in document.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "header", [text(50, 40, "Rules, continued", 8), text(50, 40, "Rules, continued", bold=True)]
+)
+def test_a_header_that_only_the_second_page_has_stands_in_no_sentence(header):
+    pages = (
+        text(50, 600, "Boats may stay in the harbour without"),
+        header + text(50, 80, "paying for two nights."),
+    )
+    assert blocks(*pages) == [
+        "Boats may stay in the harbour without",
+        "paying for two nights.",
+        "Rules, continued",
+    ]
+
+
+def test_columns_of_one_short_sentence_each_are_no_table():
+    page = lines(50, 140, "The west ferry takes", "40 cars.") + lines(
+        230, 140, "The east ferry takes", "only bikes."
+    )
+    assert blocks(page) == ["The west ferry takes 40 cars.", "The east ferry takes only bikes."]
+
+
+def test_a_number_by_itself_is_the_pages_before_one_in_a_running_header():
+    pages = [
+        text(50, 40, f"Harbour rules, part {n}", 8) + lines(50, 140, *WEST) + text(300, 760, str(n + 20), 8)
+        for n in (1, 2)
+    ]
+    assert [part.printed_page for part in read_document(pdf(*pages), "a.pdf").parts[:2]] == ["21", "22"]
+
+
+def test_long_footers_in_small_type_do_not_make_a_heading_of_the_text():
+    footer = text(50, 760, "Printed for the Holm harbour board, and not to be copied or lent", 7)
+    pages = (text(50, 600, "Boats may stay without") + footer, text(50, 100, "paying.") + footer)
+    assert blocks(*pages)[:2] == ["Boats may stay without", "paying."]

@@ -97,7 +97,7 @@ def _are_columns(rows: list[Row], x: float, rules: list[Box]) -> bool | None:
     top, bottom = rows[0][0].y, rows[-1][0].y
     if sum(rule.left < x - 10 and x + 10 < rule.right and top < rule.top < bottom for rule in rules) > 1:
         return False
-    if _is_text(right) and _is_text(left):
+    if (_is_text(right) and _is_text(left)) or all(map(_is_wrapped, (left, right))):
         shared = [row for row in rows if row[0].left < x <= row[-1].left]
         return 2 * sum(
             len(row) > 2 and any(is_amount(each.text) for each in row[1:]) for row in shared
@@ -115,6 +115,16 @@ def _is_text(rows: list[Row]) -> bool:
         return False
     goes_on = sum((text[0].isalpha() and not text[0].isupper()) or must_go_on(text) for text in wordy)
     return bool(wordy) and 4 * goes_on + 2 * sum(map(ends_sentence, wordy)) >= len(wordy)
+
+
+def _is_wrapped(rows: list[Row]) -> bool:
+    """Whether lines, however short, are sentences that run from one to the next and come to an end."""
+    texts = [row[0].text for row in rows]
+    goes_on = sum(
+        word_count(above) >= 3 and not ends_sentence(above) and not below[0].isupper()
+        for above, below in pairwise(texts)
+    )
+    return all(len(row) == 1 for row in rows) and ends_sentence(texts[-1]) and 3 * goes_on >= len(rows)
 
 
 def _runs_past(text: list[Row], other: list[Row]) -> bool:

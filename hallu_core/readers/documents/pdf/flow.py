@@ -28,8 +28,9 @@ def parts_of(pages: Sequence[Page], labels: Sequence[str]) -> list[Part]:
 
     `labels` are the file's own names for its pages, which count where no number is printed.
     """
+    margins = take_margins(pages, _body(pages).size)
+    # In a short file, the small type of the margins may have outweighed the text.
     body = _body(pages)
-    margins = take_margins(pages, body.size)
     flows = [_page_blocks(page, body) for page in pages]
     for (page, before), (following, after) in pairwise(zip(pages, flows, strict=True)):
         if following.number == page.number + 1:
@@ -73,8 +74,21 @@ def _page_blocks(page: Page, body: Body) -> list[Block]:
     # A line on its own in the margin, such as a footer that only this page has.
     if len(blocks) > 1 and (last := blocks[-1]).kind == "paragraph" and in_margin(page, last.first.y):
         is_apart = last.first.y - page.rows[-2][0].y > 3 * last.first.size if len(page.rows) > 1 else False
-        last.kind = "note" if is_apart else last.kind
+        last.kind = "note" if is_apart and last.first.y > page.edges.middle[1] else last.kind
+    if len(blocks) > 1 and _is_lone_header(page, blocks[0], blocks[1], body):
+        blocks[0].kind = "note"
     return blocks + [Block("note", text, Phrase(0, 0, 0, body.size, text)) for text in page.asides]
+
+
+def _is_lone_header(page: Page, first: Block, second: Block, body: Body) -> bool:
+    """Whether a line that no page nearby repeats stands above the text, as on the second of two pages."""
+    if first.kind not in ("paragraph", "heading") or second.kind != "paragraph" or len(page.rows) < 2:
+        return False
+    top = page.rows[0][0]
+    is_apart = in_margin(page, top.y) and page.rows[1][0].y - top.y > 1.75 * top.size
+    is_alone = first.first.y == top.y and second.first.y == page.rows[1][0].y
+    is_aside = second.text[0].islower() or (first.kind == "paragraph" and top.size < 0.95 * body.size)
+    return page.number > 1 and is_apart and is_alone and is_aside and not first.text[0].islower()
 
 
 def _last_in_flow(blocks: list[Block]) -> Block | None:
@@ -90,10 +104,11 @@ def _rest_of(last: Block, following: list[Block]) -> Block | None:
         for block in following[: _MOST_BETWEEN + 1]
         if block.kind == "paragraph" and abs(block.first.size - last.first.size) < 0.05 * last.first.size
     ]
+    opening = next((block for block in following if block.kind != "note"), None)
     for block in alike:
-        if block.text[0].islower() and (last.unfinished or block is following[0]):
+        if block.text[0].islower() and (last.unfinished or block is opening):
             return block
-    return alike[0] if alike and last.unfinished and alike[0] is following[0] else None
+    return alike[0] if alike and last.unfinished and alike[0] is opening else None
 
 
 def _bring_together(before: list[Block], after: list[Block]) -> None:

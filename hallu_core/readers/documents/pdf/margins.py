@@ -62,7 +62,7 @@ def take_margins(pages: Sequence[Page], body_size: float) -> dict[str, int]:
     candidates = {page.number: list(_candidates(page, body_size)) for page in pages}
     kept: dict[str, tuple[str, int]] = {}
     for page in pages:
-        taken = []
+        taken, numbers = [], dict[bool, str]()
         for own in candidates[page.number]:
             others = [(step, each) for step in _NEARBY for each in candidates.get(page.number + step, ())]
             number = _page_number(own, others)
@@ -72,14 +72,21 @@ def take_margins(pages: Sequence[Page], body_size: float) -> dict[str, int]:
             repeats = any(step < 0 or not own.is_large for step in alike)
             if number or repeats:
                 taken.append(own.row)
-                page.printed = page.printed or number
+                if number:
+                    numbers.setdefault(_stands_out(own), number)
                 if not (own.is_large or _ALONE.fullmatch(own.text)):
                     key = re.sub(rf"\b{number}\b", "", own.text).strip() if number else own.text
                     kept.setdefault(key, (own.text, page.number))
+        page.printed = page.printed or numbers.get(True) or numbers.get(False)
         if len(taken) < len(page.rows) or page.printed:
             page.rows = [row for row in page.rows if not any(row is each for each in taken)]
     _count_on(pages)
     return dict(kept.values())
+
+
+def _stands_out(own: _Candidate) -> bool:
+    """Whether its number is by itself or called a page's. That of "Terms, section 4" may count up too."""
+    return bool(_NAMED.search(own.text)) or any(_ALONE.fullmatch(phrase.text) for phrase in own.row)
 
 
 def in_margin(page: Page, y: float) -> bool:
