@@ -1,6 +1,7 @@
 """Ticked and empty boxes in words. The label of an empty box would otherwise read as a statement."""
 
 import re
+from collections.abc import Sequence
 
 EMPTY, TICKED = "☐", "☒"
 
@@ -13,6 +14,8 @@ _BOX = re.compile(r"([☐☑☒🗹🗷])\ufe0f?")
 _ANSWERS = frozenset({"yes", "no", "y", "n", "n/a", "true", "false"})
 _LAST_ANSWER = re.compile(r"(.*?)\b(yes|no|true)", re.IGNORECASE | re.DOTALL)
 _LONGEST_QUESTION = 300
+#: What people put in a cell to choose its column.
+_MARKS = frozenset("☑☒🗹🗷✓✔✗✘√Xx●")
 
 
 def dingbat(font: str, code: int) -> str | None:
@@ -28,6 +31,27 @@ def spell_boxes(text: str, between: str = "\n\n") -> str:
     if not _BOX.search(text):
         return text
     return between.join(option for line in text.split("\n") for option in _options(line))
+
+
+def answered_rows(rows: Sequence[Sequence[str]]) -> list[str] | None:
+    """A questionnaire with columns for Yes and No, as "Smoker: No" for each row. None for any other table."""
+    header = [name.strip() for name in rows[0]] if rows else []
+    answers = {at: name for at, name in enumerate(header) if name.lower() in _ANSWERS}
+    cells = {
+        cell.strip().rstrip("\ufe0f") for row in rows[1:] for at, cell in enumerate(row) if at in answers
+    }
+    if len(answers) < 2 or not cells - {""} or not cells <= {*_MARKS, EMPTY, ""}:
+        return None
+    first = min(answers)
+    lines = [" ".join(header[:first]).strip()]
+    for row in rows[1:]:
+        marks = {name: row[at].strip() for at, name in answers.items() if at < len(row)}
+        chosen = ", ".join(name for name, mark in marks.items() if mark[:1] in _MARKS)
+        question = " ".join(row[:first]).strip().rstrip(":? ")
+        lines.append(_joined(question, chosen or "not answered"))
+        remarks = ((at, cell) for at, cell in enumerate(row) if cell and at > first and at not in answers)
+        lines += (_joined(question, *header[at : at + 1], cell) for at, cell in remarks)
+    return list(filter(None, lines))
 
 
 def _options(line: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from hallu_core.readers.documents.boxes import spell_boxes
+from hallu_core.readers.documents.boxes import answered_rows, spell_boxes
 
 #: The most columns that a merged cell, or padding, may add to a row.
 MAX_SPAN = 64
@@ -57,7 +57,10 @@ def markdown_table(rows: Iterable[Sequence[str]]) -> str:
 
 def printed_table(rows: Iterable[Sequence[str]]) -> str:
     """A table that was laid out for the eye. Its first row may be no header, as in a form."""
-    filled = _filled([spell_boxes(cell, "; ") for cell in row] for row in rows)
+    printed = [row for row in rows if any(map(str.strip, row))]
+    if answered := answered_rows(printed):
+        return "\n\n".join(" ".join(line.split()) for line in answered)
+    filled = _filled([spell_boxes(cell, "; ") for cell in row] for row in printed)
     used = sorted({at for cells in filled for at, cell in enumerate(cells) if cell})
     filled = [[cells[at] for at in used[: len(cells)] if at < len(cells)] for cells in filled]
     pairs = [cells for cells in filled if _used(cells) > 1]

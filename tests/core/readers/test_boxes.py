@@ -1,6 +1,7 @@
 import pytest
 
 from hallu_core.readers.documents.boxes import spell_boxes
+from hallu_core.readers.documents.markdown import printed_table
 
 
 @pytest.mark.parametrize(
@@ -19,3 +20,20 @@ from hallu_core.readers.documents.boxes import spell_boxes
 )
 def test_each_box_is_read_with_its_own_label(line, options):
     assert spell_boxes(line).split("\n\n") == options
+
+
+@pytest.mark.parametrize(("on", "off"), [("☒", "☐"), ("X", ""), ("✓", " ")])
+def test_columns_for_yes_and_no_give_each_row_one_answer(on, off):
+    rows = [
+        ["History", "Yes", "No", "Since"],
+        ["Gout?", on, off, "2019"],
+        ["Ulcer", off, on],
+        ["Flu", off, off],
+    ]
+    assert printed_table(rows).split("\n\n") == [
+        *("History", "Gout: Yes", "Gout: Since: 2019", "Ulcer: No", "Flu: not answered")
+    ]
+
+
+def test_counts_of_yes_and_no_stay_a_table():
+    assert printed_table([["Vote", "Yes", "No"], ["Budget", "7", "2"]]).endswith("| Budget | 7 | 2 |")
