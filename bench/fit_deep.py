@@ -12,6 +12,7 @@ from pathlib import Path
 
 import fit_quick
 import numpy as np
+from drills import load_finding_drills
 from examples import RARE, Example, Labelled, load_labelled, readings_of, seen
 from fitting import Plan, Table, cross_validate, fit, write
 from labelled import GROUNDED, held_out, parser
@@ -25,8 +26,9 @@ from hallu_core.hosts.drivers import run
 
 #: How many answers are taken from the larger tasks, to keep a first run under half an hour on one core.
 MOST_ANSWERS = {"ragtruth/qa": 320, "dialogue/dialogue": 400, "quintd/data2text": 40}
-#: Below the 5% that is aimed at, since other documents are harder than those that it is set on.
-MOST_FALSE_ALARMS = 0.04
+#: Half of the 5% that is aimed at, since the model was trained on drills like those that it is set on.
+MOST_FALSE_ALARMS = 0.025
+F1_NOISE = 0.04
 #: These findings guess at what a word or a figure is said of. The model reads that, so they only weigh in.
 LEFT_TO_THE_MODEL = (*VERBAL, "figure_differs", "figure_missing")
 # What each weight is drawn towards where the rows say little.
@@ -42,16 +44,18 @@ def main() -> None:
     examples = list(read_examples(unseen(labelled)))
     earned = load_model(QUICK.weights_file).forcing
     forcing = {kind: least for kind, least in earned.items() if kind not in LEFT_TO_THE_MODEL}
-    plan = Plan(_PRIORS, list(SETTING), MOST_FALSE_ALARMS, forcing)
+    plan = Plan(_PRIORS, list(SETTING), MOST_FALSE_ALARMS, F1_NOISE, forcing)
     table = Table(out_of_fold(examples, labelled), plan)
     cross_validate(table, plan)
     write(DEEP.weights_file, "fit_deep.py", asdict(fit(table, plan, np.ones(len(examples), bool))))
 
 
 def unseen(labelled: Sequence[Labelled]) -> Iterator[Labelled]:
+    """The model is not trained on the drills of sums either, and few other rows have one."""
     taken: Counter[str] = Counter()
+    sums = {drill.name for drill in load_finding_drills(["sums"])}
     for answer in labelled:
-        if held_out(answer.group) and answer.task != RARE:
+        if answer.group in sums if answer.task == RARE else held_out(answer.group):
             taken[answer.task] += 1
             if taken[answer.task] <= MOST_ANSWERS.get(answer.task, len(labelled)):
                 yield answer

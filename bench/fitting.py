@@ -43,7 +43,6 @@ _SHRINKAGE = 2e-3
 # The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept.
 _ANSWER_PRIOR = 0.33
 _ANSWER_SHRINKAGE = 0.3
-_F1_NOISE = 0.01
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,8 @@ class Plan:
     setting: Sequence[str]
     #: The threshold may flag at most this share of the drills' faithful claims.
     most_false_alarms: float
+    #: About the standard error of RAGTruth's F1 on the engine's rows. Thresholds within it are tied.
+    f1_noise: float
     forcing: Mapping[str, float]
 
 
@@ -206,4 +207,4 @@ def _threshold(table: Table, plan: Plan, risks: np.ndarray, chosen: np.ndarray) 
         each for each in steps if table.drill_rates(risks >= each, chosen)[1] <= plan.most_false_alarms
     ]
     scores = {each: table.ragtruth_f1(risks >= each, chosen) for each in allowed or steps[-1:]}
-    return min(each for each, score in scores.items() if score >= max(scores.values()) - _F1_NOISE)
+    return min(each for each, score in scores.items() if score >= max(scores.values()) - plan.f1_noise)

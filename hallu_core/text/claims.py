@@ -120,17 +120,18 @@ def _cell_claims(text: str, row: Row, context: tuple[str, ...]) -> Iterator[Segm
         for cell in rest
         if any(map(str.isalnum, cell.text)) or (cell.text and switch_of("", "", cell.text))
     ]
+    citing = [only_cites(text[cell.start : cell.end]) for cell in rest]
     if first.text.count(" ") >= _LABEL_WORDS or (len(row.cells) == 1 and first.text):
         yield replace(_segment(text, Span(first.start, first.end), None), context=context)
-    elif first.text and not rest:
+    elif first.text and all(citing):
         # No cell's claim takes in this label, so it stands for itself, or for the rows below.
-        asserts = _ASSERTS.search(first.text) or any(map(str.isdigit, first.text))
+        asserts = rest or _ASSERTS.search(first.text) or any(map(str.isdigit, first.text))
         label = _segment(text, Span(first.start, first.end), None if asserts else asides.HEADING)
         yield replace(label, context=context)
-    for cell in rest:
+    for cell, cites in zip(rest, citing, strict=True):
         segment = _segment(text, Span(cell.start, cell.end), None)
         refuses = asides.why_no_claim(cell.text) == asides.REFUSAL
-        skip = asides.REFUSAL if refuses else asides.CITATION if only_cites(segment.text) else None
+        skip = asides.REFUSAL if refuses else asides.CITATION if cites else None
         yield replace(segment, skip=skip, context=context, cell=cell, row_label=row.label)
 
 

@@ -24,3 +24,14 @@ def test_a_bare_number_elsewhere_is_not_said_to_be_the_figure():
     source = "Copies fall under sections 4 and 5. The written offer must be valid for three years."
     [claim] = claims_of("The written offer must be valid for five years.", source)
     assert claim.reasons == ("The answer says “five years” where the source says “three years”.",)
+
+
+def test_a_small_count_in_words_is_held_to_its_own_subject():
+    source = "Letters take four working days.\n\nParcels take two working days."
+    answers = ("Letters take two working days.", "Letters take four working days.")
+    assert [claims_of(answer, source)[0].verdict for answer in answers] == ["contradicted", "supported"]
+
+
+def test_a_cell_beside_nothing_but_its_citation_is_a_claim():
+    [claim] = claims_of("| Fact | Source |\n|-|-|\n| Built by Orla Ltd | [1] |", "Kestrel plc built it.")
+    assert (claim.text, claim.flagged) == ("Built by Orla Ltd", True)

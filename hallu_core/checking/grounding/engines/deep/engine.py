@@ -34,7 +34,7 @@ DOUBTS = {
 #: Signals of the setting, whose weights may go either way.
 SETTING = {
     "repeats": "It repeats a whole passage, so the model was not asked",
-    "worked": "A figure of it follows from the sources’ by a sum",
+    "doubt_of_a_sum": "The model cannot check a sum, so its log-odds against a claim with one count less",
     "lead_in": "It leads into a list",
     "lone": "One divided by the number of claims",
     "record": "The sources are records or tables",
@@ -61,6 +61,7 @@ def opine(reading: Reading, index: SourceIndex) -> Job[Opinion]:
         "not_entailed": -logit(nli.entailment),
         "contradiction": nli.contradiction,
         "doubted_word": worst,
+        "doubt_of_a_sum": max(-logit(nli.entailment), 0.0) if reading.worked else 0.0,
     }
     return Opinion(
         signals,

@@ -29,7 +29,7 @@ def misplacement(placing: Placing) -> Finding | None:
     figure, rival = placing.figure, placing.rival
     if rival is None:
         return None
-    if placing.lead >= SURE and not figure.vague:
+    if placing.lead >= SURE and (not figure.vague or _count_alike(figure, rival, placing.own[0])):
         reason = (
             f"The source says {quoted(rival.text)} here. It has {figure.written} too, but in another place."
         )
@@ -42,6 +42,12 @@ def misplacement(placing: Placing) -> Finding | None:
     )
     strength = min(placing.lead, SURE) / _USUAL_DOUBT / (2 if figure.vague else 1)
     return replace(figure.finding("figure_differs", reason, False, rival), strength=round(strength, 2))
+
+
+def _count_alike(figure: Figure, *mentions: Mention) -> bool:
+    """A small count is exact where the source counts the same thing in both places: "two working days"."""
+    counted = figure.sides.after
+    return counted in figure.near and all(each.sides.after == counted for each in mentions)
 
 
 def possibility(figure: Figure, found: Sum) -> Finding:
