@@ -142,7 +142,7 @@ def compare(
     Args:
         fail_if_worse: Adds the report `gate`. It fails when `b` has more flagged or more wrong answers at
             p < 0.05, when `b` lost the sources of a row that `a` checked or cannot be scored on a row that
-            `a` was judged on, and when nothing can be compared.
+            `a` was judged on, and when under half of the rows that `a` was judged on can be compared.
         on_pair: Called with each pair of scored rows once both runs are scored, as `--rows` writes it.
 
     Raises:

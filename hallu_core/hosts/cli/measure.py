@@ -93,7 +93,8 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--fail-if-worse",
         action="store_true",
-        help="exit with 1 if B has more flagged or wrong answers at p < 0.05, or lost sources that A had",
+        help="exit with 1 if B has more flagged or wrong answers at p < 0.05, lost sources that A had, "
+        "or can be compared on under half of A's rows",
     )
     parser.add_argument(
         "--rows",

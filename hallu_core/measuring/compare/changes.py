@@ -126,6 +126,13 @@ def lost_sources(a: Tally, b: Tally, pairing: Pairing) -> list[tuple[int, int]]:
     return [(one, n) for one, n in pairing.pairs if one in checked and n not in bad and not b.sourced[n - 1]]
 
 
+def judged_rows(a: Tally, b: Tally, pairing: Pairing) -> tuple[int, int]:
+    """How many rows A has a flag or a mark for, and how many of those B was judged on in the same way."""
+    ways = (flags(a), flags(b)), (wrongs(a), wrongs(b))
+    both = sum(any(one in x and other in y for x, y in ways) for one, other in pairing.pairs)
+    return len({number for own, _ in ways for number in own}), both
+
+
 def _losses(a: Tally, b: Tally, pairing: Pairing) -> list[Change]:
     checked, marked, partner = with_status(a, "scored"), wrongs(a).keys(), dict(pairing.pairs)
     judged, bad = checked | marked, with_status(b, "error")

@@ -14,6 +14,7 @@ from hallu_core.measuring.compare.changes import (
     changes,
     changes_table,
     flags,
+    judged_rows,
     lost_sources,
     with_status,
     wrongs,
@@ -81,7 +82,7 @@ def compare_runs(a: Tally, b: Tally, gate: bool = False, pairing: Pairing | None
         reports[0] = replace(reports[0], tables=(changes_table(found), *reports[0].tables))
     reports.append(pairing_report(a, b, pairing))
     if gate:
-        reports.insert(0, regression_report(a, found))
+        reports.insert(0, regression_report(a, found, *judged_rows(a, b, pairing)))
     return Result({report.method: report for report in reports}, tuple(not_run))
 
 

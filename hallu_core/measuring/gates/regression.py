@@ -1,4 +1,4 @@
-"""A pass or a fail on whether run B is worse than run A. With nothing compared, it fails."""
+"""A pass or a fail on whether run B is worse than run A. With most rows not compared, it fails."""
 
 from collections.abc import Mapping
 
@@ -18,14 +18,19 @@ _CAVEAT = (
 )
 
 
-def regression_report(a: Tally, found: Mapping[str, Change]) -> Report:
-    """Whatever else got worse is a warning."""
+def regression_report(a: Tally, found: Mapping[str, Change], judged: int, compared: int) -> Report:
+    """`compared` of A's `judged` rows were judged in B too. Whatever else got worse is a warning."""
     trace = Trace()
     worse = [change for change in found.values() if change.got_worse]
     fatal = [change for change in worse if change.clear and change.id in DECISIVE]
     faults = [in_words(change) for change in fatal]
     if not found.keys() & {"flagged", "wrong"}:
         faults.append("No question was answered and judged in both runs, so there is nothing to pass.")
+    elif 2 * compared < judged:
+        faults.append(
+            f"Only {compared:,} of the {judged:,} rows that A was judged on could be compared, and a pass "
+            "needs half. See that run B was finished, has A’s ids and answers its questions."
+        )
     lost = trace.count(
         "lost_sources", "Rows whose sources B lost", found["sources"].worse if "sources" in found else 0
     )
