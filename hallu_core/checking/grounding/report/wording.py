@@ -86,7 +86,8 @@ def advice(grounding: Grounding, claims: Sequence[Claim]) -> tuple[str, ...]:
 
 
 def source_warnings(grounding: Grounding, index: SourceIndex) -> list[str]:
-    blank = [document.name for document in index.documents if document.blank]
+    # A file that could not be read has no parts, and a notice of its own that gives the cause.
+    blank = [document.name for document in index.documents if document.parts and document.blank]
     warnings = [f"{name} has no text, so nothing was checked against it." for name in blank if index.passages]
     if any(asides.CODE in claim.reasons for claim in grounding.claims):
         warnings.append("The answer holds code, which was not checked.")

@@ -163,3 +163,10 @@ def test_a_row_takes_a_retrievers_objects_by_their_text(source):
     claim = scored[0]["claims"][0]
     assert claim["verdict"] == "contradicted"
     assert claim["evidence"][0]["text"] in SOURCE
+
+
+def test_a_damaged_source_is_named_once_with_its_cause(tmp_path):
+    (path := tmp_path / "terms.docx").write_bytes(b"PK\x03\x04 cut short")
+    result = check("Tea costs $3.", sources=[path, "Tea costs $3."])
+    [told] = [each for each in (*result.notices, *result["grounding"].warnings) if "terms.docx" in each]
+    assert "damaged" in told
