@@ -338,3 +338,28 @@ def test_a_log_of_requests_and_responses_keeps_the_system_prompt():
 def test_a_request_may_be_the_question_alone(request_):
     [row] = rows_of(as_lines({"request": request_, "response": DONE}), "a.jsonl")
     assert row.question == ASK
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"choices": [{"index": 0, "message": assistant(DONE), "finish_reason": "stop"}]},
+        {"choices": json.dumps([{"message": {"content": DONE}}])},
+        {"choices": [{"text": DONE, "finish_reason": "stop"}]},
+        {"candidates": [{"content": {"role": "model", "parts": [{"text": DONE}]}}]},
+        {"message": assistant(DONE), "done": True},
+    ],
+)
+@pytest.mark.parametrize("length", [2, 4])
+def test_a_reply_beside_its_request_is_the_answer(reply, length):
+    logs = {"messages": OPENAI[:length], **reply}, {"messages": OPENAI[:length], "response": WAIT}
+    row, other = rows_of(as_lines(*logs), "a.jsonl")
+    assert (row.question, row.response, row.turn.before, other.response) == (ASK, DONE, BEFORE[:length], WAIT)
+
+
+def test_further_choices_are_counted_and_a_questions_options_are_no_reply():
+    several = [{"message": assistant(DONE)}, {"message": assistant(WAIT)}]
+    logs = ({"messages": [user(ASK)], "choices": each} for each in (several, ["Yes"], text("Yes")))
+    table = table_of(as_lines(*logs), "a.jsonl")
+    assert [row.error is None for row in table.rows()] == [True, False, False]
+    assert "only the first was read: 1." in table.unread[0]

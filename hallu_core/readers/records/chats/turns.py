@@ -23,6 +23,7 @@ from hallu_core.readers.records.chats.columns import (
 )
 from hallu_core.readers.records.chats.message_rows import join_messages
 from hallu_core.readers.records.chats.messages import Chat, is_chat, is_exchanges, is_message
+from hallu_core.readers.records.chats.replies import reply_in
 from hallu_core.readers.records.record import TURN_COLUMNS, UNREAD, Notes, Record, Request
 
 #: Marks an assistant's message that is another row's answer, and so only history here.
@@ -63,7 +64,7 @@ class _Splitter:
     def __init__(self, request: Request) -> None:
         self._chosen = tuple(request.chosen.items())
         self._unread: Counter[str] = Counter()
-        self._earlier = self._labels = self._conversations = self._turns = 0
+        self._earlier = self._labels = self._conversations = self._turns = self._choices = 0
 
     def split(self, record: Record) -> list[Record]:
         values = record.values
@@ -87,6 +88,8 @@ class _Splitter:
             )
         chat.extend(items)
         answer = _text_in(values, columns.answers, "response")
+        if not answer and "response" not in dict(self._chosen) and (replied := self._with_reply(record)):
+            record, answer = replied, replied.values[TURN_COLUMNS["response"]]
         is_history = "history" in squash(chat_column)
         if not is_history and chat.messages and chat.messages[-1].role == "assistant":
             if not answer or (len(chat.answers) > 1 and chat.messages[-1].text.strip() == answer.strip()):
@@ -101,6 +104,19 @@ class _Splitter:
             if name != chat_column and not chat_column.startswith(name + ".")
         ]
         return [self._with_history(record, chat, chat_column, _text_in(values, others, "question"))]
+
+    def _with_reply(self, record: Record) -> Record | None:
+        """The record with the text of the API's reply as its answer, if it has such a reply."""
+        if not (reply := reply_in(record.values)):
+            return None
+        said = Chat(self._unread).extend(reply.messages[:1])
+        if not said.answers:
+            return None
+        self._choices += len(reply.messages) > 1
+        values = {name: value for name, value in record.values.items() if name != reply.column}
+        return replace(
+            record, values=values | {TURN_COLUMNS["response"]: said.messages[max(said.answers)].text}
+        )
 
     def _with_history(self, record: Record, chat: Chat, column: str, question: str | None) -> Record:
         asked = next((message.text for message in reversed(chat.messages) if message.role == "user"), None)
@@ -176,6 +192,8 @@ class _Splitter:
             UNREAD + "labels": self._labels
             and f"Labels on a whole conversation fit no one turn, and were not read: {self._labels:,}. "
             "Put “hallucinated” on the assistant’s messages.",
+            UNREAD + "replies": self._choices
+            and f"Where a reply has several choices, only the first was read: {self._choices:,}.",
             UNREAD + "blocks": kinds
             and f"Not read in the messages: {kinds}. Claims that rest on them may be flagged.",
         }
