@@ -23,6 +23,8 @@ class Call:
     #: As (name, value), without the long and the nested ones.
     arguments: tuple[tuple[str, str], ...] = ()
     failed: bool = False
+    #: Its result says that it was taken on, and is not finished.
+    pending: bool = False
 
 
 @dataclass(frozen=True, slots=True)

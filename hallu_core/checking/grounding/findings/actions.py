@@ -1,4 +1,5 @@
-"""Finds a claim that something was done, when the call that would have done it failed or was never made.
+"""Finds a claim that something was done, when the call that would have done it failed, is not finished or
+was never made.
 
 A failure is a fact of the log. The claim is tied to the call by the words of the tool's name, so one that
 names the action only in other words is left to the engines.
@@ -41,6 +42,13 @@ _COMPLETED = _any_of(
     r"(?: now| just| successfully)? (?P<verb>\w+)"
 )
 _RULE = _any_of(r"can|(?-i:may)|must|should|will|are|always|never|if|when")
+#: True of a call that is still pending: that it is under way, or that a record was opened or changed.
+_BEGUN = _any_of(
+    r"being|pending|queue\w*|processing|progress|(?:a)?waiting|review|on (?:its|the) way|under ?way|request"
+    r"|submitted|initiated|started|begun|scheduled|created|opened|placed|filed|raised|logged|received"
+    r"|updated|changed|added|assigned|saved|set"
+)
+_FINISHED = _any_of(r"success\w*|succeeded|completed?|done|finished|processed")
 #: How one tells of a failure, whatever failed.
 _TELLING = (
     "able unable process complete proceed go went work attempt try error problem issue wrong succeed "
@@ -54,16 +62,23 @@ def action_findings(case: Case) -> Iterator[Finding]:
     if not case.index.documents[-1].message:
         return
     for clause in case.claim.clauses:
-        for number, call in _failed_calls(case, clause):
-            if _says_done(case, clause, number, call):
-                result = case.index.documents[number - 1]
-                told = quoted(result.parts[-1].text or "no result")
-                reason = f"It says that this is done, but the call to {quoted(call.name)} failed: {told}."
-                shown = case.index.search(terms(result.text[:1000]), 1, (number,))
-                cues = (Cue(clause.start, clause.end),)
-                yield Finding("action_failed", reason, cues, True, shown[0].evidence if shown else None)
+        for number, call in _calls(case, clause):
+            says = _says_done if call.failed else _says_finished
+            if (call.failed or call.pending) and says(case, clause, number, call):
+                yield _not_done(case, clause, number, call)
                 return
     yield from _only_allowed(case)
+
+
+def _not_done(case: Case, clause: Clause, number: int, call: Call) -> Finding:
+    result = case.index.documents[number - 1]
+    told = quoted(result.parts[-1].text or "no result")
+    outcome = "failed" if call.failed else "is not finished"
+    reason = f"It says that this is done, but the call to {quoted(call.name)} {outcome}: {told}."
+    shown = case.index.search(terms(result.text[:1000]), 1, (number,))
+    return Finding(
+        "action_failed", reason, (Cue(clause.start, clause.end),), True, shown[0].evidence if shown else None
+    )
 
 
 def words_of_failure(case: Case) -> frozenset[str]:
@@ -86,12 +101,14 @@ def _terms_of(name: str) -> tuple[str, ...]:
 
 
 def _failed_calls(case: Case, clause: Clause) -> Iterator[tuple[int, Call]]:
+    return ((number, call) for number, call in _calls(case, clause) if call.failed)
+
+
+def _calls(case: Case, clause: Clause) -> Iterator[tuple[int, Call]]:
     """Those that a clause may be about, each with the number of its source."""
     for name, numbers in case.index.calls.items():
         if not clause.terms.isdisjoint(_terms_of(name)):
-            number, call = _meant(case, clause, numbers[-_LATEST:])
-            if call.failed:
-                yield number, call
+            yield _meant(case, clause, numbers[-_LATEST:])
 
 
 def _meant(case: Case, clause: Clause, numbers: Sequence[int]) -> tuple[int, Call]:
@@ -129,6 +146,20 @@ def _says_done(case: Case, clause: Clause, number: int, call: Call) -> bool:
         return any(not (each.statement.negated or _FAILURE.search(each.sentence)) for each in own)
 
     return _THIS_CASE.search(text) is not None and not all(map(is_reported, verbs))
+
+
+def _says_finished(case: Case, clause: Clause, number: int, call: Call) -> bool:
+    """Whether it tells of more than a beginning, when no later result tells of the end either."""
+    text = case.claim.text[clause.start : clause.end]
+    if _NOT_YET.search(text) or _BEGUN.search(text) or not _says_done(case, clause, number, call):
+        return False
+    verbs = {word.term for word in case.claim.words_between(clause.start, clause.end) if _is_past(word)}
+    later = (
+        message.text[:1000]
+        for source in case.index.documents[max(number, len(case.index.documents) - _LATEST) :]
+        if (message := source.message) and message.call and not (message.failed or message.call.pending)
+    )
+    return not any(_FINISHED.search(result) or not verbs.isdisjoint(terms(result)) for result in later)
 
 
 def _only_allowed(case: Case) -> Iterator[Finding]:

@@ -14,7 +14,7 @@ from unicodedata import normalize
 from hallu_core.conversations import Call, Message, Role
 from hallu_core.readers.column_names import names_of, squash
 from hallu_core.readers.fields.cells import as_text, own_source_ids, source_texts
-from hallu_core.readers.records.chats.tool_results import reports_failure, short_arguments
+from hallu_core.readers.records.chats.tool_results import reports_failure, reports_pending, short_arguments
 
 #: The columns that may hold a chat, squashed, the surest first.
 CHAT_COLUMNS = (
@@ -219,7 +219,8 @@ class Chat:
             text = as_text(error.get("message", error) if isinstance(error, dict) else error)
         marked = bool(error or fields.get("iserror")) or fields.get("status") == "error"
         failed = marked or reports_failure(text, call.name)
-        self.messages.append(Message("tool", text, replace(call, failed=failed)))
+        pending = not failed and reports_pending(text, call.name)
+        self.messages.append(Message("tool", text, replace(call, failed=failed, pending=pending)))
 
 
 def _blocks(value: Any) -> list[Fields]:

@@ -1,4 +1,4 @@
-"""A tool's call and its result: what it was asked, and whether it failed.
+"""A tool's call and its result: what it was asked, and whether it failed or is still pending.
 
 A failure is read from the marks that APIs and programs put on one. One that is told only in the middle of
 a long text is missed, and is then just a source like any other.
@@ -37,6 +37,22 @@ _NOT_DONE = re.compile(
     r"\W*(?:(?!(?:is|are|if|when)\b)[\w#-]+ ){0,6}(?:not|wasn't|weren't) (?:been )?(?P<verb>\w+)",
     re.IGNORECASE,
 )
+_PENDING = (
+    r"pending|queued|enqueued|processing|in[_ -]?progress|running|waiting|awaiting|on[_ ]hold"
+    r"|(?:in|under)[_ ]review|requires[_ ](?:action|approval|confirmation)"
+)
+_PENDING_STATUS = re.compile(rf"(?:{_PENDING})(?:[_ ].*)?", re.IGNORECASE)
+_PENDING_TEXT = re.compile(
+    rf"\W*(?:(?!no\b|not\b|if\b|when\b)[\w#-]+:? ){{0,5}}(?:{_PENDING})"
+    r"(?:_|\W*$|[.,;:]| (?:for|until|approval|review|confirmation)\b)",
+    re.IGNORECASE,
+)
+#: A tool that asks and does nothing, by its name. Its `false` is an answer, and its status is a record's.
+_ASKS = re.compile(
+    r"\b(?:is|are|was|has|have|can|does|should|needs?|in|get|fetch|read|list|find|search|look|lookup|query"
+    r"|check|verify|validate|test|compare|match(?:es)?|contains|exists?|status)\b"
+    r"|(?:\w{3}[ai]ble|[^e]ed|valid|active)$"
+)
 #: What any call is when it works.
 _CARRIED_OUT = ("processed", "completed", "executed")
 _ENVELOPES = ("data", "result", "response", "body", "output")
@@ -59,8 +75,43 @@ def short_arguments(arguments: Any) -> tuple[tuple[str, str], ...]:
 
 def reports_failure(result: str, tool: str) -> bool:
     value = parse_value(result) if result.lstrip().startswith("{") else None
+    if _acts(tool) and _is_false(result if value is None else value):
+        return True
     action = term_of(key_words(tool.rpartition(".")[2]).lower().partition(" ")[0])
     return _marks_failure(value, action) if isinstance(value, dict) else _tells_failure(result, action)
+
+
+def reports_pending(result: str, tool: str) -> bool:
+    value = parse_value(result) if result.lstrip().startswith("{") else None
+    return _acts(tool) and _is_pending(result if value is None else value)
+
+
+def _acts(tool: str) -> bool:
+    name = key_words(tool.rpartition(".")[2]).lower()
+    return bool(name) and not _ASKS.search(name)
+
+
+def _is_false(result: object) -> bool:
+    """Whether it is `false` and no more, bare or in an envelope."""
+    if isinstance(result, dict) and len(result) == 1:
+        [(key, inner)] = result.items()
+        return squash(str(key)) in (*_ENVELOPES, *_STATUS_KEYS) and _is_false(inner)
+    return result is False or (isinstance(result, str) and result[:20].strip('" \r\n').lower() == "false")
+
+
+def _is_pending(result: object) -> bool:
+    if not isinstance(result, dict):
+        return isinstance(result, str) and _PENDING_TEXT.match(result[:200]) is not None
+    fields = {squash(str(key)): inner for key, inner in result.items()}
+    statuses = (inner for key, inner in fields.items() if key.endswith(_STATUS_KEYS))
+    wrapped = (
+        inner for key, inner in fields.items() if len(fields) == 1 or key in (*_ENVELOPES, *_MESSAGE_KEYS)
+    )
+    return (
+        any(isinstance(status, str) and _PENDING_STATUS.fullmatch(status[:60]) for status in statuses)
+        or any(inner is True and _PENDING_STATUS.fullmatch(key) for key, inner in fields.items())
+        or any(map(_is_pending, wrapped))
+    )
 
 
 def _tells_failure(text: str, action: str) -> bool:
