@@ -22,6 +22,10 @@ _VERDICTS: dict[str, Verdict] = {
     "unsupported": "not_found",
 }
 _ANY_VERDICT = re.compile(rf"\b(?:{'|'.join(_VERDICTS)})\b")
+_STATED = re.compile(
+    rf"(?:(?:the )?(?:final )?(?:verdict|claim) (?:is )?)?({'|'.join(_VERDICTS)})(?: verdict)?"
+)
+_BEFORE_REASON = re.compile(r"[.,;(–—]| - |(?=\bbecause\b)")
 # What opens a chat template's own marks (<|im_end|>, </s>, [INST]), and line breaks that JSON lets stand.
 _STRUCTURAL = re.compile(r"<(?=[^\s\d=])|\[(?=/?[A-Z_]+\])|[\x85\u2028\u2029]")
 _LONGEST_REASON = 400
@@ -65,20 +69,59 @@ Give your reason in one sentence. Then end with a line of this form, with one of
 
     def read(self, reply: str) -> Ruling:
         """Anything short of one plain verdict is refused."""
-        tagged = re.compile(rf"{self.tag}(.*)", re.IGNORECASE)
-        stated = {_plain(rest) for rest in tagged.findall(reply)}
-        reason = tagged.sub("", reply)
-        if not stated:
+        reason, *tagged = re.split(self.tag, reply, flags=re.IGNORECASE)
+        verdicts: set[Verdict | None] = set()
+        # A tag with nothing after it, as in a heading, says nothing either way.
+        for after in filter(_plain, tagged):
+            verdict, more = self._after_tag(after)
+            verdicts.add(verdict)
+            reason += f"\n{more}"
+        if not tagged:
             # A small model may leave the tag out. Its bare word is its own if the quoted text has none such.
             first, _, reason = reply.partition("\n")
             if _ANY_VERDICT.search(_plain(self.material.replace("\\n", " "))):
                 raise HalluError("it has no verdict line")
-            stated = {_plain(first).removeprefix("verdict "), *_ANY_VERDICT.findall(_plain(reason))}
-        verdicts = {_VERDICTS.get(words) for words in stated}
-        if len(verdicts) > 1 or (verdict := verdicts.pop()) is None:
+            verdicts = {_alone(first), *_named(reason)}
+        if len(verdicts) != 1 or (verdict := verdicts.pop()) is None:
             raise HalluError("it does not give one plain verdict")
         reason = " ".join(reason.strip("*_`# \n").split())
         return Ruling(verdict, reason if len(reason) <= _LONGEST_REASON else f"{reason[:_LONGEST_REASON]}…")
+
+    def _after_tag(self, text: str) -> tuple[Verdict | None, str]:
+        """The verdict on the tag's own line or else on the next that has words, and the rest of the text."""
+        lines = text.split("\n")
+        at = next(at for at, line in enumerate(lines) if _plain(line))
+        verdict, reason = _opening(lines[at])
+        rest = "\n".join(lines[at + 1 :])
+        # Away from its tag, it may be a quotation, or the first of a list of the three.
+        if at and (self._may_quote(lines[at], verdict) or _named(rest) - {verdict}):
+            verdict = None
+        return verdict, f"{reason}\n{rest}"
+
+    def _may_quote(self, line: str, verdict: Verdict | None) -> bool:
+        """Whether the line is set as a quotation, or the quoted text has a piece that gives this verdict."""
+        pieces = re.split(r'\\n|[\n.:!"]', self.material)
+        return line.lstrip().startswith(">") or any(_opening(piece)[0] == verdict for piece in pieces)
+
+
+def _opening(line: str) -> tuple[Verdict | None, str]:
+    """The verdict that a line opens with, and the reason after it."""
+    parted = _BEFORE_REASON.search(line)
+    if (verdict := _alone(line)) or not parted:
+        return verdict, ""
+    verdict, reason = _alone(line[: parted.start()]), line[parted.end() :]
+    # Whatever else follows "supported" may take some of it back, as "in part" does.
+    qualified = verdict == "supported" and not _plain(reason).startswith("because ")
+    return None if qualified or _named(reason) - {verdict} else verdict, reason
+
+
+def _alone(line: str) -> Verdict | None:
+    stated = _STATED.fullmatch(_plain(line))
+    return _VERDICTS[stated[1]] if stated else None
+
+
+def _named(text: str) -> set[Verdict]:
+    return {_VERDICTS[words] for words in _ANY_VERDICT.findall(_plain(text))}
 
 
 def _plain(text: str) -> str:
