@@ -35,6 +35,11 @@ _LIST_STYLES = NUMBER_STYLES | {"none": ""}
 #: Each is a box of its own within the line.
 _CONTROLS = frozenset({"button", "select", "textarea"})
 _LINES = frozenset({"br", "li", "dt", "dd", "tr"})
+#: Values of `display`: those that make a block, and those that make a box of each child.
+_AS_BLOCK = ("block", "flow-root", "list-item", "flex", "grid", "table", "table-row", "table-caption")
+_OF_BOXES = ("flex", "inline-flex", "grid", "inline-grid")
+#: Two boxes in a line may still make one figure, as "$", "9" and ".99" do.
+_ONE_FIGURE = re.compile(r"[$€£¥₹(]\d|\d[.,%)]|[.,]\d")
 _UNTYPED = ("hidden", "password", "submit", "button", "reset", "image", "file")
 _DEEPEST_LIST = 9
 #: Elements whose end tag may be left out, with the start tags that then end them.
@@ -64,6 +69,10 @@ class _Page:
         #: Each open element's tag and `names_of`.
         self._open: list[tuple[str, set[str]]] = []
         self._open_names = Counter[str]()
+        #: The `display` of open elements that a style sets it for, by their depth.
+        self._displays: dict[int, str] = {}
+        #: Whether the edge of a box has been passed since the last text, and that text's last character.
+        self._at_edge, self._last = False, ""
         self._hidden_from: int | None = None
         #: Where text goes: the page, and above it each open cell.
         self._outputs: list[list[str]] = [[]]
@@ -82,6 +91,9 @@ class _Page:
         seen = self._hidden_from is None and not self._hides(tag, attributes, names)
         if self._hidden_from is None:
             self._break(tag)
+        display = self._styles.display(names, self._open_names, attributes.get("style", "")) if seen else ""
+        if seen:
+            self._edge(tag, display)
         if seen and tag == "input":
             self.write(_typed(attributes))
         if tag in _VOID or closed:
@@ -94,6 +106,8 @@ class _Page:
             tag = self._shape_table(tag, attributes)
         elif self._hidden_from is None:
             self._hidden_from = len(self._open)
+        if display:
+            self._displays[len(self._open)] = display
         self._open.append((tag, names | {tag}))
         self._open_names.update(self._open[-1][1])
 
@@ -102,6 +116,15 @@ class _Page:
             self._outputs[-1].append(" ")
         else:
             self._outputs[-1].append("\n\n" if tag in _BLOCKS else "\n" if tag in _LINES else "")
+
+    def _edge(self, tag: str, display: str) -> None:
+        """Sets apart an element that only a style makes a box of, at its start and at its end."""
+        if tag in _BLOCKS or tag in _LINES:
+            return
+        if display in _AS_BLOCK:
+            self._outputs[-1].append("\n\n" if _HEADINGS.isdisjoint(self._open_names) else " ")
+        elif display == "table-cell" or self._displays.get(len(self._open) - 1) in _OF_BOXES:
+            self._at_edge = True
 
     def _hides(self, tag: str, attributes: dict[str, str], names: set[str]) -> bool:
         # A page that hides its whole body shows it again with a script.
@@ -158,6 +181,7 @@ class _Page:
                 del self._open_names[name]
         if self._hidden_from is None:
             self._close_seen(tag)
+            self._edge(tag, self._displays.pop(len(self._open), ""))
         elif len(self._open) == self._hidden_from:
             self._hidden_from = None
             # A cell that is struck out still holds its column.
@@ -185,6 +209,9 @@ class _Page:
             text = re.sub(r"\s+", " ", text)
         if "sup" in self._open_names and "[" not in text:
             text = superscript(text)
+        if self._at_edge and not _ONE_FIGURE.match(self._last + text[:1]):
+            text = f" {text}"
+        self._at_edge, self._last = False, text[-1:]
         if self._marker and text.strip():
             text, self._marker = self._marker + text, ""
         self._outputs[-1].append(text)

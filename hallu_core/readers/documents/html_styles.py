@@ -1,4 +1,4 @@
-"""What a page's own styles hide, strike out or number.
+"""What a page's own styles hide, strike out, number or set apart.
 
 Inline styles are worked out, and rules whose selectors are tags, classes and ids. The ancestors that a
 selector names only have to be open, in any order.
@@ -24,6 +24,7 @@ _NUMBERING = re.compile(
     r"(?<![\w-])(counter-reset|counter-increment|content|list-style)(?:-type)?\s*:([^;]{1,200})",
     re.IGNORECASE,
 )
+_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*([\w-]+)", re.IGNORECASE)
 _BEFORE = re.compile(r"::?(?:before|marker)$")
 _NAME = re.compile(r"[.#]?[\w-]+")
 #: For one tag, class or id. Each is tried on every element that has it.
@@ -36,7 +37,7 @@ class _Rule(NamedTuple):
     effect: Effect
 
 
-class _Numbering(NamedTuple):
+class _Ranked(NamedTuple):
     #: Of two rules the higher one holds: that with more ids, classes and tags, or else the later.
     rank: tuple[int, ...]
     own: frozenset[str]
@@ -46,6 +47,11 @@ class _Numbering(NamedTuple):
 
 def numbering_of(declarations: str) -> dict[str, str]:
     return {name.lower(): value for name, value in _NUMBERING.findall(declarations)}
+
+
+def _display_of(declarations: str) -> dict[str, str]:
+    values = _DISPLAY.findall(declarations)
+    return {"display": values[-1].lower()} if values else {}
 
 
 def effect_of(declarations: str) -> Effect | None:
@@ -66,13 +72,36 @@ def _parts(selector: str) -> tuple[list[str], list[str]]:
     )
 
 
+class _Cascade:
+    """Declarations by selector, of which the highest in rank holds."""
+
+    def __init__(self) -> None:
+        self._rules: dict[str, list[_Ranked]] = defaultdict(list)
+        self._count = 0
+
+    def add(self, selector: str, declared: dict[str, str]) -> None:
+        ancestors, own = _parts(selector)
+        if own and len(self._rules[own[-1]]) < _MOST_RULES:
+            self._count += 1
+            rank = (selector.count("#"), selector.count("."), len(ancestors), self._count)
+            self._rules[own[-1]].append(_Ranked(rank, frozenset(own), Counter(ancestors), declared))
+
+    def declared(self, names: Set[str], open_names: Counter[str]) -> dict[str, str]:
+        rules = sorted(rule for name in names for rule in self._rules.get(name, ()))
+        return {
+            key: value
+            for rule in rules
+            if rule.own <= names and all(open_names[name] >= times for name, times in rule.ancestors.items())
+            for key, value in rule.declared.items()
+        }
+
+
 class StyleSheet:
     """The page's <style> elements. What hides or strikes out only under @media is passed over."""
 
     def __init__(self, source: str) -> None:
         self._rules: dict[str, list[_Rule]] = defaultdict(list)
-        self._numberings: dict[str, list[_Numbering]] = defaultdict(list)
-        self._numbered = 0
+        self._numberings, self._displays = _Cascade(), _Cascade()
         for sheet in re.findall(r"<style\b[^<>]*+>([^<]*+(?:<!--[^<]*+)?)", source, re.IGNORECASE):
             depth = 0
             for block in re.sub(r"/\*.*?(?:\*/|\Z)|<!--", "", sheet, flags=re.DOTALL).split("}"):
@@ -83,7 +112,10 @@ class StyleSheet:
                         self._add(" ".join(selector.split()), effect)
                 if heads and depth == 1 and (declared := numbering_of(body)):
                     for selector in heads[-1].split(","):
-                        self._add_numbering(_BEFORE.sub("", " ".join(selector.split())), declared)
+                        self._numberings.add(_BEFORE.sub("", " ".join(selector.split())), declared)
+                if heads and depth == 1 and (declared := _display_of(body)):
+                    for selector in heads[-1].split(","):
+                        self._displays.add(" ".join(selector.split()), declared)
                 depth = max(depth - 1, 0)
 
     def _add(self, selector: str, effect: Effect) -> None:
@@ -92,22 +124,13 @@ class StyleSheet:
         if own and (effect != "shown" or own[-1][0] in ".#") and len(self._rules[own[-1]]) < _MOST_RULES:
             self._rules[own[-1]].append(_Rule(frozenset(own), ancestors, effect))
 
-    def _add_numbering(self, selector: str, declared: dict[str, str]) -> None:
-        ancestors, own = _parts(selector)
-        if own and len(self._numberings[own[-1]]) < _MOST_RULES:
-            self._numbered += 1
-            rank = (selector.count("#"), selector.count("."), len(ancestors), self._numbered)
-            self._numberings[own[-1]].append(_Numbering(rank, frozenset(own), Counter(ancestors), declared))
-
     def numbering(self, names: Set[str], open_names: Counter[str]) -> dict[str, str]:
         """What is declared of counters and list styles, for an element and for what stands before it."""
-        rules = sorted(rule for name in names for rule in self._numberings.get(name, ()))
-        return {
-            key: value
-            for rule in rules
-            if rule.own <= names and all(open_names[name] >= times for name, times in rule.ancestors.items())
-            for key, value in rule.declared.items()
-        }
+        return self._numberings.declared(names, open_names)
+
+    def display(self, names: Set[str], open_names: Counter[str], own_style: str) -> str:
+        """Empty where no style sets it."""
+        return (_display_of(own_style) or self._displays.declared(names, open_names)).get("display", "")
 
     def effects(self, names: Set[str], open_names: Container[str]) -> set[Effect]:
         """On an element with these names, inside elements with those."""

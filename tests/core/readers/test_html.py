@@ -140,3 +140,25 @@ def test_a_rule_chooses_a_lists_numbers():
 
 def test_buttons_do_not_run_together_and_a_closed_dialog_is_unseen():
     assert text_of("<button>1</button><button>2</button>3<dialog>no</dialog>") == "1 2 3"
+
+
+@pytest.mark.parametrize(
+    ("style", "read"),
+    [
+        ("span {display: block}", "10\n\n20"),
+        (".row .n {DISPLAY:list-item !important}", "10\n\n20"),
+        (".n {display: table-cell}", "10 20"),
+        (".row {display: flex}", "10 20"),
+        (".n {display: inline} span {display: block}", "1020"),
+        (".n::before {display: block}", "1020"),
+    ],
+)
+def test_what_a_style_sets_apart_does_not_run_together(style, read):
+    spans = "<span class=n>1<b>0</b></span><span class=n>20</span>"
+    assert text_of(f"<style>{style}</style><div class=row>{spans}</div>") == read
+
+
+def test_styled_boxes_keep_a_heading_and_a_price_whole():
+    block = '<span style="display:block">'
+    assert text_of(f"<h2>{block}Plan 1{block}2024</h2>{block}10</span>20") == "## Plan 1 2024\n\n10\n\n20"
+    assert text_of('<p style="display:flex"><i>Tea</i><i>$</i><i>9</i><i>.99</i></p>') == "Tea $9.99"
