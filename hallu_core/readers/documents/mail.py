@@ -16,6 +16,7 @@ from hallu_core.readers.documents.html import html_text
 from hallu_core.readers.documents.markdown import heading
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
+_TRANSFER = "Content-Transfer-Encoding"
 _LONGEST_HEADER = 20_000
 _CONTAINER = re.compile(rb"content-type:\s*+(?:multipart|message)/", re.IGNORECASE)
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
@@ -38,7 +39,12 @@ def read_mail(
     if re.search(rb"(?i)quoted-printable", data):
         # Spaces that were added after a soft line break must go (RFC 2045), or "15= " and "00" are not 1500.
         data = re.sub(rb"=[ \t]++(?=\r?\n)", b"=", data)
-    reader.read_message(email.message_from_bytes(data), "")
+    message = email.message_from_bytes(data)
+    for entity in message.walk():
+        # The library leaves a body undecoded if a space or a comment follows the name of its encoding.
+        if named := re.search(r"[\w-]+", str(entity.get(_TRANSFER, ""))):
+            entity.replace_header(_TRANSFER, named[0])
+    reader.read_message(message, "")
     return reader.parts, list(dict.fromkeys(reader.warnings))
 
 

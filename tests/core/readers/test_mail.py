@@ -75,3 +75,10 @@ def test_a_text_of_another_kind_that_is_shown_in_the_message_is_read():
     message = mail("See below.")
     message.add_attachment("Item,Price\nTea,9\n", subtype="csv", disposition="inline")
     assert "| Tea | 9 |" in parts(message.as_bytes())["attachment.csv"]
+
+
+@pytest.mark.parametrize("transfer", ["quoted-printable", "base64"])
+@pytest.mark.parametrize("after", [" ", " (by the gateway)"])
+def test_a_body_is_decoded_whatever_follows_the_name_of_its_encoding(transfer, after):
+    data = mail(LONG, cte=transfer).as_bytes().replace(transfer.encode(), (transfer + after).encode())
+    assert parts(data)["message"] == LONG
