@@ -3,7 +3,8 @@
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from hallu_core.documents import Part
@@ -19,6 +20,15 @@ from hallu_core.readers.documents.markdown import (
     superscript,
 )
 from hallu_core.readers.documents.number_formats import shown_value
+from hallu_core.readers.documents.slide_cards import Box, Card, card_blocks
+from hallu_core.readers.documents.slide_frames import (
+    Frame,
+    out_of_group,
+    own_frame,
+    placeholder_frames,
+    placeholder_of,
+)
+from hallu_core.readers.documents.slide_layout import arranged
 from hallu_core.readers.office import check_package, member_tree
 
 _TITLES = ("title", "ctrTitle")
@@ -38,13 +48,14 @@ def read_slides(package: zipfile.ZipFile, name: str) -> tuple[list[Part], list[s
     first = int(deck.root.get("firstSlideNum", 1))
     parts, length = [], 0
     warnings: dict[str, None] = {}
+    layouts: dict[str, _Layout] = {}
     for number, path in enumerate(dict.fromkeys(deck.target(entry, "id") for entry in listed), 1):
         slide = _Member(package, path, name)
         if slide.root.get("show") in ("0", "false"):
             warnings[f"{name} has hidden slides, which were not read."] = None
             continue
         warnings |= dict.fromkeys(_unread(slide.root, name))
-        texts = {f"slide {number}": _slide_text(slide)}
+        texts = {f"slide {number}": _slide_text(slide, _layout_of(slide, layouts))}
         for notes in slide.related("notesSlide"):
             texts[f"slide {number}, notes"] = "\n\n".join(_blocks(notes.root, notes, listed=False))
         length += sum(map(len, texts.values()))
@@ -77,11 +88,34 @@ class _Member:
         return tree
 
     def related(self, kind: str) -> list["_Member"]:
-        links = [link for link in self._links.values() if link.get("Type", "").endswith("/" + kind)]
-        return [_Member(self._package, self._path(link), self._name) for link in links[:1]]
+        return [_Member(self._package, path, self._name) for path in [self.path_of(kind)] if path]
+
+    def path_of(self, kind: str) -> str:
+        """Of the first related file of this kind. It is empty if there is none."""
+        links = (link for link in self._links.values() if link.get("Type", "").endswith("/" + kind))
+        return next(map(self._path, links), "")
 
     def _path(self, link: Element) -> str:
         return posixpath.normpath(posixpath.join(self._folder, link.get("Target", ""))).lstrip("/")
+
+
+class _Layout(NamedTuple):
+    """What a slide's placeholders inherit, by their index."""
+
+    frames: dict[str, Frame]
+    unbulleted: set[str]
+
+
+def _layout_of(slide: _Member, known: dict[str, _Layout]) -> _Layout:
+    path = slide.path_of("slideLayout")
+    if path not in known:
+        known[path] = _Layout({}, set())
+        for layout in slide.related("slideLayout"):
+            masters = (master.root for master in layout.related("slideMaster"))
+            plain = layout.root.iterfind(".//{*}lvl1pPr/{*}buNone/../../../..")
+            marks = (mark.get("idx", "0") for mark in map(placeholder_of, plain) if mark is not None)
+            known[path] = _Layout(placeholder_frames(layout.root, masters), set(marks))
+    return known[path]
 
 
 def _unread(slide: Element, name: str) -> Iterator[str]:
@@ -91,15 +125,37 @@ def _unread(slide: Element, name: str) -> Iterator[str]:
         yield struck_out(name)
 
 
-def _slide_text(slide: _Member) -> str:
+def _slide_text(slide: _Member, layout: _Layout) -> str:
     titles = (shape for shape in slide.root.iterfind(".//{*}sp") if _role(shape) in _TITLES)
     title = " ".join(_plain(shape) for shape in titles).strip()
-    blocks = list(_blocks(slide.root, slide, listed=True))
+    shapes = list(_shapes(slide.root, slide, layout))
+    cards = arranged([Box(frame, lines, style) for frame, lines, style in shapes if frame])
+    cards += [Card("", lines) for frame, lines, _ in shapes if not frame]
     # Without a heading of its own, a slide would stand under the title of the one before.
-    return "\n\n".join([heading(title or "Untitled", 1), *blocks]) if title or blocks else ""
+    top = heading(title or "Untitled", 1)
+    return "\n\n".join([top, *card_blocks(cards, top)]) if title or cards else ""
 
 
-def _blocks(parent: Element, member: _Member, listed: bool) -> Iterator[str]:
+def _shapes(
+    parent: Element, slide: _Member, layout: _Layout
+) -> Iterator[tuple[Frame | None, tuple[str, ...], tuple[str, ...]]]:
+    """Each shape that has text, as the fields of a `Box`."""
+    for child in parent:
+        tag = child.tag.rpartition("}")[2]
+        if tag in ("sp", "graphicFrame", "tbl", "chart", "relIds"):
+            mark = placeholder_of(child)
+            index = "" if mark is None else mark.get("idx", "0")
+            if text := "\n\n".join(_blocks([child], slide, listed=index not in layout.unbulleted)):
+                run = next(child.iterfind(".//{*}r"), child)
+                style = _setting(run, "sz"), _setting(run, "b")
+                lines = tuple(re.split(r"\n{2,}", text.strip("\n")))
+                yield own_frame(child) or layout.frames.get(index), lines, style
+        elif tag != "Fallback":
+            for frame, lines, own in _shapes(child, slide, layout):
+                yield frame and out_of_group(frame, child), lines, own
+
+
+def _blocks(parent: Iterable[Element], member: _Member, listed: bool) -> Iterator[str]:
     """`listed` says whether text in the main placeholder has bullets unless it says otherwise."""
     for child in parent:
         tag, text = child.tag.rpartition("}")[2], ""
@@ -121,7 +177,7 @@ def _blocks(parent: Element, member: _Member, listed: bool) -> Iterator[str]:
 
 
 def _role(shape: Element) -> str | None:
-    placeholder = shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
+    placeholder = placeholder_of(shape)
     return None if placeholder is None else placeholder.get("type", "obj")
 
 
