@@ -41,8 +41,10 @@ DRILL_FAULT_WEIGHT = 0.3
 
 _SHRINKAGE = 2e-3
 # The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept.
-_ANSWER_PRIOR = 0.33
+_POOLED, _ANSWER_PRIOR = ("riskiest", "any", "mean"), 0.33
 _ANSWER_SHRINKAGE = 0.3
+# Of the claims of RAGTruth's faithful answers, which real chatbots wrote.
+_MOST_REAL_FALSE_ALARMS = 0.05
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Table:
         self.fold = np.array([each.answer.fold for each in examples])
         self.written = np.isin(self.task, (DRILLS, RARE))
         self.claims = [claim for each in examples for claim in each.claims]
+        self.opinions = [[claim.opinion for claim in each.claims] for each in examples]
         self.answer = np.repeat(np.arange(len(examples)), [len(each.claims) for each in examples])
         self.marked = np.array([claim.marked for claim in self.claims])
         self.signals = np.array(
@@ -99,6 +102,12 @@ class Table:
         weights = self.weights / shares * chosen * np.char.startswith(self.task, "ragtruth")
         return float(2 * weights @ (flagged & self.bad) / (weights @ flagged + weights @ self.bad))
 
+    def ragtruth_false_alarms(self, flags: np.ndarray, chosen: np.ndarray) -> float:
+        """The share of the claims of its faithful answers that are flagged."""
+        return float(
+            flags[(chosen & ~self.bad & np.char.startswith(self.task, "ragtruth"))[self.answer]].mean()
+        )
+
     def drill_rates(self, flags: np.ndarray, chosen: np.ndarray) -> tuple[float, float]:
         """The shares of the drills' faulty claims, and of the faithful answers' claims, that are flagged."""
         drills = (chosen & (self.task == DRILLS))[self.answer]
@@ -127,7 +136,8 @@ def cross_validate(table: Table, plan: Plan) -> None:
         claim_risks += own
         flags |= own >= model.threshold
         parts = table.by_answer(own)
-        risks[held] = [expit(log_odds(answer_terms(parts[at], model))) for at in np.flatnonzero(held)]
+        terms = (answer_terms(parts[at], table.opinions[at], model) for at in np.flatnonzero(held))
+        risks[held] = [expit(log_odds(each)) for each in terms]
     flagged = np.bincount(table.answer, flags) > 0
     print(f"{'task':20} answers  AUROC  unsupported  mean risk  flagged")
     for task in sorted(set(table.task[~table.written])):
@@ -179,10 +189,11 @@ def _fit_claims(table: Table, plan: Plan, weights: np.ndarray) -> dict[str, floa
 
 
 def _fit_answers(table: Table, risks: np.ndarray, weights: np.ndarray) -> dict[str, float]:
-    rows = [answer_signals(part) for part in table.by_answer(risks)]
+    parts = zip(table.by_answer(risks), table.opinions, strict=True)
+    rows = [answer_signals(part, [each.signals for each in opinions]) for part, opinions in parts]
     names, bad = list(rows[0]), table.bad
     columns = np.hstack([np.array([list(row.values()) for row in rows]), table.intercepts])
-    pooled = np.array([name != "claims" for name in names] + [False] * (columns.shape[1] - len(names)))
+    pooled = np.array([name in _POOLED for name in names] + [False] * (columns.shape[1] - len(names)))
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         total = columns @ point
@@ -204,7 +215,10 @@ def _threshold(table: Table, plan: Plan, risks: np.ndarray, chosen: np.ndarray) 
     """Of those with few enough false alarms and a RAGTruth F1 within noise of their best, the lowest."""
     steps = [step / 100 for step in range(8, 71)]
     allowed = [
-        each for each in steps if table.drill_rates(risks >= each, chosen)[1] <= plan.most_false_alarms
+        each
+        for each in steps
+        if table.drill_rates(risks >= each, chosen)[1] <= plan.most_false_alarms
+        and table.ragtruth_false_alarms(risks >= each, chosen) <= _MOST_REAL_FALSE_ALARMS
     ]
     scores = {each: table.ragtruth_f1(risks >= each, chosen) for each in allowed or steps[-1:]}
     return min(each for each, score in scores.items() if score >= max(scores.values()) - plan.f1_noise)

@@ -28,8 +28,10 @@ _FALSE_NEGATION = re.compile(
     re.IGNORECASE,
 )
 _UNSPACED_NEGATION = re.compile("[不没沒无無未]|ない|せん")
-_IMPLICIT_NEGATION = re.compile(r"(?:(?:fail|refus|declin)(?:e?s?|ed|ing) to|lack(?:s|ed|ing)?(?! of))\b")
-_NEGATING_KEYS = NEGATIONS | listed("fail refus declin lack yet")
+_IMPLICIT_NEGATION = re.compile(
+    r"(?:(?:fail|refus|declin)(?:e?s?|ed|ing|ure|al) to|lack(?:s|ed|ing)?(?! of))\b"
+)
+_NEGATING_KEYS = NEGATIONS | listed("fail failur refus declin lack yet")
 _VERBS = listed("is are was were has have had can will does do did it they he she we you")
 _LONGEST_ITEM = 4
 

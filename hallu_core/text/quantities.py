@@ -54,6 +54,10 @@ _BEFORE_ONE = re.compile(
 # Letters that are a unit only where they touch the number: "35s", "2.4x", "15p".
 _TOUCHING = {"s": UNITS["second"], "x": UNITS["times"], "×": UNITS["times"], "p": UNITS["pence"]}
 _TOUCHING_UNIT = re.compile(r"(?<=\d)(?:(?<![1-9]0)s|(?<!\d{3})p|[x×](?! ?\d))(?!\w)")
+# As in 5'3". Alone, either mark is more often a quotation's.
+_FEET_OR_INCHES = re.compile(
+    r"(?P<feet>['’′](?= ?\d\d?[\"”″]))|(?:(?<=\d['’′]\d)|(?<=\d['’′][ 1]\d)|(?<=\d['’′] 1\d))[\"”″]"
+)
 # A footnote's mark between a figure and its unit, as in "30¹ euros". After 10 it may be a power.
 _NOTE_MARK = re.compile(r"(?<=[0-9])(?<!\b10)[⁰¹²³⁴-⁹]{1,2}(?= [a-z€£$]|%)")
 
@@ -172,6 +176,8 @@ def _unit_at(lower: str, position: int) -> tuple[Unit | None, int]:
         return UNITS.get(name), unspaced.start(1) + len(name)
     if touching := _TOUCHING_UNIT.match(lower, position):
         return _TOUCHING[touching[0]], touching.end()
+    if prime := _FEET_OR_INCHES.match(lower, position):
+        return UNITS["feet" if prime["feet"] else "inches"], prime.end()
     best: tuple[Unit | None, int] = (None, position)
     names: list[str] = []
     while len(names) < 3 and (following := _NEXT.match(lower, position)):
@@ -192,7 +198,11 @@ def _summed(numbers: list[Quantity], lower: str) -> list[Quantity]:
         large = summed[-1]
         if large.unit == UNITS["hour"] and lower[large.end : small.end] == f" {small.amount:02.0f}m":
             small = replace(small, unit=UNITS["minute"], alternative=None)
-        if small.unit and lower[large.end : small.start] in (" ", " and ") and _is_remainder(small, large):
+        if (
+            small.unit
+            and lower[large.end : small.start] in ("", " ", " and ")
+            and _is_remainder(small, large)
+        ):
             amount = (large.value + small.value) / small.unit.size
             summed[-1] = replace(small, start=large.start, amount=amount, hedge=large.hedge)
         else:

@@ -112,7 +112,8 @@ def _joined(transcript: Transcript, turns: list[tuple[Said, Grounding]], engine:
     unsourced = sum(found.status == "no_source" for _, found in turns)
     risks = [claim.risk for claim in claims if claim.risk is not None]
     model = load_model(ENGINES[engine].weights_file)
-    terms = answer_terms(risks, model) if risks else ()
+    opinions = [opinion for _, found in turns for opinion in found.opinions if opinion]
+    terms = answer_terms(risks, opinions, model) if risks else ()
     return Grounding(
         transcript.text,
         "scored" if risks else "no_source" if unsourced else "abstained",

@@ -90,9 +90,11 @@ def decide(opinion: Opinion, model: Model) -> Decision:
     return Decision(terms, risk, risk >= model.threshold, bool(least))
 
 
-def answer_terms(risks: Sequence[float], model: Model) -> tuple[Term, ...]:
+def answer_terms(risks: Sequence[float], opinions: Sequence[Opinion], model: Model) -> tuple[Term, ...]:
     """An answer's risk is the logistic function of these."""
-    return weighted(answer_signals(risks), model.answer_weights, ANSWER_LABELS)
+    return weighted(
+        answer_signals(risks, [each.signals for each in opinions]), model.answer_weights, ANSWER_LABELS
+    )
 
 
 def skipped(segment: Segment, reason: str | None = None) -> Claim:
@@ -154,7 +156,7 @@ def assemble(
         return found
     # Two claims that the sources both bear out are about different things, or the sources disagree.
     flagged = {at for at, claim in enumerate(claims) if claim.flagged}
-    terms = answer_terms(risks, model)
+    terms = answer_terms(risks, list(filter(None, opinions)), model)
     risk = stable(logistic(log_odds(terms)))
     found = replace(
         found, status="scored", risk=risk, flagged=bool(flagged), terms=terms, threshold=model.threshold

@@ -23,6 +23,7 @@ ANSWER_LABELS = {
     "any": "Log-odds that some claim is unsupported, were they independent",
     "mean": "Log-odds of the claims’ mean risk",
     "claims": "Number of claims (log)",
+    "new_share": "The claims’ mean share of words that are not in the sources",
 }
 
 
@@ -84,10 +85,12 @@ def logit(probability: float) -> float:
     return math.log(held / (1 - held))
 
 
-def answer_signals(risks: Sequence[float]) -> dict[str, float]:
+def answer_signals(risks: Sequence[float], signals: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """From each claim's risk and signals. A free paraphrase flags no claim, but often comes with a fault."""
     return {
         "riskiest": logit(max(risks)),
         "any": logit(1 - math.prod(1 - risk for risk in risks)),
         "mean": logit(math.fsum(risks) / len(risks)),
         "claims": math.log(len(risks)),
+        "new_share": math.fsum([each.get("new_share", 0.0) for each in signals]) / len(signals),
     }

@@ -35,3 +35,17 @@ def test_a_small_count_in_words_is_held_to_its_own_subject():
 def test_a_cell_beside_nothing_but_its_citation_is_a_claim():
     [claim] = claims_of("| Fact | Source |\n|-|-|\n| Built by Orla Ltd | [1] |", "Kestrel plc built it.")
     assert (claim.text, claim.flagged) == ("Built by Orla Ltd", True)
+
+
+def test_a_claim_that_names_a_column_is_held_to_its_cell():
+    plans = "| | Basic | Pro |\n|-|-|-|\n| Price | $10 a month | $40 a month |\n| Seats | 3 | 25 |"
+    for right, wrong in (
+        ("Pro costs $40 a month.", "Pro costs $10 a month."),
+        ("Pro has 25 seats.", "Pro has 3 seats."),
+    ):
+        assert [claims_of(each, plans)[0].verdict for each in (right, wrong)] == ["supported", "contradicted"]
+
+
+def test_a_failure_to_do_is_as_negative_as_failing_to():
+    [claim] = claims_of("He was fined for failing to report it.", "He was fined for failure to report it.")
+    assert not claim.flagged

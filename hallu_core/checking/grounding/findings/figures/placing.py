@@ -106,7 +106,7 @@ def _weighed(
     own, rival = sorted(own, key=lambda each: -score(each)), max(rivals, key=score)
     lead = score(rival) - score(own[0])
     lead -= _allowance(figure, own, rival) if lead > 0 else 0
-    if lead < SURE and (named := [each for each in rivals if _is_cell_named(figure, each, own[0])]):
+    if lead < SURE and (named := [each for each in rivals if _is_cell_named(figure, each, own)]):
         return Placing(figure, own, max(named, key=score), SURE)
     if lead < SURE and (plain := [each for each in rivals if _is_plainly_meant(figure, each, own)]):
         return Placing(figure, own, max(plain, key=score), SURE)
@@ -154,14 +154,18 @@ def _is_beside_its_column(figure: Figure, rival: Mention, own: Mention) -> bool:
     return bool(own.column - rival.column) and case.topic.isdisjoint(own.column - rival.column)
 
 
-def _is_cell_named(figure: Figure, rival: Mention, own: Mention) -> bool:
-    """Its clause names the rival's row and column, and not the column where it stands in that row."""
+def _is_cell_named(figure: Figure, rival: Mention, places: Sequence[Mention]) -> bool:
+    """Its clause names the rival's column, and not the column where it stands in that row."""
+    own = places[0]
     if rival.passage is not own.passage or not (rival.row and own.column) or figure.baseline:
         return False
-    telling = rival.column - own.column
-    # Only a year or a quarter is sure: "below budget" names the budget's column, and means another.
-    named = any(term[-1].isdigit() for term in telling) and telling | rival.row <= figure.clause
-    return named and own.column.difference(rival.column).isdisjoint(figure.case.claim.terms)
+    claim, telling = figure.case.claim, rival.column - own.column
+    # Only a period or a name is sure: "below budget" names the budget's column, and means another.
+    by_period = any(term[-1].isdigit() for term in telling) and rival.row <= figure.clause
+    by_name = any(name.terms == telling for name in claim.names) and figure.sides.before != "than"
+    unnamed = own.column.difference(rival.column)
+    by_name &= bool(unnamed) and unnamed.isdisjoint(figure.case.topic) and len(places) == 1
+    return (by_period or by_name) and telling <= figure.clause and unnamed.isdisjoint(claim.terms)
 
 
 def with_swaps(placings: Sequence[Placing], affinity: Affinity) -> list[Placing]:

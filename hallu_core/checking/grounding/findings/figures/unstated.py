@@ -47,7 +47,7 @@ def misplacement(placing: Placing) -> Finding | None:
 def _count_alike(figure: Figure, *mentions: Mention) -> bool:
     """A small count is exact where the source counts the same thing in both places: "two working days"."""
     counted = figure.sides.after
-    return counted in figure.near and all(each.sides.after == counted for each in mentions)
+    return counted in figure.near and all(counted in (each.sides.after, *each.row) for each in mentions)
 
 
 def possibility(figure: Figure, found: Sum) -> Finding:
