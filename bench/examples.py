@@ -45,6 +45,8 @@ class Labelled(NamedTuple):
 class Seen(NamedTuple):
     """What a fit needs of one claim."""
 
+    #: Its place in the answer.
+    start: int
     opinion: Opinion
     #: 1, 0, or -1 where only the answer is labelled.
     marked: int
@@ -94,6 +96,7 @@ def seen(answer: Labelled, reading: Reading, opinion: Opinion) -> Seen:
         )
 
     return Seen(
+        segment.start,
         replace(opinion, passages=()),
         -1 if answer.faults is None else int(bool(held)),
         held,

@@ -19,7 +19,7 @@ from labelled import GROUNDED, held_out, parser
 from model_cache import use_cache
 
 from hallu_core.checking.grounding.engines import DEEP, QUICK
-from hallu_core.checking.grounding.engines.deep.engine import DOUBTS, SETTING, VERBAL, grouped
+from hallu_core.checking.grounding.engines.deep.engine import DOUBTS, FIELDS, SETTING, VERBAL, grouped
 from hallu_core.checking.grounding.vocabulary import word_weights
 from hallu_core.checking.grounding.weights import load_model
 from hallu_core.hosts.drivers import run
@@ -28,11 +28,12 @@ from hallu_core.hosts.drivers import run
 MOST_ANSWERS = {"ragtruth/qa": 320, "dialogue/dialogue": 400, "quintd/data2text": 40}
 #: Half of the 5% that is aimed at, since the model was trained on drills like those that it is set on.
 MOST_FALSE_ALARMS = 0.025
-F1_NOISE = 0.04
+#: Looser, since RAGTruth's labels pass many small additions.
+MOST_REAL_FALSE_ALARMS = 0.08
 #: These findings guess at what a word or a figure is said of. The model reads that, so they only weigh in.
-LEFT_TO_THE_MODEL = (*VERBAL, "figure_differs", "figure_missing")
+LEFT_TO_THE_MODEL = (*VERBAL, *FIELDS, "figure_differs", "figure_missing")
 # What each weight is drawn towards where the rows say little.
-_PRIORS = dict.fromkeys(DOUBTS, 0.5) | {"not_entailed": 0.8, "exact": 0.8}
+_PRIORS = dict.fromkeys(DOUBTS, 0.5) | {"not_entailed": 0.8, "exact": 0.8, "fields": 0.8}
 
 
 def main() -> None:
@@ -44,7 +45,7 @@ def main() -> None:
     examples = list(read_examples(unseen(labelled)))
     earned = load_model(QUICK.weights_file).forcing
     forcing = {kind: least for kind, least in earned.items() if kind not in LEFT_TO_THE_MODEL}
-    plan = Plan(_PRIORS, list(SETTING), MOST_FALSE_ALARMS, F1_NOISE, forcing)
+    plan = Plan(_PRIORS, list(SETTING), MOST_FALSE_ALARMS, MOST_REAL_FALSE_ALARMS, forcing)
     table = Table(out_of_fold(examples, labelled), plan)
     cross_validate(table, plan)
     write(DEEP.weights_file, "fit_deep.py", asdict(fit(table, plan, np.ones(len(examples), bool))))
@@ -65,9 +66,9 @@ def read_examples(labelled: Iterator[Labelled]) -> Iterator[Example]:
     """Those that have a claim."""
     for answer in labelled:
         readings, index = readings_of(answer)
-        opinions = [run(DEEP.method.opine(each, index), DEEP.name) for each in readings]
-        if readings:
-            yield Example(answer, [seen(answer, *pair) for pair in zip(readings, opinions, strict=True)])
+        opinions = [(each, run(DEEP.method.opine(each, index), DEEP.name)) for each in readings]
+        if claims := [seen(answer, reading, opinion) for reading, opinion in opinions if opinion]:
+            yield Example(answer, claims)
 
 
 def out_of_fold(examples: Sequence[Example], labelled: Sequence[Labelled]) -> list[Example]:
@@ -80,12 +81,15 @@ def out_of_fold(examples: Sequence[Example], labelled: Sequence[Labelled]) -> li
     for (answer, claims), quickly in zip(
         examples, fit_quick.read_examples([each.answer for each in examples]), strict=True
     ):
-        sums = [
-            grouped(fit_quick.reweighed(claim, words).opinion.signals, weights) for claim in quickly.claims
-        ]
+        sums = {
+            claim.start: grouped(fit_quick.reweighed(claim, words).opinion.signals, weights)
+            for claim in quickly.claims
+        }
         again = [
-            claim._replace(opinion=replace(claim.opinion, signals={**claim.opinion.signals, **groups}))
-            for claim, groups in zip(claims, sums, strict=True)
+            claim._replace(
+                opinion=replace(claim.opinion, signals={**claim.opinion.signals, **sums[claim.start]})
+            )
+            for claim in claims
         ]
         weighed.append(Example(answer, again))
     return weighed

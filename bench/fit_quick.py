@@ -28,7 +28,7 @@ SCRIPT = "fit_quick.py"
 FORCING_PRECISION, FORCING_COUNT = 0.9, 20
 #: Below the 6% that is aimed at, since other documents are harder than those that it is set on.
 MOST_FALSE_ALARMS = 0.045
-F1_NOISE = 0.01
+MOST_REAL_FALSE_ALARMS = 0.05
 
 # Every signal of doubt is drawn towards a small positive weight, not towards 0: the data hold few examples of
 # some faults, such as spliced sentences, that other documents have many of. A strict finding starts higher,
@@ -54,9 +54,9 @@ def main() -> None:
 
 
 def plan_for(forcing: dict[str, float]) -> Plan:
-    plain = dict.fromkeys(("lone_new", "all_new", "near_copy", "only_the_figure"), _PLAIN_PRIOR)
+    plain = dict.fromkeys(("lone_new", "all_new", "near_copy"), _PLAIN_PRIOR)
     priors = dict.fromkeys(DOUBTS, _PRIOR) | plain | dict.fromkeys(FINDINGS, _STRICT_PRIOR)
-    return Plan(priors, list(SETTING), MOST_FALSE_ALARMS, F1_NOISE, forcing)
+    return Plan(priors, list(SETTING), MOST_FALSE_ALARMS, MOST_REAL_FALSE_ALARMS, forcing)
 
 
 def ordinary_terms(answers: Sequence[Labelled]) -> list[str]:

@@ -43,8 +43,6 @@ _SHRINKAGE = 2e-3
 # The riskiest claim, the chance of any and the mean each rank best on some task, so all three are kept.
 _POOLED, _ANSWER_PRIOR = ("riskiest", "any", "mean"), 0.33
 _ANSWER_SHRINKAGE = 0.3
-# Of the claims of RAGTruth's faithful answers, which real chatbots wrote.
-_MOST_REAL_FALSE_ALARMS = 0.05
 
 
 @dataclass(frozen=True)
@@ -56,8 +54,8 @@ class Plan:
     setting: Sequence[str]
     #: The threshold may flag at most this share of the drills' faithful claims.
     most_false_alarms: float
-    #: About the standard error of RAGTruth's F1 on the engine's rows. Thresholds within it are tied.
-    f1_noise: float
+    #: And this share of the claims of RAGTruth's faithful answers, which real chatbots wrote.
+    most_real_false_alarms: float
     forcing: Mapping[str, float]
 
 
@@ -212,13 +210,10 @@ def _minimise(loss: Callable, positive: Sequence[bool], size: int) -> list[float
 
 
 def _threshold(table: Table, plan: Plan, risks: np.ndarray, chosen: np.ndarray) -> float:
-    """Of those with few enough false alarms and a RAGTruth F1 within noise of their best, the lowest."""
-    steps = [step / 100 for step in range(8, 71)]
-    allowed = [
+    """The lowest with few enough false alarms, since a missed error is worse than a false alarm."""
+    return next(
         each
-        for each in steps
+        for each in (step / 100 for step in range(8, 101))
         if table.drill_rates(risks >= each, chosen)[1] <= plan.most_false_alarms
-        and table.ragtruth_false_alarms(risks >= each, chosen) <= _MOST_REAL_FALSE_ALARMS
-    ]
-    scores = {each: table.ragtruth_f1(risks >= each, chosen) for each in allowed or steps[-1:]}
-    return min(each for each, score in scores.items() if score >= max(scores.values()) - plan.f1_noise)
+        and table.ragtruth_false_alarms(risks >= each, chosen) <= plan.most_real_false_alarms
+    )

@@ -12,6 +12,7 @@ from hallu_core.text.words import normalise
 
 REFUSAL = "It says that the answer is not known."
 PLEASANTRY = "It is a courtesy, with no fact to check."
+CHAT = "It speaks of the conversation itself, with no fact to check."
 DISCLAIMER = "It is a disclaimer, with no fact to check."
 CITATION = "It only cites a source."
 LEAD_IN = "It only introduces what follows."

@@ -18,6 +18,9 @@ _FRAME = re.compile(
     re.IGNORECASE,
 )
 _OPEN_QUESTION = re.compile(r"(?:what|which|who|how|why)\b", re.IGNORECASE)
+_INVERTED = re.compile(
+    r"(?i:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must)(?:n['’]t)?\b"
+)
 # "Isn't it free?" asks whether it is.
 _ASKS_NEGATIVELY = re.compile(r"^(\w+)n['’]t\b")
 _NOT = re.compile(r"(?<=\bcan)not\b|n['’]t\b| (?:not|never|no)\b")
@@ -32,6 +35,13 @@ def yes_or_no(text: str) -> bool | None:
         return None
     words = blanked(text, find_marks(text)).strip("*_`.!, ").lower()
     return _ANSWERS.get(_OPENING.sub("", words))
+
+
+def proposition(question: str) -> str | None:
+    """What a question such as "True or false: it is free." puts forward; None if it is no statement."""
+    stated, frames = _FRAME.subn(" ", question)
+    stated = stated.strip().rstrip("?.")
+    return f"{stated}." if frames and stated and not _INVERTED.match(stated) else None
 
 
 def statement_made(question: str, answer: bool) -> str | None:

@@ -12,6 +12,7 @@ from hallu_core.checking.grounding.weights import load_model
 from hallu_core.claims import Claim, EngineName
 from hallu_core.errors import HalluError
 from hallu_core.inference import Job, Progress, announce, finish
+from hallu_core.text.asides import CHAT
 from hallu_core.text.claims import Segment, split_claims
 
 #: The conventional cosine below which a text counts as far from its source. It depends on the model.
@@ -69,5 +70,8 @@ def _judged(
             partial = replace(preview, claims=tuple(claims), flagged=any(claim.flagged for claim in claims))
             yield from announce(Progress(_LABEL, done, len(due), partial))
         opinions[at] = opinion = yield from method.opine(reading, index)
-        claims[at] = judge(reading, opinion, model, engine.name)
-    return assemble(answer, claims, readings, opinions, model, engine.name)
+        claims[at] = (
+            judge(reading, opinion, model, engine.name) if opinion else skipped(reading.segment, CHAT)
+        )
+    read = [reading if opinion else None for reading, opinion in zip(readings, opinions, strict=True)]
+    return assemble(answer, claims, read, opinions, model, engine.name)

@@ -35,7 +35,7 @@ _RULES = (
     overstatement_findings,
     name_findings,
 )
-_ANOTHER_VALUE = ("figure_differs", "name_differs", "days_differ")
+_ANOTHER_VALUE = ("figure_differs", "figure_changed", "name_differs", "days_differ")
 _NO_QUESTION = read_statement("")
 _PASSAGES = 6
 # A claim of so few content words is a bare answer, and is looked up together with its question.

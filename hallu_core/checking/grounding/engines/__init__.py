@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 class Method(Protocol):
     """What the module `engine` in an engine's folder offers. It makes no verdict: `decide` does."""
 
-    def opine(self, reading: "Reading", index: "SourceIndex") -> "Job[Opinion]":
-        """What the engine makes of one claim."""
+    def opine(self, reading: "Reading", index: "SourceIndex") -> "Job[Opinion | None]":
+        """What the engine makes of one claim. None if it finds that it only speaks of the chat itself."""
 
     def review(self, found: "Grounding", index: "SourceIndex", cosine_threshold: float) -> "Job[Grounding]":
         """Adds what it can say of the answer as a whole, and its caveats."""

@@ -13,14 +13,15 @@ from hallu_core.text.thesaurus import alike
 from hallu_core.text.words import Word
 
 Kind = Literal[
-    "figure_differs", "figure_missing", "name_differs", "name_missing", "negation", "opposite",
-    "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference",
+    "figure_differs", "figure_changed", "figure_missing", "name_differs", "name_missing", "negation",
+    "opposite", "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference",
     "action_failed", "action_missing", "overstated",
 ]  # fmt: skip
 
 _CONTRADICTING = (
     "action_failed",
     "figure_differs",
+    "figure_changed",
     "name_differs",
     "negation",
     "opposite",

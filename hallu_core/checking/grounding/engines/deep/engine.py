@@ -8,6 +8,7 @@ import math
 from collections.abc import Mapping
 
 from hallu_core.checking.grounding.engines import QUICK
+from hallu_core.checking.grounding.engines.deep.chatter import is_about_the_chat
 from hallu_core.checking.grounding.engines.deep.citations import misplaced_citation
 from hallu_core.checking.grounding.engines.deep.pair import Pair, pair_for
 from hallu_core.checking.grounding.engines.deep.review import review
@@ -28,7 +29,8 @@ DOUBTS = {
     "contradiction": "The model: probability that the evidence says otherwise",
     "doubted_word": "The model: probability that its most doubtful word is at fault",
     "wording": "How far its wording is from the sources’, by the quick engine’s weights",
-    "exact": "Findings on figures, fields, quotations and references, by those weights",
+    "exact": "Findings on figures, quotations and references, by those weights",
+    "fields": "Findings on yes-or-no fields and opening days, by those weights",
     "verbal": "Findings on names, negations and other single words, by those weights",
 }
 #: Signals of the setting, whose weights may go either way.
@@ -42,16 +44,22 @@ SETTING = {
 LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
 
 VERBAL = ("name_differs", "name_missing", "negation", "opposite", "overstated")
-_GROUPS = {
-    name: "exact" if name in ("near_copy", "only_the_figure") else "wording" for name in QUICK_DOUBTS
-} | {prefix + kind: "verbal" if kind in VERBAL else "exact" for kind in FINDINGS for prefix in ("", "maybe_")}
+FIELDS = ("field_differs", "field_unknown", "days_differ")
+_KINDS = dict.fromkeys(FINDINGS, "exact") | dict.fromkeys(VERBAL, "verbal") | dict.fromkeys(FIELDS, "fields")
+_GROUPS = (
+    dict.fromkeys(QUICK_DOUBTS, "wording")
+    | {"near_copy": "exact"}
+    | {prefix + kind: group for kind, group in _KINDS.items() for prefix in ("", "maybe_")}
+)
 # A word is marked if it is this doubtful, and at least half as doubtful as the claim's worst (ours).
 _DOUBTFUL = 0.35
 
 
-def opine(reading: Reading, index: SourceIndex) -> Job[Opinion]:
+def opine(reading: Reading, index: SourceIndex) -> Job[Opinion | None]:
     if repeated := _repeated_passage(reading):
         return Opinion(_signals(reading) | {"repeats": 1.0}, LABELS, (), (repeated,))
+    if (yield from is_about_the_chat(reading)):
+        return None
     pair = yield from pair_for(reading, index)
     [nli] = yield from entail([(pair.premise, pair.hypothesis)])
     citation = yield from misplaced_citation(reading, pair, nli, index)
@@ -74,12 +82,12 @@ def opine(reading: Reading, index: SourceIndex) -> Job[Opinion]:
 
 
 def grouped(signals: Mapping[str, float], weights: Mapping[str, float]) -> dict[str, float]:
-    """The quick engine's terms of doubt, added up in three groups."""
+    """The quick engine's terms of doubt, added up in four groups."""
     return {
         group: math.fsum(
             signals[name] * weights.get(name, 0) for name, own in _GROUPS.items() if own == group
         )
-        for group in ("wording", "exact", "verbal")
+        for group in ("wording", "exact", "fields", "verbal")
     }
 
 

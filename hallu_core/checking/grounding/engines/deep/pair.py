@@ -13,6 +13,7 @@ from hallu_core.checking.grounding.evidence.passages import CONTEXT_MARK
 from hallu_core.checking.grounding.evidence.premise import Premise, choose_premise
 from hallu_core.checking.grounding.reading import Reading
 from hallu_core.inference import Job
+from hallu_core.text.polar import proposition, yes_or_no
 from hallu_core.text.quantities import Quantity, agrees
 from hallu_core.text.sentences import split_sentences
 from hallu_core.text.words import terms
@@ -66,6 +67,8 @@ def _hypothesis(reading: Reading) -> tuple[str, str]:
     """What comes before the claim, and the claim."""
     segment, question = reading.segment, reading.question.text
     context, own = list(segment.context[-_CONTEXT_PARTS:]), reading.hypothesis.removeprefix(question).strip()
+    if (answer := yes_or_no(segment.text)) is not None and (stated := proposition(question)):
+        return "" if answer else "It is not true that ", stated
     if segment.cell:
         context, own = [*context[-1:], segment.row_label, segment.cell.column], segment.cell.value
     asked = reading.among <= _SHORT_ANSWER and len(question) <= _SHORT_QUESTION and "?" in question

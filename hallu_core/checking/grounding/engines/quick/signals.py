@@ -11,7 +11,7 @@ from itertools import filterfalse, pairwise
 from typing import TYPE_CHECKING
 
 from hallu_core.checking.grounding.findings.aliases import is_abbreviated
-from hallu_core.checking.grounding.findings.finding import Case, Finding, lies_in, share
+from hallu_core.checking.grounding.findings.finding import Case, Finding, share
 from hallu_core.checking.grounding.findings.names import proper_names
 from hallu_core.checking.grounding.findings.schedule import timetabled
 from hallu_core.checking.grounding.vocabulary import is_ordinary, word_weights
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 FINDINGS: dict[str, str] = {
     "figure_differs": "another figure in the source",
+    "figure_changed": "another figure, in a passage that has all the claim’s other words",
     "figure_missing": "a figure not in the sources",
     "name_differs": "another name in the source",
     "name_missing": "a name not in the sources",
@@ -37,7 +38,7 @@ FINDINGS: dict[str, str] = {
     "quote": "a failed quotation",
     "citation": "a failed citation",
     "reference": "a reference not in the sources",
-    "action_failed": "a failed action told as done",
+    "action_failed": "a failed or unfinished action told as done",
     "action_missing": "an action told as done, with no call for it",
 }
 #: Signals of doubt, whose weights are never negative.
@@ -56,7 +57,6 @@ DOUBTS = {
     "all_new": "None of its words is in the sources",
     "lone_new": "Its share of new words, divided by the number of claims",
     "near_copy": "A contradiction found in a claim that is otherwise the source’s (share)",
-    "only_the_figure": "Another figure, in a claim whose other words are all in that passage",
     **{kind: f"Found: {words}" for kind, words in FINDINGS.items()},
     **{f"maybe_{kind}": f"Suspected: {words}" for kind, words in FINDINGS.items()},
 }
@@ -121,7 +121,6 @@ def read_signals(case: Case, findings: Sequence[Finding], missing: Sequence[Word
         signals[kind if hard else f"maybe_{kind}"] = 1.0 if hard else strength
     if any(finding.hard and finding.contradicts for finding in findings) and case.passages:
         signals["near_copy"] = share(case.content, case.shared_with(case.passages[0]))
-        signals["only_the_figure"] = float(_only_the_figure(case, findings))
     return signals | {
         "new_rare": math.log1p(len({word.term for word in missing if not is_ordinary(word.term)})),
         "lead_in": float(case.claim.text.rstrip().endswith(":")),
@@ -150,13 +149,6 @@ def novelty(missing: Sequence[Word], content_words: int, weights: Mapping[str, f
     """The signal that depends on the fitted word weights."""
     total = math.fsum(weights.get(term, 0.5) for term in {word.term for word in missing})
     return {"new_share": 2 * total / (content_words + 1)}
-
-
-def _only_the_figure(case: Case, findings: Sequence[Finding]) -> bool:
-    best = case.passages[0]
-    shown = (each.evidence for each in findings if each.kind == "figure_differs" and each.hard)
-    there = any(each and lies_in(each, best.evidence) for each in shown)
-    return there and bool(case.content) and case.content <= case.shared_with(best)
 
 
 def _has_relative(case: Case, term: str) -> bool:

@@ -27,7 +27,8 @@ from hallu_core.checking.grounding.findings.figures.worked import (
     from_sum,
     restated,
 )
-from hallu_core.checking.grounding.findings.finding import Case, Finding
+from hallu_core.checking.grounding.findings.finding import Case, Finding, lies_in
+from hallu_core.text.quantity import agrees
 
 # A claim of more figures than this that no source has is a list of its own, and no sum.
 _MOST_SOUGHT = 6
@@ -73,11 +74,29 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
     # The parts of a version such as "7.4.2" share one span, and one finding is enough for it.
     once = {finding.cues: finding for finding in sorted(filter(None, findings), key=lambda each: each.hard)}
     return Figures(
-        tuple(sorted(once.values(), key=lambda finding: finding.cues[0].start)),
+        tuple(
+            sorted(
+                (_sharpened(each, case) for each in once.values()), key=lambda finding: finding.cues[0].start
+            )
+        ),
         tuple(sorted(filter(None, worked), key=lambda each: each.start)),
         tuple(operands),
         stated[-1].own[0].passage.id if stated else best,
     )
+
+
+def _sharpened(finding: Finding, case: Case) -> Finding:
+    """Where the figure is all that differs from the best passage, the finding is of a surer kind."""
+    if not (finding.kind == "figure_differs" and finding.hard and finding.evidence and case.passages):
+        return finding
+    best, figures = case.passages[0], [each for each in case.claim.quantities if not each.year]
+    if len(figures) > 1 or not case.content or not case.content <= case.shared_with(best):
+        return finding
+    # Which of a sentence's own figures a word belongs to is a guess.
+    stated = () if best.structured else best.statement.quantities
+    guessed = any(agrees(mine, theirs) for mine in figures or case.claim.quantities for theirs in stated)
+    sure = not guessed and lies_in(finding.evidence, best.evidence)
+    return replace(finding, kind="figure_changed") if sure else finding
 
 
 def _detail(placing: Placing) -> Finding | None:
