@@ -3,8 +3,8 @@
     python bench/fit_chatter.py --data DIR
 
 rows/chatter.txt holds such sentences, and claims that sound like them. Both are model-written and
-model-labelled. More claims come from the drills and from RAGTruth's `fit` rows. The printed figures are
-cross-validated. Run it before bench/fit_deep.py.
+model-labelled. More claims come from the drills and from the `fit` rows of RAGTruth, BEGIN and Q², where an
+opinion counts as a claim. The printed figures are cross-validated. Run it before bench/fit_deep.py.
 """
 
 import random
@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from examples import load_labelled, readings_of
 from fitting import write
-from labelled import parser
+from labelled import held_out, parser
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
@@ -24,7 +24,7 @@ from hallu_core.inference import embed
 
 #: At most this share of the claims that sound like chatter may be passed over, and this share of the rest.
 MOST_LIKE, MOST_OTHER = 0.02, 0.001
-_CLAIMS = 5000
+_CLAIMS = 8000
 # The claims that sound alike draw the line, so each counts as this many others.
 _WRITTEN_WEIGHT = 10
 
@@ -36,7 +36,8 @@ def written() -> tuple[list[str], list[str]]:
 
 
 def other_claims(data: Path) -> list[str]:
-    answers = load_labelled(data, ["ragtruth"], {"ragtruth/qa": 300})
+    answers = load_labelled(data, ["ragtruth", "dialogue"], {"ragtruth/qa": 300})
+    answers = [answer for answer in answers if not held_out(answer.group)]
     found = {own_words(each) for answer in answers for each in readings_of(answer)[0] if may_be_chat(each)}
     return random.Random(0).sample(sorted(found), min(len(found), _CLAIMS))
 

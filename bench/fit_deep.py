@@ -6,14 +6,14 @@ Run it after bench/fit_quick.py. FILE keeps the models' outputs, so that only th
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import fit_quick
 import numpy as np
 from drills import load_finding_drills
-from examples import RARE, Example, Labelled, load_labelled, readings_of, seen
+from examples import RARE, Example, Labelled, Seen, load_labelled, readings_of, seen
 from fitting import Plan, Table, cross_validate, fit, write
 from labelled import GROUNDED, held_out, parser
 from model_cache import use_cache
@@ -33,7 +33,7 @@ MOST_REAL_FALSE_ALARMS = 0.08
 #: These findings guess at what a word or a figure is said of. The model reads that, so they only weigh in.
 LEFT_TO_THE_MODEL = (*VERBAL, *FIELDS, "figure_differs", "figure_missing")
 # What each weight is drawn towards where the rows say little.
-_PRIORS = dict.fromkeys(DOUBTS, 0.5) | {"not_entailed": 0.8, "exact": 0.8, "fields": 0.8}
+_PRIORS = dict.fromkeys(DOUBTS, 0.5) | {"not_entailed": 0.8, "exact": 0.8, "fields": 1.0}
 
 
 def main() -> None:
@@ -81,18 +81,15 @@ def out_of_fold(examples: Sequence[Example], labelled: Sequence[Labelled]) -> li
     for (answer, claims), quickly in zip(
         examples, fit_quick.read_examples([each.answer for each in examples]), strict=True
     ):
-        sums = {
-            claim.start: grouped(fit_quick.reweighed(claim, words).opinion.signals, weights)
-            for claim in quickly.claims
-        }
-        again = [
-            claim._replace(
-                opinion=replace(claim.opinion, signals={**claim.opinion.signals, **sums[claim.start]})
-            )
-            for claim in claims
-        ]
-        weighed.append(Example(answer, again))
+        signals = {claim.start: fit_quick.reweighed(claim, words).opinion.signals for claim in quickly.claims}
+        weighed.append(Example(answer, [regrouped(claim, signals[claim.start], weights) for claim in claims]))
     return weighed
+
+
+def regrouped(claim: Seen, signals: Mapping[str, float], weights: Mapping[str, float]) -> Seen:
+    opinion = claim.opinion
+    sums = grouped(signals, weights, opinion.nli.entailment if opinion.nli else 1.0)
+    return claim._replace(opinion=replace(opinion, signals={**opinion.signals, **sums}))
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ def figure_findings(source, answer):
 def test_only_the_faulty_claim_has_a_strict_finding(source, faithful, faulty, named):
     assert [each.reason for each in figure_findings(source, faithful) if each.hard] == []
     strict = [each for each in figure_findings(source, faulty) if each.hard]
-    assert strict and all(each.kind == "figure_differs" for each in strict)
+    assert strict and all(each.kind in ("figure_differs", "figure_changed") for each in strict)
     assert any(named in each.reason for each in strict), strict
 
 

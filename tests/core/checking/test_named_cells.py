@@ -49,3 +49,9 @@ def test_a_claim_that_names_a_column_is_held_to_its_cell():
 def test_a_failure_to_do_is_as_negative_as_failing_to():
     [claim] = claims_of("He was fined for failing to report it.", "He was fined for failure to report it.")
     assert not claim.flagged
+
+
+def test_a_title_that_the_source_shortens_is_no_failed_quotation():
+    source = "She directed the film Winter Road, which opened in Oslo."
+    [claim] = claims_of('She directed the film "Winter Road: The Long Way", which opened in Oslo.', source)
+    assert claim.risk < claims_of('She said "the road was long and cold" in Oslo.', source)[0].risk - 0.3

@@ -145,7 +145,9 @@ def _near_miss(case: Case, quote: Quote) -> Finding:
     reason += f" The closest passage is {quoted(closest.sentence)}" if closest else ""
     before = case.claim.text[max(quote.start - 60, 0) : quote.start]
     long = len(_flat(quote.text).split()) > _SHORT
-    hard = bool(_ATTRIBUTION.search(before)) or (long and not _EXAMPLE.search(before))
+    # Quotation marks also set off a title, which a source may shorten.
+    title = all(word[0].isupper() for word in quote.text.split() if len(word) > _SHORT and word[0].isalpha())
+    hard = bool(_ATTRIBUTION.search(before)) or (long and not title and not _EXAMPLE.search(before))
     return Finding(
         "quote", reason, (Cue(quote.start, quote.end),), hard, closest.evidence if closest else None
     )

@@ -230,3 +230,23 @@ def test_a_result_does_not_depend_on_what_was_checked_before():
 @pytest.mark.parametrize("answer", ["???", "42", "🙂 🙂 🙂", "[SEP] [CLS]", "the of and", "word " * 700])
 def test_an_odd_answer_gets_a_result(answer):
     assert check(answer, OTHER_FACTS).settings["engine"] == "deep"
+
+
+def test_talk_of_the_chat_itself_is_skipped_but_a_deed_is_checked():
+    report = check("Okay, I'm getting an operator to join us. I have renewed your permit.", OTHER_FACTS)
+    assert [claim.verdict for claim in report.claims] == ["skipped", "not_found"]
+    assert "conversation itself" in report.claims[0].reasons[0]
+
+
+@pytest.mark.parametrize(("answer", "flagged"), [("True", True), ("False.", False)])
+def test_true_or_false_is_read_as_the_statement_that_it_makes(answer, flagged):
+    question = "True or false: the canteen serves lunch before noon."
+    source = "The canteen does not serve lunch before noon."
+    assert check(answer, source, question=question).claims[0].flagged == flagged
+
+
+def test_the_model_cannot_overrule_a_figure_that_has_lost_its_scale():
+    source = "£ millions\n\n| | 2022 | 2021 |\n|-|-|-|\n| Rent | 310 | 290 |\n| Wages | 75 | 70 |"
+    assert [
+        check(f"Rent was £310{scale} in 2022.", source).claims[0].flagged for scale in ("", " million")
+    ] == [True, False]

@@ -13,7 +13,7 @@ from hallu_core.inference import Job, Vector, cosine, entail
 
 # All ours.
 _NEAR = 0.6
-_CONFLICT = 0.9
+_CONFLICT = 0.8
 _MOST_COMPARED = 2
 # How many claims apart a pair may stand, which keeps the time in proportion to the answer.
 _REACH = 50

@@ -28,9 +28,10 @@ DOUBTS = {
     "not_entailed": "The model: log-odds that it does not follow",
     "contradiction": "The model: probability that the evidence says otherwise",
     "doubted_word": "The model: probability that its most doubtful word is at fault",
+    "rearranged": "The model: probability that it does not follow, though one passage has all its words",
     "wording": "How far its wording is from the sources’, by the quick engine’s weights",
     "exact": "Findings on figures, quotations and references, by those weights",
-    "fields": "Findings on yes-or-no fields and opening days, by those weights",
+    "fields": "Findings on yes-or-no fields and opening days, by those weights, less where the model is sure",
     "verbal": "Findings on names, negations and other single words, by those weights",
 }
 #: Signals of the setting, whose weights may go either way.
@@ -51,13 +52,15 @@ _GROUPS = (
     | {"near_copy": "exact"}
     | {prefix + kind: group for kind, group in _KINDS.items() for prefix in ("", "maybe_")}
 )
+# A low power, since the model misses many such faults: an entailment of 0.94 halves the finding (ours).
+_HEED = 0.25
 # A word is marked if it is this doubtful, and at least half as doubtful as the claim's worst (ours).
 _DOUBTFUL = 0.35
 
 
 def opine(reading: Reading, index: SourceIndex) -> Job[Opinion | None]:
     if repeated := _repeated_passage(reading):
-        return Opinion(_signals(reading) | {"repeats": 1.0}, LABELS, (), (repeated,))
+        return Opinion(_signals(reading, 1.0) | {"repeats": 1.0}, LABELS, (), (repeated,))
     if (yield from is_about_the_chat(reading)):
         return None
     pair = yield from pair_for(reading, index)
@@ -65,10 +68,11 @@ def opine(reading: Reading, index: SourceIndex) -> Job[Opinion | None]:
     citation = yield from misplaced_citation(reading, pair, nli, index)
     doubts = _doubts(pair, nli)
     worst = max(doubts.values(), default=0.0)
-    signals = _signals(reading) | {
+    signals = _signals(reading, nli.entailment) | {
         "not_entailed": -logit(nli.entailment),
         "contradiction": nli.contradiction,
         "doubted_word": worst,
+        "rearranged": 0.0 if reading.signals["outside_best"] else 1 - nli.entailment,
         "doubt_of_a_sum": max(-logit(nli.entailment), 0.0) if reading.worked else 0.0,
     }
     return Opinion(
@@ -81,19 +85,23 @@ def opine(reading: Reading, index: SourceIndex) -> Job[Opinion | None]:
     )
 
 
-def grouped(signals: Mapping[str, float], weights: Mapping[str, float]) -> dict[str, float]:
+def grouped(
+    signals: Mapping[str, float], weights: Mapping[str, float], entailment: float
+) -> dict[str, float]:
     """The quick engine's terms of doubt, added up in four groups."""
-    return {
+    sums = {
         group: math.fsum(
             signals[name] * weights.get(name, 0) for name, own in _GROUPS.items() if own == group
         )
         for group in ("wording", "exact", "fields", "verbal")
     }
+    # A field's value is exact, but whether the claim affirms or denies it is for the model to read.
+    return sums | {"fields": sums["fields"] * (1 - entailment) ** _HEED}
 
 
-def _signals(reading: Reading) -> dict[str, float]:
+def _signals(reading: Reading, entailment: float) -> dict[str, float]:
     setting = {name: reading.signals.get(name, 0.0) for name in SETTING}
-    return setting | grouped(reading.signals, load_model(QUICK.weights_file).weights)
+    return setting | grouped(reading.signals, load_model(QUICK.weights_file).weights, entailment)
 
 
 def _doubts(pair: Pair, nli: Entailment) -> dict[Cue, float]:

@@ -23,8 +23,8 @@ _LONG_SOURCES = (
     "In sources this long, the search by meaning starts from passages that share a word or a synonym with "
     "the claim. A paraphrase that shares none may not be found."
 )
-# A supported claim this like its nearest passage says that passage again (ours).
-_RESTATED_COSINE = 0.6
+# A supported claim this like its nearest passage, or this surely entailed, says that passage again (ours).
+_RESTATED_COSINE, _RESTATED_ENTAILMENT = 0.6, 0.95
 
 
 def review(found: Grounding, index: SourceIndex, cosine_threshold: float) -> Job[Grounding]:
@@ -41,10 +41,15 @@ def review(found: Grounding, index: SourceIndex, cosine_threshold: float) -> Job
     cosines = {at: cosine(said[at], stated[at]) for at in readings}
     claims = tuple(replace(claim, cosine=cosines.get(at)) for at, claim in enumerate(found.claims))
     whole = cosine(_centre(said.values()), _centre(stated.values()))
-    restated = (nearest[at] for at in readings if not claims[at].flagged and cosines[at] >= _RESTATED_COSINE)
+    restated = (nearest[at] for at in readings if _restates(claims[at]))
     warnings = _cosine_warnings(whole, claims, cosine_threshold)
     found = replace(found, claims=claims, entailed=tuple(restated), cosine=whole, warnings=warnings)
     return with_contradictions(found, (yield from conflicting_pairs(claims, readings, said)))
+
+
+def _restates(claim: Claim) -> bool:
+    near = (claim.cosine or 0) >= _RESTATED_COSINE or (claim.entailment or 0) >= _RESTATED_ENTAILMENT
+    return near and not claim.flagged
 
 
 def _vectors(texts: Mapping[int, str]) -> Job[dict[int, Vector]]:
