@@ -51,3 +51,8 @@ def test_a_pronoun_brings_the_sentence_before_it_out_of_a_long_source():
     )
     assert "We hired Ada Voss. She was born in Quito." in pair.premise
     assert len(pair.premise) < 1100
+
+
+def test_the_premise_spells_a_figure_as_the_claim_does():
+    pair = last_pair("The stock is 2.5 million.", "The stock is 2,500,000 and the order is 12,500,000.")
+    assert pair.premise == "The stock is 2.5 million and the order is 12,500,000."

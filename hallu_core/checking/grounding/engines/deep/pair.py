@@ -1,6 +1,7 @@
 """The premise and the hypothesis that the model reads for one claim. Its training pairs are made here too.
 
-The model cannot work out or convert a figure, so the premise ends with the sums and conversions that hold.
+The model cannot work out or convert a figure, so the premise spells figures as the claim does, and ends with
+the sums that hold.
 """
 
 import re
@@ -25,6 +26,7 @@ _SHORT_ANSWER, _SHORT_QUESTION = 2, 250
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
 _DIGITS = re.compile(r"\d")
 _MOST_STATED = 2
+_SMALL_COUNT = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +53,11 @@ def pair_for(reading: Reading, index: SourceIndex, sources: Collection[int] = ()
     """Only from the numbered `sources`, if any are given."""
     premise = yield from choose_premise(reading, index, sources)
     sums = [worked.sentence for worked in reading.worked]
-    notes = dict.fromkeys([*_stated(reading), *sums, *_conversions(reading, premise)])
+    notes = dict.fromkeys([*_stated(reading), *sums])
     opening, own = _hypothesis(reading)
     places = list(_aligned(own, reading.segment.text))
     return Pair(
-        " ".join([premise.text, *notes]),
+        " ".join([_respelled(premise, reading), *notes]),
         opening + own,
         premise.passages,
         tuple(len(opening) + mine for mine, _ in places),
@@ -95,8 +97,19 @@ def _stated(reading: Reading) -> list[str]:
     ]
 
 
-def _conversions(reading: Reading, premise: Premise) -> Iterator[str]:
-    """Such as "90 minutes is 1.5 hours.", where the claim writes a figure in another way."""
+def _respelled(premise: Premise, reading: Reading) -> str:
+    """With "1.5 hours" in place of "90 minutes", where the claim writes a figure in that other way."""
+    spellings = dict(_conversions(reading, premise))
+    if not spellings:
+        return premise.text
+    theirs = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    return re.sub(
+        rf"(?<!\w)(?<!\d[.,:])(?:{theirs})(?!\w|[.,:]\d)", lambda found: spellings[found[0]], premise.text
+    )
+
+
+def _conversions(reading: Reading, premise: Premise) -> Iterator[tuple[str, str]]:
+    """The source's spelling of a figure, and the claim's."""
     claim, worked = reading.statement, {each.start for each in reading.worked}
     for figure in claim.quantities:
         written = claim.text[figure.start : figure.end]
@@ -107,8 +120,10 @@ def _conversions(reading: Reading, premise: Premise) -> Iterator[str]:
             if _same(figure, stated)
         ]
         same_digits = any(_DIGITS.findall(written) == _DIGITS.findall(each) != [] for each in spellings)
-        if spellings and written not in spellings and not same_digits and figure.start not in worked:
-            yield f"{spellings[0]} is {written}."
+        # The model knows that "three" is 3, and a small bare number stands for many things.
+        count = figure.kind == "number" and figure.unit is None and figure.amount <= _SMALL_COUNT
+        if written not in spellings and not (same_digits or count or figure.start in worked):
+            yield from ((each, written) for each in spellings)
 
 
 def _same(figure: Quantity, stated: Quantity) -> bool:
