@@ -174,7 +174,8 @@ MORE_CLAIMS = [checked(3, claims=3, id=f"q{n}") for n in range(10)]
         (SOUND, unsourced(SOUND, 0), "The runs cannot be compared", "bad", 0),
         (unsourced(SOUND, 10), SOUND, "No clear difference", "neutral", 1),
         (FLAGGED, run("." * 10 + "!" * 20), "Run B has fewer flags but has bad rows", "bad", 0),
-        (FLAGGED, SOUND[:10], "Run B has fewer flags but lacks rows", "caution", 1),
+        (FLAGGED, SOUND[:10], "Run B has fewer flags but lacks rows", "caution", 0),
+        (FLAGGED, SOUND[:20], "Run B has fewer flags but lacks rows", "caution", 1),
         (
             FLAGGED,
             MORE_CLAIMS + SOUND[10:],
