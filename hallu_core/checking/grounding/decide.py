@@ -109,6 +109,9 @@ def judge(reading: Reading, opinion: Opinion, model: Model, engine: EngineName) 
     trusted = decision.forced or nli is None or nli.entailment < _LIKELY
     findings = opinion.findings if decision.flagged else ()
     shown = reading if findings == reading.findings else replace(reading, findings=findings)
+    # A strict finding is plain to see, unless a model has read the claim and is not convinced by it.
+    plain = shown.hard and (decision.forced or nli is None)
+    close = not plain and abs(logit(decision.risk) - logit(model.threshold)) <= NEAR_THRESHOLD
     claim = Claim(
         segment.start,
         segment.end,
@@ -123,7 +126,7 @@ def judge(reading: Reading, opinion: Opinion, model: Model, engine: EngineName) 
         neutral=nli.neutral if nli else None,
         context=explanation.context(segment),
         working=tuple(worked.working for worked in reading.worked),
-        worth_a_look=abs(logit(decision.risk) - logit(model.threshold)) <= NEAR_THRESHOLD and not shown.hard,
+        worth_a_look=close,
     )
     if not decision.flagged:
         return replace(claim, reasons=explanation.why_supported(reading, opinion))
@@ -135,7 +138,7 @@ def judge(reading: Reading, opinion: Opinion, model: Model, engine: EngineName) 
         reasons=explanation.why_flagged(shown, opinion, contradicted),
         cues=explanation.cues(shown, opinion),
         error_type=explanation.error_type(shown),
-        severity=suggest_severity(shown, contradicted),
+        severity=suggest_severity(shown, contradicted, close),
     )
 
 

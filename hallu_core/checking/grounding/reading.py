@@ -67,6 +67,8 @@ class Reading:
     among: int
     #: Its figures that follow from the sources' by a sum.
     worked: tuple[Worked, ...]
+    #: The rows of tables that state its figures.
+    rows: tuple[Passage, ...]
     #: The terms of its context.
     under: frozenset[str]
     question: Statement
@@ -150,6 +152,7 @@ def _read(
         references=phrasing.references,
         among=among,
         worked=figures.worked,
+        rows=figures.rows,
         under=under,
         question=question,
     )

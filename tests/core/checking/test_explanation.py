@@ -37,3 +37,9 @@ def test_a_running_footer_is_no_further_evidence():
     pages = (Part("Dividends are paid in May.", "page 1", 1), Part("Orla plc", f"page 1{IN_MARGIN}", 1))
     found = ground_quickly("Orla pays dividends in May.", index_sources([Document("report.pdf", pages)]))
     assert [each.place for each in found.claims[0].evidence] == ["page 1"]
+
+
+def test_the_evidence_from_a_table_is_the_row_that_has_the_claims_figures():
+    source = "Orders (£ thousands)\n\n| Shop | Actual | Plan |\n|-|-|-|\n| Quay | 900 | 800 |\n| All shops | 2,400 | 2,600 |"
+    claim = last_claim("Actual orders were £2.4 million, against a plan of £2.6 million.", source)
+    assert claim.evidence[0].text.startswith("All shops")

@@ -104,6 +104,9 @@ def evidence(reading: Reading, opinion: Opinion) -> tuple[Evidence, ...]:
     operands = list(dict.fromkeys(passage for worked in reading.worked for passage in worked.passages))
     wanted, cited = reading.statement.terms, reading.cited
     found = opinion.passages or reading.passages
+    if found and found[0].row:
+        # Every row of a table shares the claim's words, so its figures tell which is meant.
+        found = tuple(dict.fromkeys((*reading.rows, *found)))
     if reading.copied:
         # The claim's headings may rank another passage above the one that it repeats.
         found = tuple(sorted(found, key=lambda each: not says_the_same(each.statement, reading.statement)))

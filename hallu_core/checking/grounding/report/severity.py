@@ -1,7 +1,7 @@
 """Suggests how much an unsupported claim matters. It is a rule of thumb of ours, for the user to overrule.
 
-Critical: a definite fault in a claim about medicine, law or money. Major: any other definite fault, or a
-claim that is mostly new. Minor: the rest, where only some of the wording goes beyond the sources.
+Critical: a definite fault in a claim about medicine, law or money, unless it is a close call. Major: any other
+definite fault, or a claim that is mostly new. Minor: the rest, where only some of the wording goes beyond the sources.
 """
 
 from functools import cache
@@ -19,12 +19,14 @@ _HIGH_STAKES = """dose dosage overdose drug medication medicine tablet pill pres
 _MOSTLY_NEW = 0.5
 
 
-def suggest_severity(reading: Reading, contradicted: bool = False) -> Severity:
+def suggest_severity(reading: Reading, contradicted: bool = False, close_call: bool = False) -> Severity:
     definite = (
         contradicted or reading.hard or len(reading.missing) >= _MOSTLY_NEW * len(reading.statement.content)
     )
     if not definite:
         return "minor"
+    if close_call:
+        return "major"
     statement = reading.statement
     money = any(quantity.dimension in CURRENCIES for quantity in statement.quantities)
     case_law = any(reference.kind == "court case" for reference in reading.references)

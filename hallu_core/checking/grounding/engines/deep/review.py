@@ -42,8 +42,14 @@ def review(found: Grounding, index: SourceIndex, cosine_threshold: float) -> Job
     claims = tuple(replace(claim, cosine=cosines.get(at)) for at, claim in enumerate(found.claims))
     whole = cosine(_centre(said.values()), _centre(stated.values()))
     restated = (nearest[at] for at in readings if _restates(claims[at]))
-    warnings = _cosine_warnings(whole, claims, cosine_threshold)
-    found = replace(found, claims=claims, entailed=tuple(restated), cosine=whole, warnings=warnings)
+    found = replace(found, claims=claims, entailed=tuple(restated), cosine=whole)
+    # Most sound answers have claims below the threshold, so those alone raise no warning above the result.
+    low = _low_cosines(whole, claims, cosine_threshold)
+    found = (
+        replace(found, warnings=low)
+        if whole < cosine_threshold
+        else replace(found, caveats=(*found.caveats, *low))
+    )
     return with_contradictions(found, (yield from conflicting_pairs(claims, readings, said)))
 
 
@@ -60,7 +66,7 @@ def _centre(vectors: Iterable[Vector]) -> Vector:
     return unit([math.fsum(column) for column in zip(*vectors, strict=True)])
 
 
-def _cosine_warnings(whole: float, claims: Sequence[Claim], threshold: float) -> tuple[str, ...]:
+def _low_cosines(whole: float, claims: Sequence[Claim], threshold: float) -> tuple[str, ...]:
     cosines = [claim.cosine for claim in claims if claim.cosine is not None]
     low = sum(value < threshold for value in cosines)
     subjects = [f"the whole answer ({whole:.2f})"] if whole < threshold else []

@@ -7,6 +7,7 @@ another result. A count of things that the sources only list ("three reasons") i
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.affinity import Affinity
 from hallu_core.checking.grounding.findings.figures.arithmetic.gathering import REMEMBERED, gather
 from hallu_core.checking.grounding.findings.figures.arithmetic.operands import Operand
@@ -45,6 +46,8 @@ class Figures:
     operands: tuple[Operand, ...] = field(default=(), repr=False)
     #: The passage that the claim draws on most.
     passage: int | None = None
+    #: The rows of tables that state its figures.
+    rows: tuple[Passage, ...] = ()
 
 
 def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
@@ -82,7 +85,13 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
         tuple(sorted(filter(None, worked), key=lambda each: each.start)),
         tuple(operands),
         stated[-1].own[0].passage.id if stated else best,
+        tuple(dict.fromkeys(each.own[0].passage for each in stated if _is_in_a_cell(each))),
     )
+
+
+def _is_in_a_cell(placing: Placing) -> bool:
+    figure = placing.figure
+    return placing.own[0].cell is not None and not (figure.vague or figure.quantity.year)
 
 
 def _sharpened(finding: Finding, case: Case) -> Finding:
