@@ -40,6 +40,7 @@ def test_a_running_footer_is_no_further_evidence():
 
 
 def test_the_evidence_from_a_table_is_the_row_that_has_the_claims_figures():
-    source = "Orders (£ thousands)\n\n| Shop | Actual | Plan |\n|-|-|-|\n| Quay | 900 | 800 |\n| All shops | 2,400 | 2,600 |"
-    claim = last_claim("Actual orders were £2.4 million, against a plan of £2.6 million.", source)
-    assert claim.evidence[0].text.startswith("All shops")
+    rows = ("Shop | Actual | Plan", "-|-|-", "Quay | 900 | 800", "All our shops | 2,410 | 2,620")
+    source = "Orders (£ thousands)\n\n" + "\n".join(f"| {row} |" for row in rows)
+    claim = last_claim("Actual orders were £2.4M, against a plan of £2.6M.", source)
+    assert claim.evidence[0].text.startswith("All our shops")

@@ -1,7 +1,8 @@
 """Suggests how much an unsupported claim matters. It is a rule of thumb of ours, for the user to overrule.
 
-Critical: a definite fault in a claim about medicine, law or money, unless it is a close call. Major: any other
-definite fault, or a claim that is mostly new. Minor: the rest, where only some of the wording goes beyond the sources.
+Critical: a definite fault in a claim about medicine, law or money, unless it is a close call. Major: any
+other definite fault, or a claim that is mostly new. Minor: the rest, where only some of the wording goes
+beyond the sources.
 """
 
 from functools import cache
