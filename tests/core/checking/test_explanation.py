@@ -40,7 +40,7 @@ def test_a_running_footer_is_no_further_evidence():
 
 
 def test_the_evidence_from_a_table_is_the_row_that_has_the_claims_figures():
-    rows = ("Shop | Actual | Plan", "-|-|-", "Quay | 900 | 800", "All our shops | 2,410 | 2,620")
+    rows = ("Shop | Actual | Plan", "-|-|-", "Quay | 900 | 800", "Whole retail chain | 2,410 | 2,620")
     source = "Orders (£ thousands)\n\n" + "\n".join(f"| {row} |" for row in rows)
     claim = last_claim("Actual orders were £2.4M, against a plan of £2.6M.", source)
-    assert claim.evidence[0].text.startswith("All our shops")
+    assert claim.evidence[0].text.startswith("Whole retail chain")
