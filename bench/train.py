@@ -29,6 +29,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="a folder for the checkpoint and the log")
     parser.add_argument("--steps", type=int, default=STEPS)
     arguments = parser.parse_args()
+    if torch.backends.cpu.get_cpu_capability() != "AVX512":
+        parser.error("this CPU lacks AVX-512, without which one step takes minutes")
     arguments.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
