@@ -44,14 +44,14 @@ _CHAT = listed(
     evening day question sure certainly course absolutely definitely okay ok alright well thing thanks
     thank welcome sorry unfortunately apologies afraid happy glad help helps helped helpful hope luck enjoy
     cheers best kind regards wishes asking asked problem pleasure let see look take know goodbye bye oh
-    wow got understood care"""
+    wow got understood care congratulations"""
 )
 _FRAMING = listed(
     """based according given provided following follows follow passage passages document documents source
     sources context text article information data answer answers question summary summarize summarise overview
     brief briefly concise short quick key main points point details steps step found find say says list
     breakdown explanation response words word relevant findings facts conclusion note references include
-    includes including ways tips instructions need takeaways"""
+    includes including ways tips instructions need takeaways caveat caveats"""
 )
 _PRESENTING = re.compile(
     r"\b(?:here(?:'s| is| are)|this is what|below (?:is|are)|(?:these|following) steps)\b"

@@ -1,7 +1,7 @@
 """Puts a stretch of the answer into the sentence that the rules read, and maps offsets in it back.
 
-Citation marks, links and Markdown are blanked out. A cell is read after its labels, and a bare "Yes" or
-"False" as its question's statement.
+Citation marks, links, Markdown and words that only steer the reader are blanked out. A cell is read after its
+labels, and a bare "Yes" or "False" as its question's statement.
 """
 
 import re
@@ -14,6 +14,7 @@ from hallu_core.checking.grounding.findings.legend import Legend
 from hallu_core.checking.grounding.findings.references import Reference, find_references
 from hallu_core.claims import Cue
 from hallu_core.text.claims import Segment
+from hallu_core.text.discourse import steering_end
 from hallu_core.text.facts import switch_of
 from hallu_core.text.framing import closed_up, without_framing
 from hallu_core.text.markup import blanked, without_marks
@@ -30,8 +31,8 @@ class Phrasing:
     plain: str
     #: Where the segment's own words start in `sentence`, after a cell's labels; None if it is reworded.
     shift: int | None
-    #: Where a column's label, or the label before a colon, stands in `sentence`. It is the answer's own way
-    #: to sort things, and claims nothing.
+    #: Where a column's label, the label before a colon or steering words stand in `sentence`. It is the
+    #: answer's own way to sort things, and claims nothing.
     label: range
     #: It is a bare "No", so whatever refutes its question's statement bears it out.
     denies: bool
@@ -56,7 +57,8 @@ def phrase(segment: Segment, question: str, index: SourceIndex, legend: Legend) 
     answer = yes_or_no(segment.text)
     if answer is not None and (made := statement_made(question, answer)):
         return Phrasing(made, closed_up(text), None, range(0), not answer, citations, references)
-    return Phrasing(text, closed_up(text), 0, _label(segment.text, text), False, citations, references)
+    sentence, label = _unsteered(text, _label(segment.text, text))
+    return Phrasing(sentence, closed_up(text), 0, label, False, citations, references)
 
 
 def placed(cues: Sequence[Cue], segment: Segment, shift: int | None) -> tuple[Cue, ...]:
@@ -76,6 +78,16 @@ def _cell_sentence(segment: Segment, text: str) -> tuple[str, int | None]:
         return (labels if switch.truth else f"Not {labels}"), None
     opening = f"{labels} is " if labels else ""
     return opening + (text if cell.value == cell.text else cell.value), len(opening)
+
+
+def _unsteered(text: str, label: range) -> tuple[str, range]:
+    """Before a name the steering words stay, as a label, since its capital says less where it comes first."""
+    end = steering_end(text, label.stop)
+    if end == label.stop:
+        return text, label
+    if text[end:].lstrip()[0].isupper():
+        return text, range(end)
+    return blanked(text, [(label.stop, end)]), label
 
 
 def _label(written: str, text: str) -> range:

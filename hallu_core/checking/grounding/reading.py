@@ -23,6 +23,7 @@ from hallu_core.checking.grounding.findings.schedule import schedule_findings
 from hallu_core.checking.grounding.phrasing import Phrasing, phrase, placed
 from hallu_core.claims import Cue
 from hallu_core.text.claims import Segment
+from hallu_core.text.discourse import steering_end
 from hallu_core.text.quantities import agrees
 from hallu_core.text.statement import Statement, read_statement
 from hallu_core.text.words import Word, normalise, unwrap
@@ -191,7 +192,7 @@ def _is_verbatim(case: Case) -> bool:
 
 
 def _bare(text: str) -> str:
-    return normalise(text).strip(" .,!\"'()")
+    return normalise(text[steering_end(text) :]).strip(" .,!\"'()")
 
 
 def _is_copied(case: Case) -> bool:

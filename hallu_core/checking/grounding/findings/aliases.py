@@ -7,6 +7,7 @@ import re
 from functools import cache
 
 from hallu_core.checking.grounding.findings.finding import Case
+from hallu_core.text.lexicon import FUNCTION_WORDS
 from hallu_core.text.statement import Name
 from hallu_core.text.words import Word, term_of
 
@@ -17,6 +18,8 @@ _PLACES = """america american US USA states; britain british UK kingdom; england
     finland finnish finn; ireland irish; switzerland swiss; greece greek; norway norwegian; philippines
     filipino; europe european EU"""
 _CODE = re.compile(r"\b[A-Z]{2,3}\b")
+_VOWEL = re.compile(r"[aeiouy]|[^a-z]")
+_TOKENS = re.compile(r"\w+|[,.;:()]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -43,6 +46,19 @@ def is_abbreviated(case: Case, name: Name) -> bool:
         return any(_spells_out(passage.sentence, letters) for passage in case.wider)
     records = (passage.sentence for passage in case.wider if passage.structured)
     return any(_is_code(code.lower(), forms[-1]) for sentence in records for code in _CODE.findall(sentence))
+
+
+def is_short_form(case: Case, word: Word) -> bool:
+    """Whether a word of a name shortens words of the best passages, as "CEO", "PO" and "Cllr" do."""
+    written = case.claim.text[word.start : word.end]
+    sentences = [" ".join((*each.setting, each.sentence)) for each in case.passages]
+    if is_acronym(written):
+        letters = written.removesuffix("s").lower()
+        return letters.isalpha() and any(_has_initials(sentence, letters) for sentence in sentences)
+    if _VOWEL.search(word.form):
+        return False
+    longer = (each.lower() for sentence in sentences for each in _LETTERS.findall(sentence) if each.istitle())
+    return any(each[-1] == word.form[-1] and _is_code(word.form, each) for each in longer)
 
 
 def are_aliases(name: Name, other: Name) -> bool:
@@ -76,6 +92,15 @@ def _spells_out(sentence: str, letters: str) -> bool:
     every = "".join(word[0] for word in words if len(word) > 3)
     coded = len(letters) == 2 and any(word.istitle() and word.lower().startswith(letters) for word in words)
     return coded or letters in capitals.lower() or (len(letters) > 2 and letters in every.lower())
+
+
+def _has_initials(sentence: str, letters: str) -> bool:
+    """Of neighbouring content words. A chief's title often goes without its "officer"."""
+    spoken = sentence.lower()
+    if len(letters) == 3 and letters[::2] == "co" and f"chief {letters[1]}" in spoken:
+        return True
+    words = (word for word in _TOKENS.findall(spoken) if word != "of")
+    return letters in "".join(" " if word in FUNCTION_WORDS else word[0] for word in words)
 
 
 def _is_code(code: str, form: str) -> bool:

@@ -13,7 +13,9 @@ from hallu_core.text.words import Word
 
 #: Their opposites are not their denials: "must not" does not agree with "may".
 MODALS = ("must", "shall", "may")
-_LOOKALIKE = re.compile(r"[Uu]p to\b|(?<=.)May\b|[Ii]n(?:voice|come|form(?!al)|put|take|sight|land)")
+_LOOKALIKE = re.compile(
+    r"[Uu]p to\b|[Pp]ay(?:s|ing)?\b|(?<=.)May\b|[Ii]n(?:voice|come|form(?!al)|put|take|sight|land)"
+)
 
 
 class Closeness(NamedTuple):
@@ -66,7 +68,7 @@ def opposite_pair(
 
 
 def _contrasting(statement: Statement, clause: Clause) -> list[Word]:
-    """Without the words that only look as if they had an opposite: "up to", the month of May, "invoice"."""
+    """Without the words that only look as if they had an opposite: "up to", "pays", May, "invoice"."""
     return [word for word in words_in(statement, clause) if not _LOOKALIKE.match(statement.text, word.start)]
 
 

@@ -1,7 +1,9 @@
 """What a rule is given, and what it finds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -10,13 +12,17 @@ from hallu_core.claims import Cue, Evidence
 from hallu_core.text.lazy import cached_property
 from hallu_core.text.statement import Statement
 from hallu_core.text.thesaurus import alike
-from hallu_core.text.words import Word
+from hallu_core.text.words import Word, terms
 
 Kind = Literal[
     "figure_differs", "figure_changed", "figure_missing", "name_differs", "name_missing", "negation",
     "opposite", "field_differs", "field_unknown", "days_differ", "quote", "citation", "reference",
     "action_failed", "action_missing", "overstated",
 ]  # fmt: skip
+
+#: Strengths of a doubtful finding. On the drills a faint form is up to about twice as common in faulty claims
+#: as in faithful ones, the usual form three times, and a telling form six times or more.
+FAINT, TELLING = 0.4, 1.6
 
 _CONTRADICTING = (
     "action_failed",
@@ -27,6 +33,9 @@ _CONTRADICTING = (
     "opposite",
     "field_differs",
     "days_differ",
+)
+_OWN_FACT = re.compile(
+    r"(?:^|(?<=[.?!] ))(?:I|My|We|Our)\b(?! (?:think|believe|heard|read|assume|wonder|want to know))[^.?!]*+[.!]"
 )
 _LONGEST_QUOTED = 160
 _WIDEST_SEARCH = 150
@@ -86,10 +95,10 @@ class Case:
 
     @cached_property
     def _asked(self) -> frozenset[str]:
-        """A claim may repeat its question's words, if it adds something from the sources."""
+        """A claim may repeat what the user tells, and what they ask if it adds something from the sources."""
         asked = self.question.terms
         adds = any(term in self.index.postings for term in self.claim.terms - asked)
-        return asked if adds or self.claim.text.rstrip().endswith(":") else frozenset()
+        return asked if adds or self.claim.text.rstrip().endswith(":") else told(self.question.text)
 
     def _is_half(self, word: Word) -> bool:
         near = self.claim.words_between(word.start - _LONGEST_HALF, word.end + 2)[-3:]
@@ -118,6 +127,12 @@ class Case:
 
     def written(self, start: int, end: int) -> str:
         return quoted(self.claim.text[start:end])
+
+
+@lru_cache(maxsize=8)
+def told(question: str) -> frozenset[str]:
+    """The terms of what users state of themselves, as in "I lost my receipt in Munich. Can I claim?"."""
+    return frozenset(term for sentence in _OWN_FACT.findall(question) for term in terms(sentence))
 
 
 def lies_in(part: Evidence, whole: Evidence) -> bool:

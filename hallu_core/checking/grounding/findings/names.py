@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 
 from hallu_core.checking.grounding.evidence.index import Passage
-from hallu_core.checking.grounding.findings.aliases import are_aliases, is_abbreviated, is_acronym, is_known
+from hallu_core.checking.grounding.findings.aliases import (
+    are_aliases,
+    is_abbreviated,
+    is_acronym,
+    is_known,
+    is_short_form,
+)
 from hallu_core.checking.grounding.findings.finding import Case, Finding, Kind, quoted, share
 from hallu_core.checking.grounding.vocabulary import is_ordinary
 from hallu_core.claims import Cue
@@ -17,6 +23,8 @@ _SAME_SENTENCE = 0.75
 _COMMON_ENDING = re.compile(
     r"(?:[^s]s|ing|ed|ly|tion|sion|ment|ness|ity|ance|ence|able|ive|ous|al|ful|less|age)$"
 )
+# So has a verb that gives an order: "Lubricate the seal".
+_OBJECT = re.compile(r" (?:the|an?|your|it|them)\b")
 _ENDS_A_LABEL = re.compile(r" *+(?:(?:[a-z&]+ )*+[A-Z]\w+ *+)*+:")
 
 
@@ -31,7 +39,7 @@ def name_findings(case: Case) -> Iterator[Finding]:
     ]
     for name in [*proper_names(case.claim), *unknown]:
         missing = [word for word in name.words if not is_known(case, word)]
-        if missing and is_abbreviated(case, name):
+        if missing and (is_abbreviated(case, name) or all(is_short_form(case, word) for word in missing)):
             continue
         written, cues = case.written(name.start, name.end), (Cue(name.start, name.end),)
         if rival := _rival(case, name, all_missing=len(missing) == len(name.words)):
@@ -43,7 +51,7 @@ def name_findings(case: Case) -> Iterator[Finding]:
             abbreviates = sum(map(str.isupper, written)) > len(name.words)
             strict = not abbreviates if missing else case.content - name.terms <= passage.context
             yield Finding(kind, reason, cues, strict, passage.evidence)
-        elif missing and name not in unknown and not _is_common_word(name):
+        elif missing and name not in unknown and not _is_common_word(case, name):
             reason = f"The name {written} was not found in the sources."
             yield Finding("name_missing", reason, cues, _is_surely_new(case, name, missing))
 
@@ -61,8 +69,10 @@ def _is_label(statement: Statement, name: Name) -> bool:
     return name.opens and _ENDS_A_LABEL.match(statement.text, name.end) is not None
 
 
-def _is_common_word(name: Name) -> bool:
-    return name.opens and len(name.words) == 1 and _COMMON_ENDING.search(name.words[0].form) is not None
+def _is_common_word(case: Case, name: Name) -> bool:
+    if not name.opens or len(name.words) > 1:
+        return False
+    return bool(_COMMON_ENDING.search(name.words[0].form) or _OBJECT.match(case.claim.text, name.end))
 
 
 def _is_surely_new(case: Case, name: Name, missing: list[Word]) -> bool:
@@ -104,7 +114,7 @@ def _rival(case: Case, name: Name, all_missing: bool) -> tuple[Name, Passage] | 
             in_place = sides.alike(beside) == 2
             if lone_opener:
                 # It opens the sentence as the one who acts, and a passive names that one after "by".
-                acts = all_missing and beside.before == "by" and not _is_common_word(name)
+                acts = all_missing and beside.before == "by" and not _is_common_word(case, name)
                 found = whole and (in_place or acts)
             else:
                 found = in_place or (whole and (all_missing or _is_namesake(case, name, other)))

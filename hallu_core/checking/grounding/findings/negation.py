@@ -9,13 +9,14 @@ from functools import cache
 from typing import NamedTuple
 
 from hallu_core.checking.grounding.findings.alignment import MODALS, Match, keys_in, opposite_pair, words_in
-from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
+from hallu_core.checking.grounding.findings.finding import FAINT, TELLING, Case, Finding, quoted, share
+from hallu_core.checking.grounding.vocabulary import is_ordinary
 from hallu_core.claims import Cue
 from hallu_core.text.clauses import Clause
 from hallu_core.text.lazy import cached_property
 from hallu_core.text.lexicon import listed
 from hallu_core.text.statement import Statement, read_statement
-from hallu_core.text.thesaurus import alike, denying
+from hallu_core.text.thesaurus import alike, denying, without_prefix
 from hallu_core.text.words import terms
 
 # Shares of words that the two sides have in common (ours, chosen on the drills).
@@ -102,7 +103,8 @@ def unmatched_denial(case: Case) -> Finding | None:
         f"The closest passage has a negation, and the answer has none: {_with_negation(source, closest)}."
     )
     cues = tuple(Cue(word.start, word.end) for word in claim.content if word.term in shared)
-    return Finding("negation", reason, cues, False, passage.evidence)
+    strength = FAINT if len(shared) == 1 and shared.isdisjoint(closest.focus) else 1.0
+    return Finding("negation", reason, cues, False, passage.evidence, strength)
 
 
 def _pivot(negative: Clause, positive: Clause) -> str | None:
@@ -134,6 +136,9 @@ def _denies_otherwise(positive: _Side, negative: _Side) -> bool:
     """Whether the side without a "not" says the same in other words."""
     if any(key in denying() for key in keys_in(*positive[:2]) - keys_in(*negative[:2])):
         return True
+    # "Is unnecessary" for "is not needed".
+    if positive.statement.unprefixed and _has_own_un_word(positive, negative):
+        return True
     # An item of a list under "Do not:".
     lead_ins = map(read_statement, positive.lead_in)
     if any(len(each.words) <= _LONGEST_LEAD_IN and each.negatable for each in lead_ins):
@@ -142,6 +147,11 @@ def _denies_otherwise(positive: _Side, negative: _Side) -> bool:
     conditional = _CONDITIONS.intersection(negative.statement.keys).difference(positive.statement.keys)
     twice = len(conditional - {"without"}) + len(_negations(negative.statement)) > 1
     return bool(conditional) and twice and not _requiring().isdisjoint(positive.statement.keys)
+
+
+def _has_own_un_word(positive: _Side, negative: _Side) -> bool:
+    own = keys_in(*positive[:2]).difference(negative.statement.keys)
+    return any(key.startswith("un") and is_ordinary(without_prefix(key) or "") for key in own)
 
 
 def _agrees_as_closely(mine: Clause, pivot: str, other: Match, match: Match) -> bool:
@@ -228,7 +238,18 @@ def _finding(conflict: _Conflict) -> Finding:
         cue = Cue(mine.start, mine.end)
         theirs = _with_negation(match.passage.statement, match.clause)
         reason = f"The source has a negation that the answer leaves out: {theirs}."
-    return Finding("negation", reason, (cue,), _is_sure(conflict), match.passage.evidence)
+    sure = _is_sure(conflict)
+    return Finding("negation", reason, (cue,), sure, match.passage.evidence, _strength(conflict))
+
+
+def _strength(conflict: _Conflict) -> float:
+    """An added "not" is mostly a rewording, and a list is often cut wrongly. One shared word may be chance."""
+    mine, match = conflict.mine, conflict.match
+    if mine.negated or _is_listed(match.clause):
+        return FAINT
+    if match.closeness.clause_with_clause > 1:
+        return TELLING
+    return 1.0 if match.passage is conflict.case.passages[0] else FAINT
 
 
 def _with_negation(source: Statement, clause: Clause) -> str:

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hallu_core.checking.grounding.evidence.index import Passage
-from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
+from hallu_core.checking.grounding.findings.finding import TELLING, Case, Finding, quoted, share
 from hallu_core.claims import Cue
 from hallu_core.text.lexicon import listed
 from hallu_core.text.thesaurus import denying
@@ -26,6 +26,8 @@ class _Strengthening(NamedTuple):
     weak: str
     #: Faithful answers often add the strong word, so it counts only against a weak one.
     needs_weak: bool = False
+    #: Of the doubtful finding.
+    strength: float = 1.0
 
 
 _LIMITS = r"only|unless|except|excluding|some|most|several|provided|subject to"
@@ -41,7 +43,9 @@ _CONCESSIVE = (
     r"regardless|irrespective|whatever|whichever|whenever|whether|or without|no matter"
     r"|even|despite|still|any\w*"
 )
-_CERTAIN = r"confirm\w*|prove\w*|proof|show\w*|establish\w*|certain\w*|definite\w*|guarantee\w*|clear\w*"
+_CERTAIN = (
+    r"confirm\w*|prove\w*|proof|show\w*|establish\w*|certain\w*|definite\w*|guarantee\w*|warrant\w*|clear\w*"
+)
 _STRENGTHENINGS = (
     # "All three" and "A, B and C, all of them" only sum up what was listed.
     _Strengthening(
@@ -58,12 +62,14 @@ _STRENGTHENINGS = (
         r"|(?<!not )(?<!break )even(?! so| though)",
         _CONCESSIVE,
         f"{_LIMITS}|if",
+        strength=TELLING,
     ),
     _Strengthening(
         r"confirm(?:ed|s)|prove[dns]|(?:has|have|been) (?:shown|established)|certainly|(?:is|are) certain"
         r"|definitely|guaranteed",
         _CERTAIN,
         f"{_HEDGES}|{_PLANS}",
+        strength=TELLING,
     ),
     _Strengthening(r"whenever|either way", _CONCESSIVE, f"{_LIMITS}|if", True),
     _Strengthening(r"entirely|wholly|completely|solely", _UNIVERSAL, r"mainly|largely|mostly|partly", True),
@@ -73,7 +79,7 @@ _STRENGTHENINGS = (
     ),
     _Strengthening(
         r"must|required|ha(?:s|ve) to|mandatory|compulsory|obliged",
-        r"must|requir\w+|shall|need\w*|ha(?:s|ve) to|only|not",
+        r"must|requir\w+|shall|need\w*|ha(?:s|ve) to|only|not|neither|provided|compulsory|mandatory",
         r"may|can|should|recommend\w*|optional|encourag\w+|advis\w+|suggest\w*",
         True,
     ),
@@ -113,7 +119,7 @@ def _strengthened(case: Case, passage: Passage, words: _Strengthening) -> Findin
     theirs = f"says {quoted(weak[0])}" if weak else "does not"
     reason = f"The answer says {quoted(strong[0])}, and the closest passage {theirs}."
     strict = bool(weak) and not words.needs_weak
-    return Finding("overstated", reason, (Cue(*strong.span()),), strict, passage.evidence)
+    return Finding("overstated", reason, (Cue(*strong.span()),), strict, passage.evidence, words.strength)
 
 
 def _exception_ignored(case: Case, passage: Passage) -> Finding | None:

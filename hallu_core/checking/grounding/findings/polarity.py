@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.alignment import MODALS, Match, keys_in, matches_of, opposite_pair
-from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
+from hallu_core.checking.grounding.findings.finding import TELLING, Case, Finding, quoted, share
 from hallu_core.checking.grounding.findings.negation import negation_finding, unmatched_denial
 from hallu_core.claims import Cue
 from hallu_core.text.clauses import Clause
+from hallu_core.text.lexicon import listed
 from hallu_core.text.statement import Statement
 from hallu_core.text.thesaurus import opposites, without_prefix
 from hallu_core.text.words import Word
@@ -18,6 +19,9 @@ from hallu_core.text.words import Word
 _ALIGNED = 0.5
 _SURELY_ALIGNED = 0.75
 _PASSAGES_COMPARED = 3
+_GOVERNED = 2
+# "Only members may vote" obliges as "must" does.
+_OBLIGING = listed("must shall only")
 
 
 def polarity_findings(case: Case) -> Iterator[Finding]:
@@ -69,11 +73,22 @@ def _opposite(case: Case, mine: Clause, matches: list[Match]) -> Finding | None:
         pair = opposite_pair(case.claim, mine, match.passage.statement, match.clause)
         if pair is None or mine.negated != match.clause.negated or (mine.negated and pair[0].form in MODALS):
             continue
+        if pair[0].form in MODALS and not _govern_alike(case, match, *pair):
+            continue
         as_close = (each for each in closest if each.closeness >= match.closeness)
         if any(pair[0].key in keys_in(each.passage.statement, each.clause) for each in as_close):
             return None
         return _opposite_finding(case, mine, match, *pair)
     return None
+
+
+def _govern_alike(case: Case, match: Match, word: Word, other: Word) -> bool:
+    """Whether two modals are said of one deed. "Must use" is no opposite of an unrelated "may"."""
+    source = match.passage.statement
+    mine = [each.term for each in case.claim.content if each.start > word.start][:_GOVERNED]
+    theirs = [each.term for each in source.content if each.start > other.start][:_GOVERNED]
+    obliges = word.form != "may" and not _OBLIGING.isdisjoint(source.keys)
+    return not obliges and not case.with_alike(frozenset(mine)).isdisjoint(theirs)
 
 
 def _opposite_finding(case: Case, mine: Clause, match: Match, word: Word, other: Word) -> Finding:
@@ -84,4 +99,5 @@ def _opposite_finding(case: Case, mine: Clause, match: Match, word: Word, other:
     hard = in_place > 0 and same_clause and share(case.content - {word.term}, held) >= _SURELY_ALIGNED
     theirs = quoted(source.text[other.start : other.end])
     reason = f"The answer says {case.written(word.start, word.end)} where the source says {theirs}."
-    return Finding("opposite", reason, (Cue(word.start, word.end),), hard, match.passage.evidence)
+    strength = TELLING if in_place == 2 or match.closeness.clause_with_clause > 1 else 1.0
+    return Finding("opposite", reason, (Cue(word.start, word.end),), hard, match.passage.evidence, strength)

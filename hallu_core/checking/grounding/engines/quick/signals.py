@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from itertools import filterfalse, pairwise
 from typing import TYPE_CHECKING
 
-from hallu_core.checking.grounding.findings.aliases import is_abbreviated
+from hallu_core.checking.grounding.findings.aliases import is_abbreviated, is_short_form
 from hallu_core.checking.grounding.findings.finding import Case, Finding, share
 from hallu_core.checking.grounding.findings.names import proper_names
 from hallu_core.checking.grounding.findings.schedule import timetabled
@@ -53,7 +53,7 @@ DOUBTS = {
     "replaced": "Words changed inside a copied phrase (log)",
     "misfit": "A name or figure of it stands in a passage that fits the rest less well than another",
     "new_item": "A new word joined by “and”, “or” or a comma to a word of the best passages, weighted",
-    "stronger": "A word such as “all” or “only” that they lack",
+    "stronger": "A word such as “all” or “even” that they lack",
     "all_new": "None of its words is in the sources",
     "lone_new": "Its share of new words, divided by the number of claims",
     "near_copy": "A contradiction found in a claim that is otherwise the source’s (share)",
@@ -73,14 +73,16 @@ SETTING = {
 LABELS = {BASE: "Starting point", **DOUBTS, **SETTING}
 
 _ZEROS = dict.fromkeys((*DOUBTS, *SETTING), 0.0)
-_SWEEPING = listed(
-    "all any both every everyone anyone only always never must most also even entirely completely fully"
-)
-_JOINS = re.compile(r",? (?:and|or) (?:\w+ )?|, ")
+# Faithful claims add "only", "must", "never" and "every" as often as faulty ones do.
+_SWEEPING = listed("all any both everyone always also even entirely completely fully")
+_JOINS = re.compile(r" (?:and|or) (?:\w+ )?|,(?: and| or)? ")
+# What follows a comma in a list: short items, up to an "and" or an "or".
+_REST_OF_LIST = re.compile(r"(?:[\w'’-]++(?: (?!and |or )[\w'’-]++){0,3},? )(?:[\w'’ -]{1,30}, )*(?:and|or) ")
 _MOST_HOLDERS = 30
 _PASSAGES_COMPARED = 4
 _NEIGHBOURHOODS = 4
 _REACH = 4
+_LONGEST_ITEM = 20
 _STEM_START = 5
 _RECORD_SHARE = 0.1
 
@@ -91,7 +93,12 @@ def missing_words(case: Case) -> list[Word]:
     new = [word for word in case.claim.content if word.term not in postings]
     new = [word for word in new if not _has_relative(case, word.term) and not case.knows(word)]
     named = (name for name in proper_names(case.claim) if any(word in new for word in name.words))
-    shortened = [word for name in named if is_abbreviated(case, name) for word in name.words]
+    shortened = [
+        word
+        for name in named
+        for word in name.words
+        if word in new and (is_abbreviated(case, name) or is_short_form(case, word))
+    ]
     new = [word for word in new if word not in shortened and not timetabled(case, word)]
     return sorted({*new, *_far_words(case)}) if case.index.long_prose else new
 
@@ -168,12 +175,22 @@ def _new_item(case: Case, missing: Sequence[Word]) -> float:
     joined = (
         (first, second)
         for first, second in pairwise(case.claim.content)
-        if (first in new) != (second in new) and _JOINS.fullmatch(case.claim.text, first.end, second.start)
+        if (first in new) != (second in new) and _are_listed(case.claim.text, first, second)
     )
     items = (
         word for pair in joined for word, other in (pair, pair[::-1]) if word in new and other.term in held
     )
     return max(((1 + weights.get(word.term, 1)) / 2 for word in items), default=0.0)
+
+
+def _are_listed(text: str, first: Word, second: Word) -> bool:
+    """A comma alone more often parts two clauses, or an opening phrase from its clause."""
+    join = _JOINS.fullmatch(text, first.end, second.start)
+    if join is None or join[0][0] != ",":
+        return join is not None
+    if join[0] == ", ":
+        return _REST_OF_LIST.match(text, second.start) is not None
+    return ", " in text[max(first.start - _LONGEST_ITEM, 0) : first.start]
 
 
 def _misfit(case: Case) -> float:
