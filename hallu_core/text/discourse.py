@@ -16,8 +16,10 @@ _LINK = (
     r"|(?:that|that being|having) said(?: that)?|put (?:simply|another way|differently)|even so"
     r"|for (?:example|instance|context|reference|comparison|now)|as a (?:result|reminder)"
     r"|(?:by|in) (?:contrast|comparison)|on (?:top of (?:that|this)|balance|the whole)"
-    r"|on (?:the|a) (?:\w+ (?:side|hand|note)|(?:up|down)side)|going forward|given (?:all )?(?:this|that)"
-    r"|in (?:(?:plain|simple|practical) \w+|other words|practice|principle|brief|essence|a nutshell"
+    r"|on (?:the|a) (?:(?:plus|bright|flip|positive|negative|practical) side|other hand|\w+ note)"
+    r"|on the (?:up|down)side|going forward|given (?:all )?(?:this|that)"
+    r"|in (?:(?:plain|simple|practical) (?:terms|words|english)|other words|practice|principle"
+    r"|brief|essence|a nutshell"
     r"|th(?:at|is) case|the meantime|particular|fact)|to (?:be clear|sum up|summari[sz]e|recap|clarify)"
 )
 _POINT = (

@@ -96,8 +96,6 @@ def test_only_a_list_has_new_items():
 
 
 def test_a_dropped_negation_counts_for_more_than_an_added_one():
-    denied = "The grant does not cover travel for staff, says the dean."
-    asserted = "The grant covers travel for staff, says the dean."
-    dropped = read("Oddly the generous grant covers travel abroad.", denied).findings
-    added = read("Oddly the generous grant does not cover travel abroad.", asserted).findings
-    assert dropped[0].strength > 1 > added[0].strength
+    dropped = read("The grant covers travel by ferry, tram or taxi.", "The grant does not cover travel.")
+    added = read("The grant never covers travel.", "The grant covers travel.")
+    assert dropped.findings[0].strength > 1 > added.findings[0].strength

@@ -35,7 +35,8 @@ _CONTRADICTING = (
     "days_differ",
 )
 _OWN_FACT = re.compile(
-    r"(?:^|(?<=[.?!] ))(?:I|My|We|Our)\b(?! (?:think|believe|heard|read|assume|wonder|want to know))[^.?!]*+[.!]"
+    r"(?:^|(?<=[.?!] ))(?:I|My|We|Our)\b(?! (?:think|believe|heard|read|assume|wonder|want to know))"
+    r"[^.?!]*+[.!]"
 )
 _LONGEST_QUOTED = 160
 _WIDEST_SEARCH = 150

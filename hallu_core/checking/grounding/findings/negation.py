@@ -243,7 +243,7 @@ def _finding(conflict: _Conflict) -> Finding:
 
 
 def _strength(conflict: _Conflict) -> float:
-    """An added "not" is mostly a rewording, and a list is often cut wrongly. One shared word may be chance."""
+    """An added "not" is mostly a rewording, lists are often cut wrongly, and one shared word says little."""
     mine, match = conflict.mine, conflict.match
     if mine.negated or _is_listed(match.clause):
         return FAINT
