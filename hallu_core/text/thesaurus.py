@@ -47,7 +47,19 @@ _ALIKE = """buy purchase acquire; begin start commence launch open initiate; end
     known; join enter; run operate manage; error mistake fault; right correct; new novel; fire blaze; phone
     telephone call; warranty guarantee; notice notification notify inform; delay late; qualify eligible;
     expect anticipate forecast; cover include; count include; collect gather; replace substitute; bill charge
-    invoice; lend loan borrow; rival competitor; stay remain continue"""
+    invoice; lend loan borrow; rival competitor; stay remain continue; tell notify inform;
+    submit file lodge send; cap limit ceiling maximum; due payable owe; empty vacant
+    unoccupied; rely depend; argue contend object; blame attribute; doubt question; admit acknowledge concede;
+    seem appear; warn caution; stress emphasize highlight; promise commit pledge undertake; worry fear afraid;
+    dismiss sack; pause suspend halt; expire lapse; lose forfeit; extend prolong; attend join; return
+    resume; finish finalize; organize arrange; handle manage; watch monitor observe; assess evaluate review;
+    edit amend revise change; erase wipe delete; disclose reveal; share distribute; exclude omit; consent
+    permission approval; entitle eligible; responsible liable accountable; duty obligation responsibility;
+    penalty fine; defect fault flaw; proof evidence; deadline cutoff; extra additional further; enough
+    sufficient adequate; earlier prior previous; later subsequent; initial first original; last final; now
+    current; immediately instantly promptly; mainly mostly largely chiefly primarily; likely probable
+    probably; rear back; lawyer solicitor counsel; pupil student; bike bicycle cycle; premises property;
+    pick collect; drink beverage; noisy loud; slow sluggish; sleepy drowsy; tired fatigue; hide conceal"""
 
 _OPPOSITE = """rise increase grow climb jump surge raise boost expand gain up / fall decrease drop decline
     reduce cut shrink lower plunge down; high / low; more / less fewer; most / least; above over / below
