@@ -4,14 +4,23 @@ A figure is different when the claim's words point to another figure of the sour
 another result. A count of things that the sources only list ("three reasons") is not worked out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.affinity import Affinity
 from hallu_core.checking.grounding.findings.figures.arithmetic.gathering import REMEMBERED, gather
 from hallu_core.checking.grounding.findings.figures.arithmetic.operands import Operand
-from hallu_core.checking.grounding.findings.figures.arithmetic.search import Outcome, may_be_a_sum, work_out
+from hallu_core.checking.grounding.findings.figures.arithmetic.search import (
+    Outcome,
+    as_written,
+    is_rivalled,
+    may_be_a_sum,
+    work_out,
+)
+from hallu_core.checking.grounding.findings.figures.arithmetic.shares import CHANGES
+from hallu_core.checking.grounding.findings.figures.arithmetic.totals import Entry, entry_of, table_total
+from hallu_core.checking.grounding.findings.figures.arithmetic.written import written_sums
 from hallu_core.checking.grounding.findings.figures.details import detail_finding
 from hallu_core.checking.grounding.findings.figures.figure import Figure
 from hallu_core.checking.grounding.findings.figures.placing import Placing, everywhere, place, with_swaps
@@ -34,6 +43,7 @@ from hallu_core.text.quantity import agrees
 # A claim of more figures than this that no source has is a list of its own, and no sum.
 _MOST_SOUGHT = 6
 _MOST_OWN = 12
+_MOST_CELLS = 200
 # A later claim goes on from a result more often than from the figures that made it (ours).
 _USED = 0.5
 
@@ -48,13 +58,15 @@ class Figures:
     passage: int | None = None
     #: The rows of tables that state its figures.
     rows: tuple[Passage, ...] = ()
+    #: What it is, if it is a cell of the answer's table.
+    entry: Entry | None = field(default=None, repr=False)
 
 
 def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
     """`earlier` holds what was made of the answer's claims before this one."""
     best = case.passages[0].id if case.passages else None
     if not case.claim.quantities:
-        return Figures(passage=best)
+        return Figures(passage=best, entry=entry_of(case.claim))
     affinity = Affinity(case, earlier[-1].passage if earlier else None)
     figures = [Figure(each, case) for each in case.claim.quantities]
     asides = {figure: other for figure in figures if (other := restated(figure))}
@@ -66,14 +78,18 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
     sure = [each.figure.quantity for each in stated]
     worked += [from_restating(figure, other) for figure, other in asides.items() if other in sure]
     doubtful = [each for each in placings if not is_settled(each)]
-    outcomes = _work_out_all(doubtful, affinity, operands, [each.operands for each in earlier[-REMEMBERED:]])
-    unexplained = [each for each in outcomes.values() if not (each.right or each.possible)]
+    outcomes = _work_out_all(doubtful, affinity, operands, earlier) if doubtful else {}
+    unexplained = [each for each in outcomes.values() if not (each.right or each.possible or each.constant)]
     for placing in doubtful:
         outcome = outcomes.get(placing.figure, Outcome())
         if outcome.right:
             worked.append(from_sum(placing.figure, outcome.right))
-        else:
+        elif not outcome.constant:
+            if _is_compared(placing, outcomes.values()):
+                placing = replace(placing, rival=None)
             findings += _doubts(placing, outcome, alone=len(unexplained) == 1)
+            if not (placing.own or any(outcome) or is_rivalled(placing)) and len(operands) < _MOST_OWN:
+                operands.append(Operand(placing.figure.quantity, placing.figure.text, 1.0, unsure=True))
     # The parts of a version such as "7.4.2" share one span, and one finding is enough for it.
     once = {finding.cues: finding for finding in sorted(filter(None, findings), key=lambda each: each.hard)}
     return Figures(
@@ -86,6 +102,15 @@ def read_figures(case: Case, earlier: Sequence[Figures] = ()) -> Figures:
         tuple(operands),
         stated[-1].own[0].passage.id if stated else best,
         tuple(dict.fromkeys(each.own[0].passage for each in stated if _is_in_a_cell(each))),
+        entry_of(case.claim, operands),
+    )
+
+
+def _is_compared(placing: Placing, outcomes: Iterable[Outcome]) -> bool:
+    """The claim rightly gives the change from the rival to this figure, so it has the words of both."""
+    changes = (each.right.operands for each in outcomes if each.right and each.right.form in CHANGES)
+    return not placing.figure.baseline and any(
+        old.mention is placing.rival and new.mention in placing.own for old, new in changes
     )
 
 
@@ -135,20 +160,33 @@ def _as_operand(placing: Placing) -> Operand:
 
 
 def _work_out_all(
-    doubtful: Sequence[Placing], affinity: Affinity, own: list[Operand], earlier: Sequence[Sequence[Operand]]
+    doubtful: Sequence[Placing], affinity: Affinity, own: list[Operand], earlier: Sequence[Figures]
 ) -> dict[Figure, Outcome]:
     """Adds each result and its operands to `own`, and starts again, since one sum may need another."""
     outcomes: dict[Figure, Outcome] = {}
-    waiting = list(filter(may_be_a_sum, doubtful[:_MOST_SOUGHT]))
+    claim, lent = affinity.case.claim, [each.operands for each in earlier[-REMEMBERED:]]
+    written = {each.result: each for each in written_sums(claim)}
+    entry = entry_of(claim)
+    above = [each.entry for each in earlier[-_MOST_CELLS:]] if entry else []
+    waiting = [
+        each for each in doubtful[:_MOST_SOUGHT] if each.figure.quantity in written or may_be_a_sum(each)
+    ]
     at = 0
     while at < len(waiting):
         figure = waiting[at].figure
-        outcome = outcomes[figure] = work_out(waiting[at], gather(figure, affinity, own, earlier))
+        operands = gather(figure, affinity, own, lent)
+        outcome = outcomes[figure] = as_written(figure, list(written.values()), operands) or work_out(
+            waiting[at], operands, table_total(figure.quantity, entry, above)
+        )
         found = outcome.right or outcome.possible
         if found is None:
             at += 1
             continue
-        own.append(Operand(figure.quantity, figure.text, 1.0, passages=found.passages))
+        own.append(
+            Operand(
+                figure.quantity, figure.text, 1.0, passages=found.passages, made=found, unsure=found.is_unsure
+            )
+        )
         own += [replace(each, weight=_USED) for each in found.operands if len(found.operands) == 2]
         del waiting[at]
         at = 0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, permutations, product
 
 from hallu_core.checking.grounding.findings.figures.arithmetic.operands import (
@@ -9,6 +10,7 @@ from hallu_core.checking.grounding.findings.figures.arithmetic.operands import (
     group_weight,
     groups,
     joint_weight,
+    running_totals,
 )
 from hallu_core.checking.grounding.findings.figures.arithmetic.sums import Form, Sum
 from hallu_core.text.quantity import Quantity, converted, periods_in
@@ -18,6 +20,12 @@ from hallu_core.text.words import term_of
 TOTAL = Form("{sum}", "The total of {all}", ("total",), uncued=0.12)
 MEAN = Form("({sum}) ÷ {count}", "The average of {all}", ("mean",))
 GAP = Form("{0} − {1}", "The difference between {0} and {1}", ("gap", "rest"), uncued=0.01)
+# What is taken from the user's own amount, or from the answer's last result, often goes unsaid.
+_NET = GAP._replace(uncued=0.1)
+_RUNNING_TOTAL = TOTAL._replace(uncued=0.3)
+_PRO_RATA = Form("{0} × {1} ÷ {2}", "{0} times {1}, divided by {2},", ("share", "rest"), 0.3, 0.2)
+_BY_THE_DAY = Form("{0} ÷ 30", "{0} over 30 days", ())
+_BUT_THE_FIRST = Form("{0} − 1", "{0} without the first", ("rest",), 0.15)
 _PRODUCT = Form("{0} × {1}", "{0} times {1}", ("total",), 0.7, 0.35)
 _QUOTIENT = Form("{0} ÷ {1}", "{0} divided by {1}", ("each", "mean"), 0.7, 0.05)
 _AT_A_RATE = _QUOTIENT._replace(uncued=0.5)
@@ -54,12 +62,17 @@ def amounts(claimed: Quantity, operands: Sequence[Operand]) -> Iterator[Sum]:
         weight = group_weight(group, list(values))
         yield Sum(total, weight, TOTAL, group)
         yield Sum(total / len(group), weight, MEAN, group)
+    for group in running_totals(list(values)):
+        if len(group) > 2:
+            yield Sum(math.fsum(values[each] for each in group), 1.0, _RUNNING_TOTAL, _in_order(*group))
     even = [group for group in lists if _is_even(group)]
     for (first, a), (second, b) in combinations(like[:_MOST], 2):
         weight, both = joint_weight(first, second), _in_order(first, second)
         if bool(first.per) != bool(second.per) and not (first.given and second.given):
             weight *= _RATE_AND_AMOUNT
-        yield Sum(abs(a - b), weight, GAP, (first, second) if a >= b else (second, first))
+        larger, smaller = (first, second) if a >= b else (second, first)
+        is_net = larger.mention is None and claimed.dimension in CURRENCIES
+        yield Sum(abs(a - b), weight, _NET if is_net else GAP, (larger, smaller))
         if any(first in group and second in group for group in even):
             weight *= _TWO_OF_A_LIST
         yield Sum(a + b, weight, TOTAL, both)
@@ -84,6 +97,7 @@ def in_two_steps(claimed: Quantity, operands: Sequence[Operand]) -> Iterator[Sum
             yield Sum(a + b + c, weight / 3, TOTAL, _in_order(*used))
             yield Sum(a + b - c, weight, _TOTAL_LESS, used)
             yield Sum(c - a - b, weight, _LESS_BOTH, used)
+    yield from _pro_rata(like, operands)
     products = []
     for operand, a in like:
         factors = _factors(claimed, operand, operands)[:_FACTORS_FOR_TWO_STEPS]
@@ -97,6 +111,18 @@ def in_two_steps(claimed: Quantity, operands: Sequence[Operand]) -> Iterator[Sum
         if set(one.operands).isdisjoint(other.operands):
             every = one.operands + other.operands
             yield Sum(one.value + other.value, one.weight * other.weight, _TWO_PRODUCTS, every)
+
+
+def _pro_rata(like: Sequence[_Valued], operands: Sequence[Operand]) -> Iterator[Sum]:
+    """An amount for the user's part of a whole length of time: 25 days × 3 days a week ÷ 5 days a week."""
+    times = [each for each in operands if each.quantity.dimension == "duration"][:_MOST_FOR_TWO_STEPS]
+    for part, whole in permutations(times, 2):
+        a, b = part.quantity, whole.quantity
+        if part.mention is None and (a.unit, a.per) == (b.unit, b.per) and 0 < a.amount < b.amount:
+            for operand, value in like:
+                if operand not in (part, whole):
+                    weight = joint_weight(operand, part) * whole.weight
+                    yield Sum(value * a.amount / b.amount, weight, _PRO_RATA, (operand, part, whole))
 
 
 def _with_a_product(made: Sum, times: float, like: Sequence[_Valued]) -> Iterator[Sum]:
@@ -155,6 +181,8 @@ def _factors(claimed: Quantity, operand: Operand, operands: Sequence[Operand]) -
 def _times(claimed: Quantity, operand: Operand, factor: Operand) -> float:
     """What the factor multiplies by, as a count, a time at a rate or a price's measure; otherwise 0."""
     stated = factor.quantity
+    if not operand.quantity.per and (unit := operand.per_unit) and unit.dimension == stated.dimension:
+        return 0 if stated.per else stated.value / unit.size
     if stated.dimension == "duration" and operand.per:
         return 0 if claimed.per or stated.value < 0 else periods_in(stated.value, operand.per)
     if claimed.dimension == "duration":
@@ -185,6 +213,16 @@ def _scaled(claimed: Quantity, operand: Operand, value: float, operands: Sequenc
         yield Sum(value - part, weight * (2 if off else 0.5), _LESS_PART, (operand, rate))
     if claimed.per and operand.per not in (None, claimed.per) and operand.anchor:
         yield _for_another_period(claimed.per, operand, value)
+        if (claimed.per, operand.per) == (UNITS["day"].size, UNITS["month"].size):
+            monthly = converted(replace(operand.quantity, per=None), claimed) or 0
+            yield Sum(monthly / 30, operand.weight, _BY_THE_DAY, (operand,))
+    if (
+        operand.given
+        and operand.mention is None
+        and claimed.dimension in (None, "duration")
+        and value % 1 == 0
+    ):
+        yield Sum(value - 1, operand.weight, _BUT_THE_FIRST, (operand,))
 
 
 def _for_another_period(per: float, operand: Operand, value: float) -> Sum:

@@ -23,6 +23,10 @@ _EVIDENCE_OVER_BEST, _MOST_OF_BEST = 100, 0.45
 _FINE_SHARE, _THREE_DIGITS = 0.25, 100
 # A sum that gives the figure exactly is possible with this part of the weight that it would need.
 _POSSIBLE = 0.1
+# It is not, with less than this part of the weight of a sum that stands out and nearly gives the figure.
+_BESIDE_A_SLIP = 0.05
+# No sum is believed with less than this part of the weight of one that is a digit away, and this near.
+_BESIDE_A_DIGIT, _NEAR_SLIP = 0.2, 0.2
 # The share and the weight that the sum of a wrong figure needs to be named.
 _NAMED_SHARE, _NAMED_WEIGHT, _NAMED_UNCUED = 0.4, 0.05, 0.2
 # How far off the wrong figure may then be.
@@ -42,6 +46,39 @@ def possible(claimed: Quantity, sums: Sequence[Sum]) -> Sum | None:
     """A sum that gives the figure exactly, or a share to three digits, though it is too unlikely."""
     exact = [each for each in sums if _is_fine_share(claimed) or math.isclose(each.value, claimed.amount)]
     return _best(claimed, exact, sums, _POSSIBLE)
+
+
+def is_outweighed(found: Sum, other: Sum | None) -> bool:
+    """Whether a slip in the other sum is a likelier reason for the figure than this sum is."""
+    return other is not None and found.weight < _BESIDE_A_SLIP * other.weight
+
+
+def is_a_slip(claimed: Quantity, found: Sum, sums: Sequence[Sum]) -> bool:
+    """Whether a far likelier sum gives the figure but for one digit, or for two that have changed places."""
+    if claimed.kind != "number" or claimed.hedge or claimed.digits < 10:
+        return False
+    mine = f"{claimed.amount:.2f}"
+    for other in sums:
+        if (
+            found.weight < _BESIDE_A_DIGIT * other.weight
+            and abs(other.value / claimed.amount - 1) < _NEAR_SLIP
+        ):
+            theirs = f"{other.value:.2f}"
+            changed = [(a, b) for a, b in zip(mine, theirs, strict=False) if a != b]
+            swapped = len(changed) == 2 and changed[0] == changed[1][::-1]
+            if len(mine) == len(theirs) and (len(changed) == 1 or swapped) and not _gives(claimed, other):
+                return True
+    return False
+
+
+def is_precise(claimed: Quantity) -> bool:
+    return claimed.kind == "number" and not claimed.year and claimed.digits >= _THREE_DIGITS
+
+
+def comes_to(claimed: Quantity, found: Sum) -> bool:
+    """Whether the figure is the sum's value, to the places that it is written with."""
+    near = abs(found.value - claimed.amount) <= min(claimed.step * 0.500001, abs(found.value) / 10)
+    return near or rounds_to(claimed, found.value)
 
 
 def _best(claimed: Quantity, among: Sequence[Sum], sums: Sequence[Sum], part: float) -> Sum | None:

@@ -30,7 +30,10 @@ _THEN = r"(?:(?: [\w'’%-]+){0,6} (?:by|is|was|comes to)| of| you| them| \w+ly)
 # What may stand between an amount and its comparative: "5 more", "5 seats fewer".
 _COUNTED = r"^(?: (?!and|or|but|for|in|to|with|if|at|on)[\w-]+)? "
 # "Over" in "$500 over two years" compares nothing.
-_NOT_A_TIME = r"\b(?! (?:the )?(?:\S+ )?(?:time|(?:day|week|month|year|quarter|decade|term|period)s?)\b)"
+_NOT_A_TIME = (
+    r"\b(?:(?<=more|less)|(?<=extra)|(?<=cheaper)"
+    r"|(?! (?:the )?(?:\S+ )?(?:time|(?:day|week|month|year|quarter|decade|term|period)s?)\b))"
+)
 
 
 def _change(verbs: str, comparatives: str) -> tuple[str, str]:
@@ -55,11 +58,12 @@ _WORDS: dict[Cue, tuple[str, str]] = {
     ),
     "rest": _anywhere(
         r"left|leav(?:es|ing)|would leave|remain\w*|the rest|other|balance|outstanding|still|unused|spare"
-        r"|unspent|available|excluding|without|net|deduct\w+|minus"
+        r"|unspent|available|excluding|without|net|deduct(?!ions)\w+|minus"
+        r"|(?:refund|owe|gets? back)(?=(?: [a-z]+){0,3}:? $)|(?:after|less) (?:the|your|an?) [$€£]\d+"
         r"|(?:did|were|was|have|has|are) (?:not|never)"
     ),
     "total": _anywhere(
-        r"total\w*|combined|together|altogether|in all|all in|sum|overall|both|including|across|between them"
+        r"(?:sub)?total\w*|combined|together|altogether|in all|all in|sum|overall|both|including|across|between them"
         r"|(?:adds?|adding) up|com(?:es?|ing) to|came to|bring(?:s|ing)|plus(?= \S*\d)"
         r"|(?:the|all) (?:two|three|four|five)"
     ),

@@ -15,6 +15,7 @@ from hallu_core.checking.grounding.findings.figures.figure import Figure
 from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in
 from hallu_core.checking.grounding.findings.finding import Case
 from hallu_core.text.quantity import Quantity, comparable, converted
+from hallu_core.text.units import CURRENCIES, UNITS
 
 #: How many earlier claims lend their figures.
 REMEMBERED = 8
@@ -25,7 +26,12 @@ _OWN, _ASKED, _EARLIER, _FADING, _LEFT_BEHIND, _LEAST = 1.3, 1.0, 0.7, 0.8, 0.5,
 _SAME_UNIT = 1.0
 # A sum needs one operand nearly as relevant as the best. In a table that keeps out the next row and column.
 _ANCHOR_IN_TABLE, _ANCHOR_IN_PROSE = 0.8, 0.35
-_BOTH = re.compile(r"\bboth [a-z]+s\b")
+# An answer mostly goes on from its results, and seldom from the figures that it has added up.
+_RESULT, _ADDED_UP = 1.4, 0.5
+_IMPLIED_YEAR, _COUNT = 0.6, 0.9
+_PLURAL = re.compile(r" (?:[a-z-]+ )?[a-z]+s\b")
+_TWICE = re.compile(r"\bboth [a-z]+s\b|\bround[ -]trip|\bthere and back\b|\b(?:the|a) return\b(?! [a-z])")
+_YEAR = re.compile(r"\b(?:annual|(?:the|a|full|whole) year)\b", re.IGNORECASE)
 _SHORT_SOURCE = 50
 _MOST_ROWS = 60
 _MOST_ASKED = 8
@@ -47,9 +53,21 @@ def gather(
             found.append(
                 Operand(one, figure.case.claim.text[one.start : one.end].lower(), _ASKED, given=True)
             )
-    if _BOTH.search(figure.case.claim.text):
+        elif one.spelled and one.unit is None and not one.ordinal and one is not figure.quantity:
+            # Nor does the count in "two bottles cost".
+            if figure.quantity.dimension in CURRENCIES and _PLURAL.match(figure.case.claim.text, one.end):
+                found.append(
+                    Operand(one, figure.case.claim.text[one.start : one.end].lower(), _COUNT, given=True)
+                )
+    if _TWICE.search(figure.case.claim.text):
         found.append(Operand(Quantity(0, 0, "number", 2), "2", _ASKED, given=True))
-    found += [*stated, *_from_earlier(figure, earlier, stated)]
+    if any(each.unit == UNITS["months"] for each in question.quantities) and _YEAR.search(question.text):
+        found.append(Operand(Quantity(0, 0, "number", 12, UNITS["months"]), "12 months", _IMPLIED_YEAR))
+    lent = [*stated, *_from_earlier(figure, earlier, stated)]
+    added = frozenset().union(*(each.addends for each in lent))
+    found += [
+        replace(each, weight=each.weight * _ADDED_UP) if each.quantity in added else each for each in lent
+    ]
     merged: dict[object, Operand] = {}
     for operand in sorted(found, key=lambda each: -each.weight):
         mention = operand.mention
@@ -75,6 +93,7 @@ def _from_earlier(
         for each in operands:
             anchor = not moved_on or (each.mention is None and each.passages in rows)
             weight = each.weight * _EARLIER * _FADING**age * (1 if anchor else _LEFT_BEHIND)
+            weight *= _RESULT if each.made else 1
             yield replace(
                 each, weight=weight, anchor=anchor, given=False, age=age if like[-1:] == [each] else None
             )
@@ -89,6 +108,8 @@ def _from_sources(figure: Figure, affinity: Affinity) -> Iterator[Operand]:
     relevance = {each: affinity.relevance(figure, each) for each in mentions}
     measured = [each for each in mentions if each.quantity.unit and figure.quantity.unit]
     in_unit = {each for each in measured if converted(each.quantity, figure.quantity) is not None}
+    if figure.quantity.unit in (UNITS["minutes"], UNITS["hours"]):
+        in_unit |= {each for each in mentions if each.quantity.kind == "time"}
     for mention in in_unit:
         relevance[mention] += _SAME_UNIT / len(in_unit)
     best: dict[object, float] = defaultdict(float)

@@ -4,21 +4,29 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_of, period_named
 from hallu_core.text.lazy import cached_property
 from hallu_core.text.qualifiers import only_period
 from hallu_core.text.quantity import Quantity
-from hallu_core.text.units import CURRENCIES
+from hallu_core.text.units import CURRENCIES, UNITS, Unit
 from hallu_core.text.words import term_of
+
+if TYPE_CHECKING:
+    from hallu_core.checking.grounding.findings.figures.arithmetic.sums import Sum
 
 # Factors on the weight of two operands (ours): the source compares them itself, they have nothing to do with
 # each other, or one is from a row that the claim does not name.
 _COMPARED, _UNTIED, _UNNAMED_ROW = 2.0, 0.3, 0.2
-_ANY_COLUMN = 0.15
+_COUNTED_TWICE = 0.1
+_ANY_COLUMN, _UNNAMED_COLUMN = 0.15, 0.01
 _NEIGHBOURS = 2
 _FOR_EACH = re.compile(r"\b(?:per|each|unit|an?)\b|/", re.IGNORECASE)
+_PER_UNIT = re.compile(
+    r"['’]?(?: [a-z]+){0,2}?(?: per | for (?:each|every) |/)(?:full |whole |completed? )?(\w+)"
+)
 _TOTAL = frozenset(map(term_of, ("total", "subtotal", "sum", "overall")))
 # A column of years, such as "Year" or "Founded".
 _DATED = re.compile(r"year|date|ed$", re.IGNORECASE)
@@ -41,6 +49,18 @@ class Operand:
     given: bool = False
     #: How many claims back the answer gave it, as a result or as its claim's last figure.
     age: int | None = None
+    #: The sum that it is the result of.
+    made: "Sum | None" = None
+    #: The answer gives it and nothing bears it out, so what is made of it is possible at best.
+    unsure: bool = False
+
+    @cached_property
+    def addends(self) -> frozenset[Quantity]:
+        """The figures that it is the total of, which are not counted again beside it."""
+        is_total = self.made is not None and self.made.form.working == "{sum}"
+        return (
+            frozenset(each.quantity for each in self.made.operands) if self.made and is_total else frozenset()
+        )
 
     @cached_property
     def when(self) -> float:
@@ -87,6 +107,12 @@ class Operand:
         )
         return _FOR_EACH.search(" ".join([*after, *labels])) is not None
 
+    @cached_property
+    def per_unit(self) -> Unit | None:
+        """The kilogram of "2.5 mg per kg", and the year of "2 weeks' pay for each year"."""
+        rate = self.mention and _PER_UNIT.match(self.mention.passage.sentence, self.mention.quantity.end)
+        return UNITS.get(rate[1].lower()) if rate else None
+
     @property
     def may_be_money(self) -> bool:
         """A bare value of a table or a record, in a row that marks no other as money."""
@@ -120,6 +146,8 @@ def joint_weight(first: Operand, second: Operand) -> float:
 def _tie(first: Operand, second: Operand) -> float:
     """1 for two that stand side by side or in one row, or that the claim speaks of alike."""
     one, other = first.mention, second.mention
+    if first.quantity in second.addends or second.quantity in first.addends:
+        return _COUNTED_TWICE
     if first.given or second.given:
         return 1.0
     if one is None or other is None:
@@ -156,6 +184,14 @@ def groups(operands: Sequence[Operand]) -> Iterator[tuple[Operand, ...]]:
     yield from (group for group in dict.fromkeys((*whole, *named)) if len(group) > 2)
 
 
+def running_totals(operands: Sequence[Operand]) -> Iterator[tuple[Operand, ...]]:
+    """The answer's results that no later one took in, alone and with the figures that the claim adds."""
+    spent = {part.quantity for each in operands if each.made for part in each.made.operands}
+    results = tuple(each for each in operands if each.made and each.quantity not in spent)
+    added = tuple(each for each in operands if each.given and each.mention and each.quantity not in spent)
+    yield from (group for group in dict.fromkeys((results, results + added)) if results and len(group) > 1)
+
+
 def group_weight(group: Sequence[Operand], others: Sequence[Operand] = ()) -> float:
     """A whole column counts for a little without the claim's words, unless those point to one of `others`."""
     weight = (sum(min(each.weight, 1) for each in group) / len(group)) ** 2
@@ -163,4 +199,4 @@ def group_weight(group: Sequence[Operand], others: Sequence[Operand] = ()) -> fl
         return weight
     tabled = all(each.mention and each.mention.cell for each in group)
     named = any(each.weight == 1 and each.mention and each.mention.cell for each in others)
-    return _ANY_COLUMN if tabled and not named else 0.0
+    return (_UNNAMED_COLUMN if named else _ANY_COLUMN) if tabled else 0.0

@@ -10,10 +10,11 @@ from hallu_core.checking.grounding.findings.figures.arithmetic import amounts, c
 from hallu_core.checking.grounding.findings.figures.arithmetic.cues import Cue, cues_at, figure_cues
 from hallu_core.checking.grounding.findings.figures.arithmetic.operands import Operand
 from hallu_core.checking.grounding.findings.figures.arithmetic.sums import Sum
+from hallu_core.checking.grounding.findings.figures.arithmetic.written import Written
 from hallu_core.checking.grounding.findings.figures.figure import Figure
 from hallu_core.checking.grounding.findings.figures.placing import NAMED, Placing
 from hallu_core.text.qualifiers import only_period
-from hallu_core.text.quantity import Quantity
+from hallu_core.text.quantity import Quantity, agrees
 from hallu_core.text.units import UNITS
 
 # What is left of an uncued sum where the words call for a gap or the sources have a rival (ours).
@@ -23,6 +24,7 @@ _NEAR = 2.0
 _LATIN = frozenset(string.ascii_letters)
 _POINTS = re.compile(r"[ -](?:points?|pts?)\b")
 _DAYS = re.compile(r"[ -](?:nights?|calendar days?)\b")
+_COUNTED_TIME = re.compile(r" (?!of |in |per |for |or |and )[a-z]+ (hours|days|weeks|months|years)\b")
 _AGE = re.compile(r"\b(?:aged?|age of|at|was|is|turn(?:s|ed)) $")
 
 
@@ -33,6 +35,8 @@ class Outcome(NamedTuple):
     possible: Sum | None = None
     #: Failing that, the sum that the claim seems to mean, which gives another.
     meant: Sum | None = None
+    #: It needs no source, as the 12 of "$45 × 12 = $540".
+    constant: bool = False
 
 
 def may_be_a_sum(placing: Placing) -> bool:
@@ -48,33 +52,78 @@ def may_be_a_sum(placing: Placing) -> bool:
     return not (figure.vague and _as_sought(figure).unit is None) or bool(figure_cues(figure) - {"total"})
 
 
-def work_out(placing: Placing, operands: Sequence[Operand]) -> Outcome:
+def as_written(figure: Figure, written: Sequence[Written], operands: Sequence[Operand]) -> Outcome | None:
+    """What the claim's own working says of the figure, as its result or as one of its parts."""
+    mine = figure.quantity
+    for working in written:
+        if working.result is mine and (found := working.as_sum(figure.case.claim.text, operands)):
+            if chance.comes_to(mine, found):
+                return Outcome(possible=found) if found.is_unsure else Outcome(found)
+            return Outcome(meant=found) if working.is_plain else None
+        if mine in working.parts and (again := _repeated(mine, operands)):
+            return Outcome(possible=again) if again.is_unsure else Outcome(again)
+        if mine in working.constants:
+            return Outcome(constant=True)
+    return None
+
+
+def work_out(placing: Placing, operands: Sequence[Operand], expected: Sum | None = None) -> Outcome:
+    """`expected` is a sum that the figure's place in the answer calls for."""
+    claimed = _as_sought(placing.figure)
+    outcome = _search(placing, claimed, operands, expected)
+    if not outcome.right and claimed.hedge == "under" and not (claimed.strict or placing.own):
+        # A limit that is made of limits is met exactly: "up to £330 for 3 nights".
+        exact = _search(placing, replace(claimed, hedge=None), operands, expected)
+        outcome = exact if exact.right or exact.possible else outcome
+    if any(outcome) or placing.own:
+        return outcome
+    return Outcome(possible=_repeated(claimed, operands))
+
+
+def _repeated(claimed: Quantity, operands: Sequence[Operand]) -> Sum | None:
+    """The sum of an earlier result that the figure gives again."""
+    same = (
+        each for each in operands if each.quantity.unit == claimed.unit and agrees(claimed, each.quantity)
+    )
+    return next((each.made for each in same if each.made and each.quantity.amount == claimed.amount), None)
+
+
+def _search(
+    placing: Placing, claimed: Quantity, operands: Sequence[Operand], expected: Sum | None
+) -> Outcome:
     figure = placing.figure
-    claimed, cues = _as_sought(figure), figure_cues(figure)
+    cues = figure_cues(figure)
     operands = [each for each in operands if not (each.mention and figure.agrees_with(each.mention))]
-    uncued = _trust_without_a_cue(placing, cues)
+    uncued = _trust_without_a_cue(placing, claimed, cues)
     sums = _fitting(figure, _weighed(claimed, _sums(figure, claimed, operands), cues, uncued), cues)
+    sums += [expected] if expected else []
     right = chance.accepted(claimed, sums)
     if placing.own:
         # A row's total less its other cells gives back any of them.
         places = {each.passage for each in placing.own}
-        return Outcome(right if right and places.isdisjoint(right.passages) else None)
+        return Outcome(right if right and not right.is_unsure and places.isdisjoint(right.passages) else None)
     every = sums
     if right is None and _is_amount(claimed) and not claimed.hedge and not figure.vague:
         every = sums + _weighed(claimed, amounts.in_two_steps(claimed, operands), cues, uncued)
         right = chance.accepted(claimed, every)
-    if right:
-        return Outcome(right)
+    if right and not chance.is_a_slip(claimed, right, sums):
+        return Outcome(possible=right) if right.is_unsure else Outcome(right)
     possible, rivalled = chance.possible(claimed, every), is_rivalled(placing)
+    meant = chance.meant(claimed, sums, cues)
+    if possible and (chance.is_a_slip(claimed, possible, sums) or chance.is_outweighed(possible, meant)):
+        possible = None
     # Where a source states another figure in this one's place, the claim has to hint at the sum.
-    if possible and (not rivalled or cues or any(each.given for each in possible.operands)):
+    hinted = (
+        cues or chance.is_precise(claimed) or (possible and any(each.given for each in possible.operands))
+    )
+    if possible and (not rivalled or hinted):
         return Outcome(possible=possible)
-    return Outcome(meant=None if rivalled else chance.meant(claimed, sums, cues))
+    return Outcome(meant=None if rivalled else meant)
 
 
-def _trust_without_a_cue(placing: Placing, cues: frozenset[Cue]) -> float:
+def _trust_without_a_cue(placing: Placing, claimed: Quantity, cues: frozenset[Cue]) -> float:
     """A bound is met by too many results, and a figure that the sources have is more likely theirs."""
-    if placing.own or placing.figure.quantity.hedge in ("over", "under"):
+    if placing.own or claimed.hedge in ("over", "under"):
         return 0.0
     if "gap" in cues:
         return _BESIDE_A_GAP
@@ -117,6 +166,8 @@ def _as_sought(figure: Figure) -> Quantity:
         return replace(quantity, unit=UNITS["percentage points"])
     if figure.bare and _DAYS.match(claim.text, quantity.end):
         return replace(quantity, unit=UNITS["days"])
+    if figure.bare and (counted := _COUNTED_TIME.match(claim.text, quantity.end)):
+        return replace(quantity, unit=UNITS[counted[1]])
     clause = claim.clause_to(quantity.end)
     return replace(quantity, per=quantity.per or only_period(claim.text[clause.start : clause.end]))
 

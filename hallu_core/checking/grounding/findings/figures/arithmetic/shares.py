@@ -22,6 +22,8 @@ _OTHER_SHARE = Form("({0} − {1}) ÷ {0}", "What is left of {0} after {1}", ("r
 _RISE = Form("({1} − {0}) ÷ {0}", "The rise from {0} to {1}", ("rise",))
 _FALL = Form("({0} − {1}) ÷ {0}", "The fall from {0} to {1}", ("fall",))
 _CHANGE = Form("({1} − {0}) ÷ {0}", "The change from {0} to {1}", ("gap",), uncued=0.3)
+#: Their operands are the old figure and then the new.
+CHANGES = (_RISE, _FALL, _CHANGE)
 _REST = Form("100% − {0}", "What is left after {0}", ("rest",), 0.7, 0.05)
 _REST_OF_TWO = Form("100% − {0} − {1}", "What is left after {0} and {1}", ("rest",), 0.4)
 _MULTIPLE = Form("{0} ÷ {1}", "{0} divided by {1}", ())

@@ -43,6 +43,10 @@ class Sum(NamedTuple):
     def passages(self) -> tuple[Passage, ...]:
         return tuple(dict.fromkeys(passage for operand in self.operands for passage in operand.passages))
 
+    @property
+    def is_unsure(self) -> bool:
+        return any(each.unsure for each in self.operands)
+
     def written(self, template: str) -> str:
         texts = [" ".join(each.text.split()) for each in self.operands]
         texts = [f"({text})" if text[0] in "-−" else text for text in texts]
