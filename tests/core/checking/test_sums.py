@@ -184,3 +184,126 @@ def test_a_share_of_three_digits_is_found_beside_likelier_sums():
     answer = "Turnover was £640 million. Trading profit rose by £14 million to £73 million, a margin of {}."
     assert "£73 million ÷ £640 million ≈ 11.41%" in workings(reading(ACCOUNTS, answer.format("11.4%")))
     assert reading(ACCOUNTS, answer.format("12.4%")).hard
+
+
+FERRY = "An adult fare is £18.50. A bicycle costs £3. The harbour fee is £2.40."
+LEAVE = "Full-time staff work 5 days a week and receive 25 days of leave."
+QUOTE = "A door costs £215. A handle set costs £24. Fitting costs £342. Delivery costs £55."
+
+
+@pytest.mark.parametrize(
+    ("source", "question", "answer", "right", "working", "wrong"),
+    [
+        (FERRY, "We are 4 adults.", "Adults: 4 × £18.50 = {} each way", "£74", "4 × £18.50 = £74", "£72"),
+        (
+            FERRY,
+            "We are 4 adults.",
+            "(£18.50 + £2.40) × 4 = {}",
+            "£83.60",
+            "(£18.50 + £2.40) × 4 = £83.60",
+            "£76.40",
+        ),
+        (FERRY, None, "One a month is {} (£18.50 x 12).", "£222", "£18.50 × 12 = £222", "£212"),
+        (
+            LEAVE,
+            "I work 3 days a week.",
+            "You get {} (3/5 of 25 days).",
+            "15 days",
+            "3 ÷ 5 × 25 days = 15 days",
+            "18 days",
+        ),
+        (
+            LEAVE,
+            "I work 3 days a week.",
+            "Your leave is {}.",
+            "15 days",
+            "25 days × 3 days a week ÷ 5 days a week = 15 days",
+            "18 days",
+        ),
+        (
+            "The dose is 15 mg per kg.",
+            "He weighs 18 kg.",
+            "His dose is {}.",
+            "270 mg",
+            "15 mg × 18 kg = 270 mg",
+            "240 mg",
+        ),
+        (
+            "Hotels are paid up to £110 per night.",
+            "I stay 3 nights.",
+            "Hotels: up to {}.",
+            "£330",
+            "£110 per night × 3 = £330",
+            "£340",
+        ),
+        (
+            "The excess is €75.",
+            "The repair costs €640.",
+            "After the €75 excess you get {}.",
+            "€565",
+            "€640 − €75 = €565",
+            "€575",
+        ),
+        (
+            "Ink costs £17.40. Paper costs £6.",
+            None,
+            "Two ink bottles cost {}.",
+            "£34.80",
+            "£17.40 × two = £34.80",
+            "£35.80",
+        ),
+        (
+            "Rent is $1,500 per month.",
+            None,
+            "Your daily rent is {}.",
+            "$50",
+            "$1,500 per month ÷ 30 = $50",
+            "$55",
+        ),
+        (
+            QUOTE,
+            None,
+            "| Item | Cost |\n|---|---|\n| Door | £215 |\n| Handle set | £24 |\n| Fitting | £342 |\n| Total | {} |",
+            "£581",
+            "£215 + £24 + £342 = £581",
+            "£591",
+        ),
+        (
+            QUOTE,
+            None,
+            "| Job | Door | Delivery | Total |\n|---|---|---|---|\n| Front | £215 | £55 | {} |",
+            "£270",
+            "£215 + £55 = £270",
+            "£280",
+        ),
+    ],
+)
+def test_sums_as_chatbots_write_them(source, question, answer, right, working, wrong):
+    faithful, faulty = (reading(source, answer.format(each), question) for each in (right, wrong))
+    assert (workings(faithful), strict_reasons(faithful)) == ([working], [])
+    assert not faulty.worked and any(wrong in each for each in strict_reasons(faulty))
+
+
+def test_written_working_names_the_right_value():
+    (reason,) = strict_reasons(reading(FERRY, "4 × £18.50 = £72", "We are 4 adults."))
+    assert "4 × £18.50 = £74" in reason
+
+
+def test_written_working_bears_out_no_invented_part():
+    found = reading(FERRY, "Adults: 4 × £19.50 = £78", "We are 4 adults.")
+    assert not found.worked and any("£19.50" in each for each in strict_reasons(found))
+
+
+@pytest.mark.parametrize(
+    "working", ["£3 ÷ (£2.40 − £2.40) = £9", "£3 + (£2.40 = £9", "£3 + £2.40)) × 7 = £9"]
+)
+def test_working_that_cannot_be_computed_is_passed_over(working):
+    found = reading(FERRY, working)
+    assert not found.worked and strict_reasons(found)
+
+
+def test_a_sum_that_goes_on_from_a_figure_not_found_is_only_possible():
+    answer = "Scaffolding comes to £1,837. With delivery the total is £1,892."
+    first, second = grounded(QUOTE, answer).readings
+    assert strict_reasons(first) and not (second.worked or strict_reasons(second))
+    assert any("£1,837 + £55 = £1,892" in each.reason for each in second.findings)

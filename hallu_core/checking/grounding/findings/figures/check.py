@@ -13,6 +13,7 @@ from hallu_core.checking.grounding.findings.figures.arithmetic.gathering import 
 from hallu_core.checking.grounding.findings.figures.arithmetic.operands import Operand
 from hallu_core.checking.grounding.findings.figures.arithmetic.search import (
     Outcome,
+    as_sought,
     as_written,
     is_rivalled,
     may_be_a_sum,
@@ -184,7 +185,12 @@ def _work_out_all(
             continue
         own.append(
             Operand(
-                figure.quantity, figure.text, 1.0, passages=found.passages, made=found, unsure=found.is_unsure
+                as_sought(figure),
+                figure.text,
+                1.0,
+                passages=found.passages,
+                made=found,
+                unsure=found.is_unsure,
             )
         )
         own += [replace(each, weight=_USED) for each in found.operands if len(found.operands) == 2]

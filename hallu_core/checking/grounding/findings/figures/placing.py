@@ -1,5 +1,6 @@
 """Finds a claim's figure in the sources, and the figure there that the claim's words point to instead."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -8,6 +9,7 @@ from itertools import combinations, islice
 from hallu_core.checking.grounding.evidence.index import Passage
 from hallu_core.checking.grounding.findings.figures.affinity import Affinity
 from hallu_core.checking.grounding.findings.figures.figure import Figure
+from hallu_core.checking.grounding.findings.figures.joins import is_named, joined_rows
 from hallu_core.checking.grounding.findings.figures.mentions import Mention, mentions_in, mentions_of
 from hallu_core.checking.grounding.findings.finding import Case
 from hallu_core.text.quantity import agrees
@@ -21,6 +23,7 @@ _MOST_OWN, _MOST_RIVALS = 12, 30
 _MANY_FIGURES = 4
 # A claim of so many figures is a list, whose words cannot tell them apart.
 _LIST_OF_FIGURES = 6
+_AGAINST = re.compile(r"\b(?:than|versus|against|compared (?:with|to)|(?:up|down) on) ((?:\w+ ?){1,3})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +57,10 @@ def place(figure: Figure, affinity: Affinity) -> Placing:
     own = own or everywhere(figure)
     if len(case.claim.quantities) >= _LIST_OF_FIGURES and (own or len(case.claim.quantities) > _MOST_OWN):
         return Placing(figure, own)
+    if own and own[0].cell and len(case.index.tables) > 1 and (joined := _by_id(figure, own)):
+        own, rivals = list(joined.own), [each for each in rivals if each.passage is joined.own[0].passage]
+        if joined.rival:
+            return joined
     rivals = _not_in_its_clause(figure, rivals) if own and rivals else rivals
     if not rivals:
         return Placing(figure, own)
@@ -66,6 +73,23 @@ def place(figure: Figure, affinity: Affinity) -> Placing:
     if first and placing.lead >= DOUBT:
         return _weighed(figure, list(dict.fromkeys((*own, *everywhere(figure)))), rivals, score)
     return placing
+
+
+def _by_id(figure: Figure, own: Sequence[Mention]) -> Placing | None:
+    """Its place, or its rival, in the record that an id joins to the one that the claim names."""
+    row = own[0].passage.row
+    rows = joined_rows(figure.case, row.table) if row and not figure.vague else []
+    if not rows:
+        return None
+    places = everywhere(figure)
+    if there := [each for each in places if each.passage in rows]:
+        return Placing(figure, there)
+    case, theirs = figure.case, [each for each in mentions_in(rows) if each.column == own[0].column]
+    if len(theirs) != 1 or figure.baseline or any(each.column != own[0].column for each in places):
+        return None
+    # A claim that gives the record's own value too, or names the other record, compares them.
+    compares = any(agrees(each, theirs[0].quantity) for each in case.claim.quantities)
+    return None if compares or is_named(case, own[0].passage) else Placing(figure, own, theirs[0], SURE)
 
 
 def everywhere(figure: Figure) -> list[Mention]:
@@ -122,6 +146,7 @@ def _allowance(figure: Figure, own: Sequence[Mention], rival: Mention) -> float:
         # Two sources may disagree, and the answer may follow either.
         (mine.source != theirs.source, 2.5),
         (not case.under.isdisjoint(own[0].column - rival.column), 2.0),
+        (mine is theirs and _is_yardstick(figure, rival), 3.0),
         (len(own) > 1, 1.5),
         (len(own) > 2, 1.5),
         (len(case.claim.quantities) >= _MANY_FIGURES, 2.0),
@@ -129,6 +154,14 @@ def _allowance(figure: Figure, own: Sequence[Mention], rival: Mention) -> float:
         (not (case.content | case.under).isdisjoint(mine.context - theirs.context), 1.0),
     )
     return sum(odds for holds, odds in allowances if holds)
+
+
+def _is_yardstick(figure: Figure, rival: Mention) -> bool:
+    """The claim names the rival's column as what the figure is measured by: "lower than last year"."""
+    claim = figure.case.claim
+    against = _AGAINST.search(claim.text, figure.quantity.end) if rival.column else None
+    words = claim.words_between(against.start(1), against.end(1)) if against else ()
+    return not figure.baseline and not rival.column.isdisjoint(word.term for word in words)
 
 
 def _is_plainly_meant(figure: Figure, rival: Mention, own: Sequence[Mention]) -> bool:

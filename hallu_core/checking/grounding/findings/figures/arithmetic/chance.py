@@ -21,12 +21,13 @@ _EVIDENCE, _LEAST_SHARE, _MOST_SHARE = 3.0, 0.012, 0.2
 _EVIDENCE_OVER_BEST, _MOST_OF_BEST = 100, 0.45
 # Any two figures make a share, so one that fits to three digits needs only this part of that weight.
 _FINE_SHARE, _THREE_DIGITS = 0.25, 100
+_FOUR_DIGITS = 1000
 # A sum that gives the figure exactly is possible with this part of the weight that it would need.
 _POSSIBLE = 0.1
 # It is not, with less than this part of the weight of a sum that stands out and nearly gives the figure.
-_BESIDE_A_SLIP = 0.05
+_BESIDE_A_SLIP = 0.1
 # No sum is believed with less than this part of the weight of one that is a digit away, and this near.
-_BESIDE_A_DIGIT, _NEAR_SLIP = 0.2, 0.2
+_BESIDE_A_DIGIT, _NEAR_SLIP = 0.12, 0.2
 # The share and the weight that the sum of a wrong figure needs to be named.
 _NAMED_SHARE, _NAMED_WEIGHT, _NAMED_UNCUED = 0.4, 0.05, 0.2
 # How far off the wrong figure may then be.
@@ -60,7 +61,7 @@ def is_a_slip(claimed: Quantity, found: Sum, sums: Sequence[Sum]) -> bool:
     mine = f"{claimed.amount:.2f}"
     for other in sums:
         if (
-            found.weight < _BESIDE_A_DIGIT * other.weight
+            max(found.weight / _BESIDE_A_DIGIT, _NAMED_WEIGHT) < other.weight
             and abs(other.value / claimed.amount - 1) < _NEAR_SLIP
         ):
             theirs = f"{other.value:.2f}"
@@ -72,7 +73,8 @@ def is_a_slip(claimed: Quantity, found: Sum, sums: Sequence[Sum]) -> bool:
 
 
 def is_precise(claimed: Quantity) -> bool:
-    return claimed.kind == "number" and not claimed.year and claimed.digits >= _THREE_DIGITS
+    """It has so many digits that a sum which gives it needs no word to hint at it."""
+    return claimed.kind == "number" and not claimed.year and claimed.digits >= _FOUR_DIGITS
 
 
 def comes_to(claimed: Quantity, found: Sum) -> bool:

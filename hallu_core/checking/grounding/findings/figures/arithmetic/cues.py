@@ -63,8 +63,8 @@ _WORDS: dict[Cue, tuple[str, str]] = {
         r"|(?:did|were|was|have|has|are) (?:not|never)"
     ),
     "total": _anywhere(
-        r"(?:sub)?total\w*|combined|together|altogether|in all|all in|sum|overall|both|including|across|between them"
-        r"|(?:adds?|adding) up|com(?:es?|ing) to|came to|bring(?:s|ing)|plus(?= \S*\d)"
+        r"(?:sub)?total\w*|combined|together|altogether|in all|all in|sum|overall|both|including"
+        r"|across|between them|(?:adds?|adding) up|com(?:es?|ing) to|came to|bring(?:s|ing)|plus(?= \S*\d)"
         r"|(?:the|all) (?:two|three|four|five)"
     ),
     "share": (

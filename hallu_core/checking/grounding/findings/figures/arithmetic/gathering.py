@@ -31,7 +31,7 @@ _RESULT, _ADDED_UP = 1.4, 0.5
 _IMPLIED_YEAR, _COUNT = 0.6, 0.9
 _PLURAL = re.compile(r" (?:[a-z-]+ )?[a-z]+s\b")
 _TWICE = re.compile(r"\bboth [a-z]+s\b|\bround[ -]trip|\bthere and back\b|\b(?:the|a) return\b(?! [a-z])")
-_YEAR = re.compile(r"\b(?:annual|(?:the|a|full|whole) year)\b", re.IGNORECASE)
+_YEAR = re.compile(r"\b(?:annual(?:ly)?|(?:the|a|full|whole) year)\b", re.IGNORECASE)
 _SHORT_SOURCE = 50
 _MOST_ROWS = 60
 _MOST_ASKED = 8
@@ -47,22 +47,7 @@ def gather(
     found = [replace(each, weight=_OWN * each.weight, anchor=True, given=each.weight == 1) for each in own]
     for asked in question.quantities[:_MOST_ASKED]:
         found.append(Operand(asked, question.text[asked.start : asked.end], _ASKED, given=True))
-    # "A week" needs no source, unlike "five nights".
-    for one in figure.case.claim.quantities[:_MOST_ASKED]:
-        if one.spelled and one.amount == 1 and one.dimension == "duration" and one is not figure.quantity:
-            found.append(
-                Operand(one, figure.case.claim.text[one.start : one.end].lower(), _ASKED, given=True)
-            )
-        elif one.spelled and one.unit is None and not one.ordinal and one is not figure.quantity:
-            # Nor does the count in "two bottles cost".
-            if figure.quantity.dimension in CURRENCIES and _PLURAL.match(figure.case.claim.text, one.end):
-                found.append(
-                    Operand(one, figure.case.claim.text[one.start : one.end].lower(), _COUNT, given=True)
-                )
-    if _TWICE.search(figure.case.claim.text):
-        found.append(Operand(Quantity(0, 0, "number", 2), "2", _ASKED, given=True))
-    if any(each.unit == UNITS["months"] for each in question.quantities) and _YEAR.search(question.text):
-        found.append(Operand(Quantity(0, 0, "number", 12, UNITS["months"]), "12 months", _IMPLIED_YEAR))
+    found += _implied(figure)
     lent = [*stated, *_from_earlier(figure, earlier, stated)]
     added = frozenset().union(*(each.addends for each in lent))
     found += [
@@ -77,6 +62,25 @@ def gather(
             age = operand.age if first.age is None else first.age
             merged[place] = replace(first, anchor=first.anchor or operand.anchor, age=age)
     return list(merged.values())
+
+
+def _implied(figure: Figure) -> Iterator[Operand]:
+    """What needs no source: "a week", the count in "two bottles cost", both ways, a year's months."""
+    claim, question = figure.case.claim, figure.case.question
+    priced = figure.quantity.dimension in CURRENCIES
+    for one in claim.quantities[:_MOST_ASKED]:
+        if not one.spelled or one.ordinal or one is figure.quantity:
+            continue
+        text = claim.text[one.start : one.end].lower()
+        if one.amount == 1 and one.dimension == "duration":
+            yield Operand(one, text, _ASKED, given=True)
+        elif priced and one.unit is None and _PLURAL.match(claim.text, one.end):
+            yield Operand(one, text, _COUNT, given=True)
+    if _TWICE.search(claim.text):
+        yield Operand(Quantity(0, 0, "number", 2), "2", _ASKED, given=True)
+    in_months = any(each.unit == UNITS["months"] for each in question.quantities)
+    if (in_months and _YEAR.search(question.text)) or (priced and _YEAR.search(claim.text)):
+        yield Operand(Quantity(0, 0, "number", 12, UNITS["months"]), "12 months", _IMPLIED_YEAR)
 
 
 def _from_earlier(

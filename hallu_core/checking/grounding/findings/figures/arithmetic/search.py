@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
     possible: Sum | None = None
     #: Failing that, the sum that the claim seems to mean, which gives another.
     meant: Sum | None = None
-    #: It needs no source, as the 12 of "$45 × 12 = $540".
+    #: It is a part of the claim's working that needs no source: the user's own, or the 12 of "$45 × 12".
     constant: bool = False
 
 
@@ -49,7 +49,7 @@ def may_be_a_sum(placing: Placing) -> bool:
         return False
     if placing.own:
         return bool(figure_cues(figure))
-    return not (figure.vague and _as_sought(figure).unit is None) or bool(figure_cues(figure) - {"total"})
+    return not (figure.vague and as_sought(figure).unit is None) or bool(figure_cues(figure) - {"total"})
 
 
 def as_written(figure: Figure, written: Sequence[Written], operands: Sequence[Operand]) -> Outcome | None:
@@ -62,14 +62,15 @@ def as_written(figure: Figure, written: Sequence[Written], operands: Sequence[Op
             return Outcome(meant=found) if working.is_plain else None
         if mine in working.parts and (again := _repeated(mine, operands)):
             return Outcome(possible=again) if again.is_unsure else Outcome(again)
-        if mine in working.constants:
+        asked = mine in working.parts and any(agrees(mine, each) for each in figure.case.question.quantities)
+        if asked or mine in working.constants:
             return Outcome(constant=True)
     return None
 
 
 def work_out(placing: Placing, operands: Sequence[Operand], expected: Sum | None = None) -> Outcome:
     """`expected` is a sum that the figure's place in the answer calls for."""
-    claimed = _as_sought(placing.figure)
+    claimed = as_sought(placing.figure)
     outcome = _search(placing, claimed, operands, expected)
     if not outcome.right and claimed.hedge == "under" and not (claimed.strict or placing.own):
         # A limit that is made of limits is met exactly: "up to £330 for 3 nights".
@@ -159,7 +160,7 @@ def is_rivalled(placing: Placing) -> bool:
     return ("gap" in mine) == ("gap" in theirs) and mine & {"total", "mean"} <= theirs
 
 
-def _as_sought(figure: Figure) -> Quantity:
+def as_sought(figure: Figure) -> Quantity:
     """The figure with the unit or the period that its words give it: "3 points", "an annual $480"."""
     quantity, claim = figure.quantity, figure.case.claim
     if figure.bare and _POINTS.match(claim.text, quantity.end):

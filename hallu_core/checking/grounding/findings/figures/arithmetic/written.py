@@ -79,8 +79,9 @@ def written_sums(claim: Statement) -> list[Written]:
             missing = min(max(closed.count(")") - closed.count("("), 0), opened)
             found.append(_evaluated(other[0], one, "(" * missing + closed))
         elif len(one) == 1 and len(other) > 1 and (opens := _OPENS.fullmatch(between)):
-            if closes := _CLOSES.match(text, other[-1].end):
-                found.append(_evaluated(one[0], other, opens[1].strip() + template + closes[1].strip()))
+            closes = _CLOSES.match(text, other[-1].end)
+            whole = closes and opens[1].strip() + template + closes[1].strip()
+            found.append(_evaluated(one[0], other, whole) if whole else None)
     return [each for each in found if each]
 
 
@@ -119,7 +120,7 @@ def _evaluated(result: Quantity, parts: Sequence[Quantity], template: str) -> Wr
     try:
         tree = ast.parse(template.format(*map(repr, values)).translate(_AS_PYTHON), mode="eval")
         value = _value(tree.body)
-    except (SyntaxError, ZeroDivisionError):
+    except (SyntaxError, ValueError, ZeroDivisionError):
         return None
     in_percent = result.dimension == "percent" and not any(
         each.amount == 100 and not each.unit for each in parts[-1:]
