@@ -183,9 +183,10 @@ def _work_out_all(
         if found is None:
             at += 1
             continue
+        result = replace(figure.quantity, per=as_sought(figure).per)
         own.append(
             Operand(
-                as_sought(figure),
+                result,
                 figure.text,
                 1.0,
                 passages=found.passages,

@@ -16,7 +16,7 @@ from hallu_core.text.quantity import Quantity, agrees, rounds_to
 # All are ours, set on the drills. This is the weight of there being no sum at all.
 _NO_SUM = 0.6
 # The share that a sum must hold is this over the count of figures as exact as the claimed one, within limits.
-_EVIDENCE, _LEAST_SHARE, _MOST_SHARE = 3.0, 0.012, 0.2
+_EVIDENCE, _LEAST_SHARE, _MOST_SHARE = 4.0, 0.012, 0.2
 # Likewise, how much of the likeliest sum's weight it must have.
 _EVIDENCE_OVER_BEST, _MOST_OF_BEST = 100, 0.45
 # Any two figures make a share, so one that fits to three digits needs only this part of that weight.

@@ -4,7 +4,7 @@ Their place matters: "rose by 5" and "5 more" are gaps, and "rose to 5" is none.
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from hallu_core.checking.grounding.findings.figures.figure import Figure
@@ -94,6 +94,8 @@ def figure_cues(figure: Figure) -> frozenset[Cue]:
     return cues | _asked(case.question.text.lower()) if len(case.content) <= 1 else cues
 
 
+# One figure is asked about several times in a search.
+@lru_cache(maxsize=32)
 def cues_at(text: str, quantity: Quantity) -> frozenset[Cue]:
     start, end = hedged_span(text, quantity)
     before = " ".join(text[max(start - _BEFORE, 0) : start].lower().rstrip("+").split()) + " "
