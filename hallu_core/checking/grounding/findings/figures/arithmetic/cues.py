@@ -4,7 +4,7 @@ Their place matters: "rose by 5" and "5 more" are gaps, and "rose to 5" is none.
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from hallu_core.checking.grounding.findings.figures.figure import Figure
@@ -30,7 +30,10 @@ _THEN = r"(?:(?: [\w'’%-]+){0,6} (?:by|is|was|comes to)| of| you| them| \w+ly)
 # What may stand between an amount and its comparative: "5 more", "5 seats fewer".
 _COUNTED = r"^(?: (?!and|or|but|for|in|to|with|if|at|on)[\w-]+)? "
 # "Over" in "$500 over two years" compares nothing.
-_NOT_A_TIME = r"\b(?! (?:the )?(?:\S+ )?(?:time|(?:day|week|month|year|quarter|decade|term|period)s?)\b)"
+_NOT_A_TIME = (
+    r"\b(?:(?<=more|less)|(?<=extra)|(?<=cheaper)"
+    r"|(?! (?:the )?(?:\S+ )?(?:time|(?:day|week|month|year|quarter|decade|term|period)s?)\b))"
+)
 
 
 def _change(verbs: str, comparatives: str) -> tuple[str, str]:
@@ -55,12 +58,13 @@ _WORDS: dict[Cue, tuple[str, str]] = {
     ),
     "rest": _anywhere(
         r"left|leav(?:es|ing)|would leave|remain\w*|the rest|other|balance|outstanding|still|unused|spare"
-        r"|unspent|available|excluding|without|net|deduct\w+|minus"
+        r"|unspent|available|excluding|without|net|deduct(?!ions)\w+|minus"
+        r"|(?:refund|owe|gets? back)(?=(?: [a-z]+){0,3}:? $)|(?:after|less) (?:the|your|an?) [$€£]\d+"
         r"|(?:did|were|was|have|has|are) (?:not|never)"
     ),
     "total": _anywhere(
-        r"total\w*|combined|together|altogether|in all|all in|sum|overall|both|including|across|between them"
-        r"|(?:adds?|adding) up|com(?:es?|ing) to|came to|bring(?:s|ing)|plus(?= \S*\d)"
+        r"(?:sub)?total\w*|combined|together|altogether|in all|all in|sum|overall|both|including"
+        r"|across|between them|(?:adds?|adding) up|com(?:es?|ing) to|came to|bring(?:s|ing)|plus(?= \S*\d)"
         r"|(?:the|all) (?:two|three|four|five)"
     ),
     "share": (
@@ -90,6 +94,8 @@ def figure_cues(figure: Figure) -> frozenset[Cue]:
     return cues | _asked(case.question.text.lower()) if len(case.content) <= 1 else cues
 
 
+# One figure is asked about several times in a search.
+@lru_cache(maxsize=32)
 def cues_at(text: str, quantity: Quantity) -> frozenset[Cue]:
     start, end = hedged_span(text, quantity)
     before = " ".join(text[max(start - _BEFORE, 0) : start].lower().rstrip("+").split()) + " "
