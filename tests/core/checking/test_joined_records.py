@@ -27,3 +27,8 @@ def test_a_column_that_is_the_yardstick_is_not_the_figures_own(claim):
     header = "| Measure | This year | Last year |\n|---|---|---|\n"
     table = header + "| Visits | 46,000 | 40,000 |\n| Loans | 81,900 | 91,000 |"
     assert figure_reasons(table, claim) == []
+
+
+def test_a_joined_record_is_not_said_to_be_another_owners():
+    (found,) = grounded(JOINED, "Ivy Chen has a balance of 88.20 after 14 visits.").readings
+    assert found.findings == ()

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from hallu_core.checking.grounding.evidence.index import Passage, SourceIndex
 from hallu_core.checking.grounding.findings.aliases import are_aliases
+from hallu_core.checking.grounding.findings.figures.joins import joined_rows
 from hallu_core.checking.grounding.findings.finding import Case, Finding, quoted, share
 from hallu_core.checking.grounding.findings.names import proper_names
 from hallu_core.checking.grounding.vocabulary import is_ordinary
@@ -35,6 +36,8 @@ def attribution_findings(case: Case) -> Iterator[Finding]:
     rest = frozenset(postings.keys() & case.claim.terms).difference(*(name.terms for name in names))
     for name in names if len(rest) >= 2 else ():
         passage = _better_without(case, name, rest) if all(term in postings for term in name.terms) else None
+        if passage and passage.row and passage in joined_rows(case, passage.row.table):
+            continue
         if passage and (
             finding := _of_another_owner(case, name, passage) or _in_its_place(case, name, passage)
         ):
