@@ -63,7 +63,7 @@ def check(page: Page, records: list[Record], folder: Path) -> None:
     by_source = {"\n\n".join(record["sources"]): record["response"] for record in records}
     (folder / "source.txt").write_text(first_words(iter(by_source), 50_000), encoding="utf-8")
     open_view(page, "check")
-    page.get_by_test_id("source").fill("")
+    page.get_by_test_id("answer").fill(records[0]["response"])
     start = time.perf_counter()
     page.set_input_files("[name=files]", folder / "source.txt")
     page.locator(".result:not([aria-busy])", has_text="source.txt").wait_for()
