@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import labelled
-from chromium import staged_site
+from chromium import cpu_ms, staged_site
 from deep_sample import mixed_answers
 from labelled import Record
 from playwright.sync_api import Page
@@ -39,12 +39,6 @@ def model_seconds(page: Page) -> float:
     return page.workers[0].evaluate("halluModelMs") / 1000
 
 
-def cpu_seconds(page: Page) -> float:
-    """Of all the browser's processes. Unlike the clock, it holds on a busy machine."""
-    session = page.context.browser.new_browser_cdp_session()
-    return sum(process["cpuTime"] for process in session.send("SystemInfo.getProcessInfo")["processInfo"])
-
-
 def shown_claims(page: Page) -> list[Record]:
     with page.expect_download() as download:
         page.get_by_role("group", name="Save the result").get_by_role("button", name="JSON").click()
@@ -55,10 +49,10 @@ def time_answers(page: Page, rows: list[Record]) -> list[Record]:
     """Prints the times, and returns the claims as the page judged them."""
     whole, inside, cpu, claims = [], 0.0, 0.0, []
     for row in rows:
-        before, cpu_before = model_seconds(page), cpu_seconds(page)
+        before, cpu_before = model_seconds(page), cpu_ms(page.context.browser)
         whole.append(page.evaluate(CHECK, [row["response"], "\n\n".join(row["sources"])]) / 1000)
         inside += model_seconds(page) - before
-        cpu += cpu_seconds(page) - cpu_before
+        cpu += (cpu_ms(page.context.browser) - cpu_before) / 1000
         claims += shown_claims(page)
     threads = "several threads" if page.evaluate("crossOriginIsolated") else "one thread"
     print(

@@ -18,7 +18,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from hallu_core.checking.grounding.engines import DEEP
-from hallu_core.checking.grounding.engines.deep.chatter import WEIGHTS_FILE, may_be_chat, own_words
+from hallu_core.checking.grounding.engines.deep.chatter import WEIGHTS_FILE, may_be_chat
 from hallu_core.hosts.drivers import run
 from hallu_core.inference import embed
 
@@ -38,7 +38,7 @@ def written() -> tuple[list[str], list[str]]:
 def other_claims(data: Path) -> list[str]:
     answers = load_labelled(data, ["ragtruth", "dialogue"], {"ragtruth/qa": 300})
     answers = [answer for answer in answers if not held_out(answer.group)]
-    found = {own_words(each) for answer in answers for each in readings_of(answer)[0] if may_be_chat(each)}
+    found = {each.own_words for answer in answers for each in readings_of(answer)[0] if may_be_chat(each)}
     return random.Random(0).sample(sorted(found), min(len(found), _CLAIMS))
 
 

@@ -1,7 +1,7 @@
 """A property that is worked out once, for the many small objects of a check.
 
-On Python 3.11 `functools.cached_property` takes one lock for all instances of a class, which costs a
-twentieth of the quick engine's time and makes threads wait for each other.
+On Python 3.11 `functools.cached_property` takes one lock for all instances of a class, which costs
+about 4% of the quick engine's time and makes threads wait for each other.
 """
 
 import sys

@@ -79,6 +79,11 @@ class Reading:
         return placed((Cue(start, end),), self.segment, self.shift)
 
     @property
+    def own_words(self) -> str:
+        """`hypothesis` without the question that a bare answer follows."""
+        return self.hypothesis.removeprefix(self.question.text).strip()
+
+    @property
     def cited(self) -> tuple[int, ...]:
         return tuple(sorted({number for citation in self.citations for number in citation.sources}))
 

@@ -64,6 +64,10 @@ def names_of(tag: str, attributes: dict[str, str]) -> set[str]:
     return {tag, *ids, *(f".{name}" for name in attributes.get("class", "").split())}
 
 
+def _selectors(head: str) -> list[str]:
+    return [" ".join(selector.split()) for selector in head.split(",")]
+
+
 def _parts(selector: str) -> tuple[list[str], list[str]]:
     """The names that it asks of an element's ancestors, and of the element. None, unless it is plain."""
     ancestors, _, last = selector.replace(">", " ").rpartition(" ")
@@ -108,14 +112,14 @@ class StyleSheet:
                 *heads, body = block.split("{")
                 depth += len(heads)
                 if heads and (effect := effect_of(body)) and (depth == 1 or effect == "shown"):
-                    for selector in heads[-1].split(","):
-                        self._add(" ".join(selector.split()), effect)
+                    for selector in _selectors(heads[-1]):
+                        self._add(selector, effect)
                 if heads and depth == 1 and (declared := numbering_of(body)):
-                    for selector in heads[-1].split(","):
-                        self._numberings.add(_BEFORE.sub("", " ".join(selector.split())), declared)
+                    for selector in _selectors(heads[-1]):
+                        self._numberings.add(_BEFORE.sub("", selector), declared)
                 if heads and depth == 1 and (declared := _display_of(body)):
-                    for selector in heads[-1].split(","):
-                        self._displays.add(" ".join(selector.split()), declared)
+                    for selector in _selectors(heads[-1]):
+                        self._displays.add(selector, declared)
                 depth = max(depth - 1, 0)
 
     def _add(self, selector: str, effect: Effect) -> None:

@@ -21,14 +21,10 @@ def may_be_chat(reading: Reading) -> bool:
     return alone and not figures and not reading.hard and len(reading.statement.words) > 2
 
 
-def own_words(reading: Reading) -> str:
-    return reading.hypothesis.removeprefix(reading.question.text).strip()
-
-
 def is_about_the_chat(reading: Reading) -> Job[bool]:
     if not may_be_chat(reading):
         return False
-    [vector] = yield from embed([own_words(reading)])
+    [vector] = yield from embed([reading.own_words])
     fitted = read_data(WEIGHTS_FILE)
     score = math.fsum(value * weight for value, weight in zip(vector, fitted["weights"], strict=True))
     return bool(score >= fitted["threshold"])

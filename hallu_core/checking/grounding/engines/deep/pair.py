@@ -68,7 +68,7 @@ def pair_for(reading: Reading, index: SourceIndex, sources: Collection[int] = ()
 def _hypothesis(reading: Reading) -> tuple[str, str]:
     """What comes before the claim, and the claim."""
     segment, question = reading.segment, reading.question.text
-    context, own = list(segment.context[-_CONTEXT_PARTS:]), reading.hypothesis.removeprefix(question).strip()
+    context, own = list(segment.context[-_CONTEXT_PARTS:]), reading.own_words
     if (answer := yes_or_no(segment.text)) is not None and (stated := proposition(question)):
         return "" if answer else "It is not true that ", stated
     if segment.cell:
